@@ -1,0 +1,76 @@
+package graph
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Problem is one fault in a file, or one warning about it.
+type Problem struct {
+	Code    string `json:"code" doc:"Stable name of the kind of problem."`
+	Message string `json:"message"`
+	Warning bool   `json:"warning,omitempty" doc:"A warning does not stop the graph from running."`
+	Node    string `json:"node,omitempty"`
+	Field   string `json:"field,omitempty" doc:"Path within the node's settings, such as judge.criteria[0].name."`
+	Line    int    `json:"line,omitempty"`
+	Nearest string `json:"nearest,omitempty" doc:"The valid name closest to the one written."`
+}
+
+// Error gives the problem without its place in the file.
+func (p Problem) Error() string {
+	var b strings.Builder
+	if p.Warning {
+		b.WriteString("warning: ")
+	}
+	if p.Node != "" {
+		b.WriteString(p.Node + ": ")
+	}
+	b.WriteString(p.Message)
+	if p.Nearest != "" {
+		fmt.Fprintf(&b, " (did you mean %q?)", p.Nearest)
+	}
+	fmt.Fprintf(&b, " [%s]", p.Code)
+	return b.String()
+}
+
+// In gives the problem as a line that starts with file:line.
+func (p Problem) In(file string) string {
+	return fmt.Sprintf("%s:%d: %s", file, max(p.Line, 1), p.Error())
+}
+
+// Problems is every problem of one file, in the order of its lines.
+type Problems []Problem
+
+// Failed reports whether any problem is more than a warning.
+func (ps Problems) Failed() bool {
+	return slices.ContainsFunc(ps, func(p Problem) bool { return !p.Warning })
+}
+
+// In gives the problems one a line, each starting with file:line.
+func (ps Problems) In(file string) string {
+	lines := make([]string, len(ps))
+	for i, p := range ps {
+		lines[i] = p.In(file)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Nearest returns the valid name that name is most likely a slip for, or "".
+func Nearest(name string, valid []string) string {
+	length := utf8.RuneCountInString(name)
+	if length > maxNameLength {
+		return ""
+	}
+	best, least := "", max(2, length/2)+1
+	for _, candidate := range valid {
+		distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate))
+		if distance < least || best != "" && distance == least && candidate < best {
+			best, least = candidate, distance
+		}
+	}
+	return best
+}
