@@ -1,0 +1,194 @@
+package graph
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"regexp"
+	"slices"
+	"unicode/utf8"
+)
+
+// The limits on a graph.
+const (
+	maxNodes      = 2000
+	maxEdges      = 10_000
+	maxNameLength = 64
+)
+
+const formatVersion = 1
+
+var (
+	graphName = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN_-]*$`)
+	nodeID    = regexp.MustCompile(`^[\pL_][\pL\pM\p{Nd}_]*$`)
+)
+
+// ValidName reports whether name can be a graph's address.
+func ValidName(name string) bool {
+	return graphName.MatchString(name) && utf8.RuneCountInString(name) <= maxNameLength
+}
+
+// ValidID reports whether id can name a node or a port.
+func ValidID(id string) bool {
+	return nodeID.MatchString(id) && utf8.RuneCountInString(id) <= maxNameLength
+}
+
+type document struct {
+	Version     int              `json:"version" required:"true"`
+	Name        string           `json:"name" required:"true"`
+	Description string           `json:"description"`
+	Nodes       map[string]*Tree `json:"nodes"`
+	Edges       []*Tree          `json:"edges"`
+	// Layout is the canvas's. Nothing in it can stop a run.
+	Layout map[string]*Tree `json:"layout"`
+}
+
+type writtenNode struct {
+	Type     string `json:"type" required:"true"`
+	Label    string `json:"label"`
+	Settings *Tree  `json:"settings"`
+}
+
+type compiler struct {
+	plan *Plan
+	// nodes is in the document's order, and ids holds their names.
+	nodes    []*Node
+	ids      []string
+	problems Problems
+}
+
+// Compile turns a YAML or JSON document into a plan. It reports every problem at
+// once. The plan is nil if any of them is more than a warning.
+func Compile(src []byte, types Types) (*Plan, Report) {
+	report := Report{Problems: Problems{}, Nodes: map[string]Outline{}, Channels: []Channel{}}
+	tree, problems := Parse(src)
+	if problems != nil {
+		report.Problems = problems
+		return nil, report
+	}
+	c := compiler{plan: &Plan{Nodes: map[string]*Node{}}}
+	if doc, ok := c.readDocument(tree); ok {
+		if written := tree.Get("nodes"); written != nil {
+			for _, id := range written.Keys {
+				c.addNode(id, doc.Nodes[id], types)
+			}
+		}
+		c.wire(doc.Edges)
+		c.findEntry(tree.lineOf("nodes"))
+		c.checkTools()
+		c.order()
+		c.checkReach()
+		c.checkReferences()
+		c.checkResponses()
+		report.Channels = append(report.Channels, c.settleOwners()...)
+	}
+	for _, n := range c.nodes {
+		if n.Settings != nil {
+			report.Nodes[n.ID] = n.outline()
+		}
+	}
+	slices.SortStableFunc(c.problems, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
+	if report.Problems = append(report.Problems, c.problems...); c.problems.Failed() {
+		return nil, report
+	}
+	return c.finish(tree), report
+}
+
+// readDocument reports false if looking at the nodes would only add noise.
+func (c *compiler) readDocument(tree *Tree) (doc document, ok bool) {
+	if tree.Kind != Object {
+		c.problems = Problems{*syntax(tree.Line, "a graph is an object with version, name, nodes and edges, and this is %s", describe(tree.Value()))}
+		return doc, false
+	}
+	c.problems = Decode(tree, &doc)
+	c.plan.Name, c.plan.Description = doc.Name, doc.Description
+	if doc.Name != "" && !ValidName(doc.Name) {
+		c.failAt(tree.lineOf("name"), "invalid_name", "the name %.80q must be at most %d letters, digits, - and _", doc.Name, maxNameLength)
+	}
+	if version, isNumber := tree.Get("version").Value().(int); isNumber && version != formatVersion {
+		c.failAt(tree.lineOf("version"), "unknown_version", "this Tenon reads version %d of the format, not %d", formatVersion, version)
+		return doc, false
+	}
+	if len(doc.Nodes) > maxNodes || len(doc.Edges) > maxEdges {
+		c.failAt(tree.Line, "too_large", "a graph has at most %d nodes and %d edges", maxNodes, maxEdges)
+		return doc, false
+	}
+	return doc, true
+}
+
+func (c *compiler) addNode(id string, written *Tree, types Types) {
+	n := &Node{ID: id, index: len(c.nodes), written: written, broken: true}
+	c.nodes, c.ids, c.plan.Nodes[id] = append(c.nodes, n), append(c.ids, id), n
+	if !ValidID(id) {
+		c.fail(n, "", "invalid_name", "a node's id is at most %d letters, digits and _, and does not start with a digit", maxNameLength)
+	}
+	var head writtenNode
+	c.add(n, Decode(written, &head))
+	if n.Type, n.Label = head.Type, head.Label; head.Type == "" {
+		return
+	}
+	if n.Settings = types.New(head.Type); n.Settings == nil {
+		c.add(n, Problems{{
+			Code: "unknown_type", Line: written.lineOf("type"), Message: fmt.Sprintf("unknown type %.80q", head.Type), Nearest: Nearest(head.Type, types.Names()),
+		}})
+		return
+	}
+	d := decoder{noun: "setting"}
+	d.root(cmp.Or(head.Settings, newObject(written.Line)), n.Settings)
+	n.Shape, n.references, n.broken = n.Settings.Shape(), d.references, len(d.problems) > 0
+	c.add(n, d.problems)
+	for _, p := range n.Shape.Problems {
+		if !slices.ContainsFunc(d.problems, func(earlier Problem) bool { return earlier.Field == p.Field }) {
+			c.add(n, Problems{p})
+		}
+	}
+}
+
+// add puts problems on a node. One with no line gets its field's.
+func (c *compiler) add(n *Node, problems Problems) {
+	for _, p := range problems {
+		if p.Node = n.ID; p.Line == 0 {
+			p.Line = n.written.Line
+			if p.Field != "" {
+				p.Line = n.written.lineOf("settings." + p.Field)
+			}
+		}
+		c.problems = append(c.problems, p)
+	}
+}
+
+// fail returns the problem for the caller to add to, until the next one is made.
+func (c *compiler) fail(n *Node, field, code, format string, args ...any) *Problem {
+	c.add(n, Problems{{Code: code, Field: field, Message: fmt.Sprintf(format, args...)}})
+	return &c.problems[len(c.problems)-1]
+}
+
+func (c *compiler) failAt(line int, code, format string, args ...any) *Problem {
+	c.problems = append(c.problems, Problem{Code: code, Line: line, Message: fmt.Sprintf(format, args...)})
+	return &c.problems[len(c.problems)-1]
+}
+
+func (c *compiler) finish(tree *Tree) *Plan {
+	for _, n := range c.nodes {
+		n.written, n.references = nil, nil
+		for _, use := range n.Shape.Connections {
+			if !slices.Contains(c.plan.Connections, use) {
+				c.plan.Connections = append(c.plan.Connections, use)
+			}
+		}
+	}
+	sum := sha256.Sum256(JSON([]any{c.plan.Name, tree.Get("nodes").Value(), tree.Get("edges").Value()}))
+	c.plan.Digest = hex.EncodeToString(sum[:])
+	return c.plan
+}
+
+func (n *Node) outline() Outline {
+	return Outline{
+		Entry: n.Shape.Entry, Ports: n.ports(), TakesTools: n.Shape.TakesTools,
+		CanBeTool: n.Shape.Tool != nil, IsTool: n.IsTool(), Terminal: n.terminal(),
+		Writes: n.Shape.Write != nil, Summary: n.Shape.Summary,
+	}
+}
+
+func (n *Node) terminal() bool { return n.Shape.Tool != nil && n.Shape.Tool.Terminal }

@@ -1,0 +1,270 @@
+package graph
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/expr-lang/expr"
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/file"
+	"github.com/expr-lang/expr/parser"
+	"github.com/expr-lang/expr/vm"
+)
+
+// Env is what an expression can read.
+type Env struct {
+	// Names holds data in the types of ParseJSON.
+	Names map[string]any
+	// Now is what now() returns: a time from the journal, so that a replay agrees.
+	Now time.Time
+}
+
+// With returns an Env that has one more name.
+func (e Env) With(name string, value any) Env {
+	names := make(map[string]any, len(e.Names)+1)
+	maps.Copy(names, e.Names)
+	names[name] = value
+	return Env{Names: names, Now: e.Now}
+}
+
+// RenderError is an expression that failed on a run's data.
+type RenderError struct {
+	Field, Source, Reason string
+}
+
+func (e *RenderError) Error() string {
+	text := e.Reason
+	if e.Source != "" {
+		text = "{{ " + e.Source + " }}: " + text
+	}
+	if e.Field != "" {
+		text = e.Field + ": " + text
+	}
+	return text
+}
+
+// Expr is a setting that holds one bare expression, and is also each {{ }} of a template.
+type Expr struct {
+	source string
+	// canonical is the source with its spacing and quotes made uniform.
+	canonical string
+	field     string
+	program   *vm.Program
+	reads     reads
+	// path is set if the whole expression is a name and its fields, such as args.user.id.
+	path []string
+}
+
+// ParseExpr compiles an expression.
+func ParseExpr(source string) (Expr, error) {
+	source = strings.TrimSpace(source)
+	if source == "" {
+		return Expr{}, errors.New("the expression is empty")
+	}
+	code := bracketMarkedNames(source)
+	tree, err := parser.Parse(code)
+	if err != nil {
+		return Expr{}, errors.New(reason(err))
+	}
+	program, err := expr.Compile(code, append(slices.Clip(functions), expr.Patch(&strict{}))...)
+	if err != nil {
+		return Expr{}, errors.New(reason(err))
+	}
+	return Expr{source: source, canonical: tree.Node.String(), program: program, reads: readsOf(tree.Node), path: pathOf(tree.Node)}, nil
+}
+
+const quoted = `"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`"
+
+var quotedOrFields = regexp.MustCompile(quoted + `|[\pL\pN_\])#](?:\??\.[\pL_][\pL\pM\pN_]*)+`)
+
+// bracketMarkedNames rewrites a.नाम as a["नाम"]. The expression lexer refuses
+// combining marks in a name, and scripts such as Devanagari and Thai need them.
+func bracketMarkedNames(source string) string {
+	if !strings.ContainsFunc(source, unicode.IsMark) {
+		return source
+	}
+	return quotedOrFields.ReplaceAllStringFunc(source, func(match string) string {
+		if strings.ContainsAny(match[:1], "\"'`") {
+			return match
+		}
+		parts := strings.Split(match, ".")
+		out := parts[0]
+		for _, part := range parts[1:] {
+			if strings.HasSuffix(out, "?") {
+				out += "."
+			}
+			name := strings.TrimSuffix(part, "?")
+			if strings.ContainsFunc(name, unicode.IsMark) {
+				out += "[" + strconv.Quote(name) + "]" + part[len(name):]
+			} else {
+				out = strings.TrimSuffix(out, ".") + "." + part
+			}
+		}
+		return out
+	})
+}
+
+// reason drops the source excerpt that the library draws under its message.
+func reason(err error) string {
+	if located, ok := errors.AsType[*file.Error](err); ok {
+		return strings.ReplaceAll(located.Message, "<nil>", "nil")
+	}
+	return err.Error()
+}
+
+func (*Expr) form() Form { return Form{Type: "string", Kind: "expression"} }
+
+func (e *Expr) decode(d *decoder, t *Tree) {
+	if t.Kind != Scalar {
+		d.wrongType(t, "an expression")
+		return
+	}
+	source := AsText(t.Scalar)
+	if strings.HasPrefix(strings.TrimSpace(source), "{{") {
+		d.fail(t, "invalid_expression", "%s is a bare expression: write it without {{ }}", d.field)
+		return
+	}
+	*e, _ = d.expression(t, source)
+}
+
+// expression compiles one expression of the current field, and notes what it reads.
+func (d *decoder) expression(t *Tree, source string) (Expr, bool) {
+	e, err := ParseExpr(source)
+	if err != nil {
+		d.fail(t, "invalid_expression", "%s: {{ %.80s }}: %v", d.field, strings.TrimSpace(source), err)
+		return Expr{}, false
+	}
+	e.field = d.field
+	d.references = append(d.references, reference{expr: e, line: t.Line, sees: d.sees})
+	return e, true
+}
+
+// IsSet reports whether an expression was written.
+func (e Expr) IsSet() bool { return e.program != nil }
+
+// String returns the expression as written.
+func (e Expr) String() string { return e.source }
+
+// Errorf makes the error for a result that its reader cannot use.
+func (e Expr) Errorf(format string, args ...any) error {
+	return &RenderError{Field: e.field, Source: e.source, Reason: fmt.Sprintf(format, args...)}
+}
+
+// Eval returns the expression's value, in the types of ParseJSON. Its error is a *RenderError.
+func (e Expr) Eval(env Env) (any, error) {
+	value, _, err := e.eval(env)
+	return value, err
+}
+
+// eval also reports whether the author wrapped the value in raw().
+func (e Expr) eval(env Env) (value any, isRaw bool, err error) {
+	for _, name := range e.reads.names {
+		if _, ok := env.Names[name]; !ok {
+			return nil, false, e.Errorf("unknown name %q", name)
+		}
+	}
+	if e.reads.clock {
+		env = env.With(clockName, env.Now)
+	}
+	if value, err = expr.Run(e.program, env.Names); err == nil {
+		_, isRaw = value.(raw)
+		value, err = plain(value)
+	}
+	if err != nil {
+		return nil, false, e.Errorf("%s", reason(err))
+	}
+	return value, isRaw, nil
+}
+
+// Bool evaluates a condition. Any value but true or false is an error.
+func (e Expr) Bool(env Env) (bool, error) {
+	value, err := e.Eval(env)
+	if err != nil {
+		return false, err
+	}
+	b, ok := value.(bool)
+	if !ok {
+		return false, e.Errorf("a condition must give true or false, and this gave %s", describe(value))
+	}
+	return b, nil
+}
+
+// leftOut reports whether the expression is just an argument, and the model did not give it.
+func (e Expr) leftOut(env Env) bool {
+	if len(e.path) < 2 || e.path[0] != "args" {
+		return false
+	}
+	value := env.Names["args"]
+	for _, key := range e.path[1:] {
+		object, ok := value.(map[string]any)
+		if !ok {
+			return false
+		}
+		if value, ok = object[key]; !ok {
+			return true
+		}
+	}
+	return false
+}
+
+// reads is what an expression takes from its Env.
+type reads struct {
+	names []string
+	// fields holds, for each name, the fields that are read by a constant key.
+	fields map[string][]string
+	// whole holds the names that are also used some other way, so that any field may be read.
+	whole map[string]bool
+	clock bool
+}
+
+type visit func(ast.Node)
+
+func (v visit) Visit(node *ast.Node) { v(*node) }
+
+func readsOf(root ast.Node) reads {
+	r := reads{fields: map[string][]string{}, whole: map[string]bool{}}
+	uses, local := map[string]int{}, []string{"raw"}
+	ast.Walk(&root, visit(func(node ast.Node) {
+		switch node := node.(type) {
+		case *ast.IdentifierNode:
+			uses[node.Value]++
+		case *ast.VariableDeclaratorNode:
+			local = append(local, node.Name)
+		case *ast.BuiltinNode:
+			r.clock = r.clock || node.Name == "now"
+		case *ast.MemberNode:
+			if path := pathOf(node); len(path) == 2 {
+				r.fields[path[0]] = append(r.fields[path[0]], path[1])
+			}
+		}
+	}))
+	for _, name := range slices.Sorted(maps.Keys(uses)) {
+		if !slices.Contains(local, name) {
+			r.names = append(r.names, name)
+			r.whole[name] = uses[name] > len(r.fields[name])
+		}
+	}
+	return r
+}
+
+func pathOf(node ast.Node) []string {
+	switch node := node.(type) {
+	case *ast.IdentifierNode:
+		return []string{node.Value}
+	case *ast.ChainNode:
+		return pathOf(node.Node)
+	case *ast.MemberNode:
+		key, constant := node.Property.(*ast.StringNode)
+		if base := pathOf(node.Node); base != nil && constant {
+			return append(base, key.Value)
+		}
+	}
+	return nil
+}

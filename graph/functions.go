@@ -1,0 +1,80 @@
+package graph
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/expr-lang/expr"
+)
+
+// raw marks a value that its template must not escape.
+type raw struct{ value any }
+
+// functions adds raw, backs what strict rewrites, and replaces the built-ins that
+// would differ between replays, lose digits, or print Go's notation.
+var functions = []expr.Option{
+	expr.Function(fieldFunc, func(args ...any) (any, error) {
+		return args[0].(func(from, key any) (any, error))(args[1], args[2])
+	}),
+	expr.Function(mathFunc, func(args ...any) (any, error) { return arithmetic(args[0].(string), args[1], args[2]) }),
+	unary(sumFunc, sum),
+	unary("raw", func(v any) (any, error) { return raw{v}, nil }),
+	unary("toJSON", func(v any) (any, error) { return string(JSON(v)), nil }),
+	unary("fromJSON", func(v any) (any, error) {
+		text, ok := v.(string)
+		if !ok {
+			return nil, fmt.Errorf("fromJSON takes text, not %s", describe(v))
+		}
+		return ParseJSON([]byte(text))
+	}),
+	unary("string", func(v any) (any, error) {
+		if v == nil {
+			return nil, errors.New("string was given nil; use ?? for a default")
+		}
+		return AsText(v), nil
+	}),
+	inKeyOrder("keys", func(key string, _ any) any { return key }),
+	inKeyOrder("values", func(_ string, value any) any { return value }),
+	inKeyOrder("toPairs", func(key string, value any) any { return []any{key, value} }),
+}
+
+// unary declares a function of one argument, which it gets as plain data.
+func unary(name string, fn func(any) (any, error)) expr.Option {
+	return expr.Function(name, func(args ...any) (any, error) {
+		v, err := plain(args[0])
+		if err != nil {
+			return nil, err
+		}
+		return fn(v)
+	}, new(func(any) any))
+}
+
+func inKeyOrder(name string, item func(key string, value any) any) expr.Option {
+	return unary(name, func(v any) (any, error) {
+		object, ok := v.(map[string]any)
+		if !ok {
+			return nil, fmt.Errorf("%s takes an object, not %s", name, describe(v))
+		}
+		items := make([]any, 0, len(object))
+		for _, key := range slices.Sorted(maps.Keys(object)) {
+			items = append(items, item(key, object[key]))
+		}
+		return items, nil
+	})
+}
+
+func sum(v any) (total any, err error) {
+	items, ok := v.([]any)
+	if !ok {
+		return nil, fmt.Errorf("sum takes a list, not %s", describe(v))
+	}
+	total = 0
+	for _, item := range items {
+		if total, err = arithmetic("+", total, item); err != nil {
+			return nil, err
+		}
+	}
+	return total, nil
+}

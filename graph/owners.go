@@ -1,0 +1,104 @@
+package graph
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// settleOwners pairs each terminal tool with the node downstream that would repeat
+// its write, refuses the cases where it cannot tell, and lists every channel.
+func (c *compiler) settleOwners() (channels []Channel) {
+	for _, agent := range c.plan.Steps {
+		if !agent.Shape.TakesTools {
+			continue
+		}
+		onSuccess := downstream(slices.DeleteFunc(slices.Clone(agent.Out), func(e *Edge) bool { return e.Port == ErrorPort }))
+		var writes []*Node
+		for _, n := range c.plan.Steps {
+			if n.Shape.Output != "" && onSuccess[n] {
+				agent.Outputs = append(agent.Outputs, n)
+			}
+			if n.Shape.Write != nil && !n.broken && n.Follows(agent) {
+				writes = append(writes, n)
+			}
+		}
+		for _, tool := range agent.Tools {
+			if tool.Shape.Write == nil || tool.broken {
+				continue
+			}
+			channel := Channel{Name: tool.Shape.Write.Channel(), Owner: tool.ID, Agent: agent.ID}
+			if paired := c.pair(agent, tool, writes); paired != nil {
+				paired.Pairs, channel.Fallback = append(paired.Pairs, Pair{Agent: agent, Tool: tool}), paired.ID
+			}
+			channels = append(channels, channel)
+		}
+	}
+	for _, n := range c.plan.Steps {
+		if n.Shape.Write != nil && !n.broken && len(n.Pairs) == 0 {
+			channels = append(channels, Channel{Name: n.Shape.Write.Channel(), Owner: n.ID})
+		}
+	}
+	return channels
+}
+
+// pair returns the one write downstream that the tool stands in for, if there is one.
+func (c *compiler) pair(agent, tool *Node, writes []*Node) *Node {
+	matches := slices.DeleteFunc(slices.Clone(writes), func(n *Node) bool { return !shareChannel(agent, tool, n) })
+	if len(matches) == 0 {
+		return nil
+	}
+	const apart = "give them different channel names if both should send"
+	write, first := tool.Shape.Write, matches[0]
+	ambiguous := func(n *Node, why, fix string) {
+		c.fail(n, "channel", "ambiguous_owner", "%s's tool %s also sends on %q, and %s. %s; %s", agent.ID, tool.ID, write.Channel(), why, fix, apart)
+	}
+	switch {
+	case !tool.terminal():
+		for _, n := range matches {
+			ambiguous(n, "it is not terminal", "Mark it terminal if only one should send")
+		}
+	case len(matches) > 1:
+		var ids []string
+		for _, n := range matches[:min(len(matches), 5)] {
+			ids = append(ids, n.ID)
+		}
+		for _, n := range matches {
+			ambiguous(n, "several nodes could stand in for it ("+strings.Join(ids, ", ")+")", "Give the tool and one of them a channel name of their own")
+		}
+	case write.Name == "" && !sameRequest(agent, write, first.Shape.Write):
+		ambiguous(first, "their requests differ", "Give them the same channel name if only one should send")
+	default:
+		return first
+	}
+	return nil
+}
+
+// shareChannel reports whether a tool and a node downstream contend for one channel.
+// A step that the author wired contends only with a terminal tool, and only by name.
+func shareChannel(agent, tool, n *Node) bool {
+	a, b := tool.Shape.Write, n.Shape.Write
+	switch {
+	case a.Name != b.Name:
+		return false
+	case n.Shape.Output == "":
+		return a.Name != "" && tool.terminal()
+	}
+	return a.Name != "" || a.Destination == b.Destination || sameRequest(agent, a, b)
+}
+
+// sameRequest reports whether the two are written alike, but for the places where
+// the tool reads the model's arguments and the output reads the agent's result.
+func sameRequest(agent *Node, tool, output *Write) bool {
+	return sameValue(agent, Value{fields: tool.Request}, Value{fields: output.Request})
+}
+
+func sameValue(agent *Node, a, b Value) bool {
+	same := func(a, b Value) bool { return sameValue(agent, a, b) }
+	return a.set == b.set && a.kind == b.kind && a.literal == b.literal &&
+		slices.EqualFunc(a.items, b.items, same) && maps.EqualFunc(a.fields, b.fields, same) &&
+		slices.EqualFunc(a.template.parts, b.template.parts, func(a, b part) bool {
+			fromAgent := slices.Contains(a.expr.reads.names, "args") && slices.Contains(b.expr.reads.fields["nodes"], agent.ID)
+			return a.text == b.text && (a.expr.canonical == b.expr.canonical || fromAgent)
+		})
+}

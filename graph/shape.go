@@ -1,0 +1,68 @@
+package graph
+
+// Types is the set of node types that a document may use.
+type Types interface {
+	Names() []string
+	// New returns a pointer to a type's empty settings, or nil if there is no such type.
+	New(name string) Settings
+}
+
+// Settings is a node's settings struct. Shape must cope with settings that were
+// decoded only in part, since a draft may have problems.
+type Settings interface {
+	Shape() Shape
+}
+
+// Shape is all that compiling knows about a node.
+type Shape struct {
+	// Summary is one line for the canvas.
+	Summary string
+	// Entry marks the node that a run starts at, and Input is what the run's input must pass.
+	Entry bool
+	Input Schema
+	// Ports are the named ports that the node leaves by. With none, it has the one normal port.
+	Ports []string
+	// TakesTools gives the node the incoming port tools.
+	TakesTools bool
+	// Tool is set if the node can be offered to an agent.
+	Tool *Tool
+	// Output is set on a node that belongs to the runtime: its kind, as an agent upstream is told it.
+	Output string
+	// Response marks a node whose result is the run's output.
+	Response bool
+	// Write is set if the node has a side effect.
+	Write *Write
+	// Connections are checked when a run starts.
+	Connections []Use
+	// Problems are faults between settings. Compiling adds the node and the line.
+	Problems Problems
+}
+
+// Tool is a node as an agent is offered it.
+type Tool struct {
+	Description string
+	Parameters  Schema
+	Terminal    bool
+}
+
+// Write is a side effect as its author wrote it.
+type Write struct {
+	// Name is the channel's name, if the author gave one.
+	Name        string
+	Destination string
+	// Request holds every setting that shapes the request, under keys that tools and outputs share.
+	Request Fields
+}
+
+// Channel returns the write's name or, failing that, its destination.
+func (w *Write) Channel() string {
+	if w.Name != "" {
+		return w.Name
+	}
+	return w.Destination
+}
+
+// Use names a connection, and what a node wants it for.
+type Use struct {
+	Connection, Purpose string
+}

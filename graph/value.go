@@ -1,0 +1,113 @@
+package graph
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+)
+
+// Value is a setting that holds any data, with templates in its texts. A text that
+// is exactly one expression keeps the type of that expression's value.
+type Value struct {
+	set      bool
+	kind     Kind
+	literal  any
+	template Template
+	items    []Value
+	fields   Fields
+}
+
+// Fields is a setting that holds an object of Values, such as a query.
+type Fields map[string]Value
+
+// Literal returns a Value that is just this text.
+func Literal(text string) Value {
+	if text == "" {
+		return Value{}
+	}
+	return Value{set: true, template: Template{[]part{{text: text}}}}
+}
+
+func (*Value) form() Form { return Form{Kind: "value"} }
+
+func (v *Value) decode(d *decoder, t *Tree) {
+	*v = Value{set: true, kind: t.Kind}
+	switch text, _ := t.Scalar.(string); {
+	case t.Kind == Object:
+		v.fields.decode(d, t)
+	case t.Kind == List:
+		v.items = make([]Value, len(t.Items))
+		for i, item := range t.Items {
+			d.within(fmt.Sprintf("[%d]", i), func() { v.items[i].decode(d, item) })
+		}
+	case text != "":
+		v.template = d.template(t, text)
+	default:
+		v.literal = t.Scalar
+	}
+}
+
+func (*Fields) form() Form { return Form{Type: "object", Kind: "fields"} }
+
+func (f *Fields) decode(d *decoder, t *Tree) {
+	if t.Kind != Object {
+		d.invalid(t, "must be an object of names and values, not %s", describe(t.Value()))
+		return
+	}
+	*f = make(Fields, len(t.Keys))
+	for _, key := range t.Keys {
+		var value Value
+		d.within(key, func() { value.decode(d, t.Fields[key]) })
+		(*f)[key] = value
+	}
+}
+
+// IsSet reports whether a value was written.
+func (v Value) IsSet() bool { return v.set }
+
+// IsText reports whether the value is text around expressions, which nothing escapes.
+func (v Value) IsText() bool {
+	_, whole := v.template.only()
+	return v.template.hasExpression() && !whole
+}
+
+// Text returns the template of a value that is written as text.
+func (v Value) Text() Template { return v.template }
+
+// Render returns the data, in the types of ParseJSON. Unset, it is nil.
+func (v Value) Render(env Env) (any, error) {
+	if e, ok := v.template.only(); ok {
+		return e.Eval(env)
+	}
+	switch {
+	case v.template.IsSet():
+		return v.template.Render(env)
+	case v.kind == Object:
+		return v.fields.Render(env)
+	case v.kind == List:
+		items := make([]any, len(v.items))
+		for i, item := range v.items {
+			var err error
+			if items[i], err = item.Render(env); err != nil {
+				return nil, err
+			}
+		}
+		return items, nil
+	}
+	return v.literal, nil
+}
+
+// Render returns the object, less each key whose value is an argument that the model left out.
+func (f Fields) Render(env Env) (map[string]any, error) {
+	object := make(map[string]any, len(f))
+	for _, key := range slices.Sorted(maps.Keys(f)) {
+		if e, ok := f[key].template.only(); ok && e.leftOut(env) {
+			continue
+		}
+		var err error
+		if object[key], err = f[key].Render(env); err != nil {
+			return nil, err
+		}
+	}
+	return object, nil
+}
