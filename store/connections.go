@@ -1,0 +1,47 @@
+package store
+
+import (
+	"context"
+
+	"gorm.io/gorm/clause"
+)
+
+// connection is sealed with its name, so that one row's bytes are of no use in another.
+type connection struct {
+	Name   string `gorm:"primaryKey"`
+	Sealed []byte
+}
+
+// SaveConnection encrypts a connection's settings and stores them, in place of any before.
+func (s *Store) SaveConnection(ctx context.Context, name string, settings []byte) error {
+	row := connection{Name: name, Sealed: s.keys.sealer.Seal(nil, nil, settings, []byte(name))}
+	return s.write(ctx, func(t *tx) error { return t.Clauses(clause.OnConflict{UpdateAll: true}).Create(&row).Error })
+}
+
+// Connection returns the settings as saved, or ErrNotFound. Under another secret
+// key it is ErrWrongKey, and the connection stays for when the right one is back.
+func (s *Store) Connection(ctx context.Context, name string) ([]byte, error) {
+	row, err := one[connection](s.read(ctx).Where("name = ?", name))
+	if err != nil {
+		return nil, err
+	}
+	settings, err := s.keys.sealer.Open(nil, nil, row.Sealed, []byte(name))
+	if err != nil {
+		return nil, ErrWrongKey
+	}
+	return settings, nil
+}
+
+// ConnectionNames lists the stored connections in order.
+func (s *Store) ConnectionNames(ctx context.Context) ([]string, error) {
+	var names []string
+	err := s.read(ctx).Model(&connection{}).Order("name").Pluck("name", &names).Error
+	return names, err
+}
+
+// DeleteConnection removes a connection, or is ErrNotFound.
+func (s *Store) DeleteConnection(ctx context.Context, name string) error {
+	return s.write(ctx, func(t *tx) error {
+		return affected(t.Exec("DELETE FROM connections WHERE name = ?", name), ErrNotFound)
+	})
+}

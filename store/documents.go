@@ -1,0 +1,30 @@
+package store
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+
+	"gorm.io/gorm/clause"
+)
+
+type document struct {
+	Digest string
+	Source []byte
+}
+
+// Digest names a stored document by its bytes.
+func Digest(source []byte) string {
+	sum := sha256.Sum256(source)
+	return hex.EncodeToString(sum[:])
+}
+
+// Document returns the source of a run or a version, or ErrNotFound. It outlives its graph.
+func (s *Store) Document(ctx context.Context, digest string) ([]byte, error) {
+	found, err := one[document](s.read(ctx).Where("digest = ?", digest))
+	return found.Source, err
+}
+
+func (t *tx) keepDocument(digest string, source []byte) error {
+	return t.Clauses(clause.OnConflict{DoNothing: true}).Create(&document{digest, source}).Error
+}

@@ -1,0 +1,130 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"gorm.io/gorm"
+)
+
+// batchSize is the most rows that one statement inserts.
+const batchSize = 100
+
+// Event is one entry of a run's journal. Its writer gives it its Seq.
+type Event struct {
+	RunID            string
+	Seq              int
+	Type, Node, Step string
+	At               time.Time
+	Data             []byte
+}
+
+// Commit is what the holder of a run adds to it in one transaction.
+type Commit struct {
+	RunID  string
+	Epoch  int
+	Events []Event
+	// Intent says that a write is about to begin, which a stopped run refuses with ErrStopped.
+	Intent bool
+	// Stop marks the run stopped.
+	Stop bool
+	// Status is empty to keep the run running, and "queued" to hand it back, with a job.
+	// "waiting" and the ends are refused with ErrInboxUnread unless InboxRead is the inbox's length.
+	Status    string
+	InboxRead int
+	// WakeAt schedules a job for a waiting run.
+	WakeAt *time.Time
+	// At is when the run ended, if it does.
+	At time.Time
+}
+
+// Append stores a commit, or nothing. It is ErrFenced unless the run is running under c.Epoch.
+func (s *Store) Append(ctx context.Context, c Commit) error {
+	return s.write(ctx, func(t *tx) error {
+		// Even a commit that changes no column updates the row, to hold it against a claim.
+		set, where := "epoch = epoch", "id = ? AND epoch = ? AND status = 'running'"
+		values, conditions := []any{}, []any{c.RunID, c.Epoch}
+		if c.Intent {
+			where += " AND NOT stopped"
+		}
+		if c.Stop {
+			set += ", stopped = TRUE"
+		}
+		if c.Status != "" {
+			set, values = set+", status = ?, lease_until = NULL", append(values, c.Status)
+		}
+		if c.Status != "" && c.Status != queued {
+			where, conditions = where+" AND inbox_len = ?", append(conditions, c.InboxRead)
+		}
+		switch c.Status {
+		case "":
+		case queued:
+			t.jobs = append(t.jobs, Job{RunID: c.RunID})
+		case waiting:
+			if wake := wakeTime(c.WakeAt); wake != nil {
+				set, values = set+", wake_at = ?", append(values, *wake)
+				t.jobs = append(t.jobs, Job{RunID: c.RunID, Wake: wake})
+			}
+		default:
+			set, values = set+", finished_at = ?", append(values, c.At)
+		}
+
+		result := t.Exec("UPDATE runs SET "+set+" WHERE "+where, append(values, conditions...)...)
+		if result.Error != nil {
+			return result.Error
+		}
+		if result.RowsAffected == 0 {
+			return c.refusal(t)
+		}
+		return t.addEvents(c.RunID, c.Events)
+	})
+}
+
+// refusal says which of a commit's conditions failed.
+func (c Commit) refusal(t *tx) error {
+	run, err := runByID(t.DB, c.RunID)
+	switch {
+	case err != nil && !errors.Is(err, ErrNotFound):
+		return err
+	case run.Status != running || run.Epoch != c.Epoch:
+		return ErrFenced
+	case c.Intent && run.Stopped:
+		return ErrStopped
+	}
+	return ErrInboxUnread
+}
+
+func (t *tx) addEvents(runID string, events []Event) error {
+	for batch := range slices.Chunk(slices.Clone(events), batchSize) {
+		for i := range batch {
+			batch[i].RunID = runID
+		}
+		if err := t.Create(&batch).Error; err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Journal returns one consistent view of a run: its row, its events past
+// after, and its whole inbox. An unknown run is ErrNotFound.
+func (s *Store) Journal(ctx context.Context, id string, after int) (run Run, events []Event, inbox []Message, err error) {
+	err = s.snapshot(ctx, func(db *gorm.DB) (err error) {
+		if run, err = runByID(db, id); err != nil {
+			return err
+		}
+		if events, err = all[Event](past(db, id, after)); err != nil || run.InboxLen == 0 {
+			return err
+		}
+		inbox, err = all[Message](past(db, id, 0))
+		return err
+	})
+	return run, events, inbox, err
+}
+
+// past chooses a run's events or messages that come after a seq, in order.
+func past(db *gorm.DB, runID string, after int) *gorm.DB {
+	return db.Where("run_id = ? AND seq > ?", runID, after).Order("seq")
+}

@@ -1,0 +1,125 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"gorm.io/gorm"
+)
+
+// The statuses of a run that has not ended.
+const (
+	queued  = "queued"
+	running = "running"
+	waiting = "waiting"
+)
+
+const defaultPage, maxPage = 50, 1000
+
+// Run is a run's row: what lists, leases and the fence need. The rest is in its journal.
+type Run struct {
+	// ID sorts by time.
+	ID      string
+	Graph   string
+	Version int
+	// Document is the Digest of the source that it runs.
+	Document     string
+	Status       string
+	User         string `gorm:"column:user_id"`
+	Conversation string
+	// Script stands in for the outside. It is nil on a real run.
+	Script []byte
+
+	// IdempotencyKey is unique within the graph.
+	IdempotencyKey *string
+	RequestDigest  string
+
+	// Epoch counts claims. Only the holder of the latest may append.
+	Epoch      int
+	LeaseUntil *time.Time
+	WakeAt     *time.Time
+	// Stopped means that no new write may begin, and no message is taken.
+	Stopped  bool
+	InboxLen int
+
+	CreatedAt  time.Time
+	FinishedAt *time.Time
+}
+
+// CreateRun stores a run and its first events, and source under run.Document unless
+// it is nil. A queued run gets a job; a running one comes with its Epoch and
+// LeaseUntil, and gets none. A used idempotency key is ErrConflict.
+func (s *Store) CreateRun(ctx context.Context, run Run, source []byte, events []Event) error {
+	return s.write(ctx, func(t *tx) error {
+		if source != nil {
+			if err := t.keepDocument(run.Document, source); err != nil {
+				return err
+			}
+		}
+		if err := t.Create(&run).Error; err != nil {
+			return err
+		}
+		if run.Status == queued {
+			t.jobs = append(t.jobs, Job{RunID: run.ID})
+		}
+		return t.addEvents(run.ID, events)
+	})
+}
+
+// Run returns a run's row, or ErrNotFound.
+func (s *Store) Run(ctx context.Context, id string) (Run, error) {
+	return runByID(s.read(ctx), id)
+}
+
+func runByID(db *gorm.DB, id string) (Run, error) {
+	return one[Run](db.Where("id = ?", id))
+}
+
+// RunByKey returns the run of a graph that has an idempotency key, or ErrNotFound.
+func (s *Store) RunByKey(ctx context.Context, graph, key string) (Run, error) {
+	return one[Run](s.read(ctx).Where("graph = ? AND idempotency_key = ?", graph, key))
+}
+
+// RunFilter chooses a page of runs. An empty field chooses all.
+type RunFilter struct {
+	Graph, Status, User, Conversation string
+	// Cursor is the next of the page before.
+	Cursor string
+	// Limit is 50 if unset, and at most 1000.
+	Limit int
+}
+
+// Runs lists runs, newest first. next is empty on the last page.
+func (s *Store) Runs(ctx context.Context, f RunFilter) (runs []Run, next string, err error) {
+	limit := min(f.Limit, maxPage)
+	if limit <= 0 {
+		limit = defaultPage
+	}
+	runs, err = all[Run](f.query(s.read(ctx)).Limit(limit + 1))
+	if len(runs) > limit {
+		runs, next = runs[:limit], runs[limit-1].ID
+	}
+	return runs, next, err
+}
+
+// query walks the index of the narrowest filter. SQLite has no statistics to
+// find that one by, so the wider columns are hidden from it in an expression.
+func (f RunFilter) query(db *gorm.DB) *gorm.DB {
+	hide := ""
+	for _, narrow := range [][2]string{{"conversation", f.Conversation}, {"user_id", f.User}} {
+		if column, value := narrow[0]+hide, narrow[1]; value != "" {
+			// The second test is the condition of the partial index.
+			db, hide = db.Where(column+" = ? AND "+column+" <> ''", value), " || ''"
+		}
+	}
+	if f.Graph != "" {
+		db = db.Where("graph"+hide+" = ?", f.Graph)
+	}
+	if f.Status != "" {
+		db = db.Where("status"+hide+" = ?", f.Status)
+	}
+	if f.Cursor != "" {
+		db = db.Where("id < ?", f.Cursor)
+	}
+	return db.Order("id DESC")
+}
