@@ -33,6 +33,10 @@ type chatCalls []*partialCall
 
 func (calls *chatCalls) add(piece chatCallDelta) {
 	call := calls.latest(piece)
+	if call != nil && string(call.args) == "{}" && piece.Function.Name == "" && opensObject(string(piece.Function.Arguments)) {
+		// Some gateways open a call with {} and then send its arguments.
+		call.args = nil
+	}
 	if call == nil || call.endsBefore(piece) {
 		next := &partialCall{}
 		if call != nil {
