@@ -1,0 +1,201 @@
+package runtime
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"tenon/graph"
+	"tenon/nodes"
+	"tenon/store"
+)
+
+// Connections are those of the operator's file and those in the store. Where
+// both have a name, the file's is used.
+type Connections struct {
+	store *store.Store
+	file  connectionSet
+
+	// known is the file's and the stored together, so that a model call reads no
+	// database. It is nil until first needed, and after each change.
+	known atomic.Pointer[connectionSet]
+	// changing orders loads, saves and deletes.
+	changing sync.Mutex
+}
+
+// ConnectionInfo is what may be shown of a connection. It holds no secret.
+type ConnectionInfo struct {
+	Name             string `json:"name"`
+	Type             string `json:"type" doc:"Empty if the connection cannot be decrypted."`
+	BaseURL          string `json:"base_url" doc:"As written: a variable in the file is not expanded."`
+	Source           string `json:"source" enum:"file,stored"`
+	HasAPIKey        bool   `json:"has_api_key"`
+	HasSigningSecret bool   `json:"has_signing_secret"`
+	Problem          string `json:"problem,omitempty" doc:"Why a run cannot use it."`
+}
+
+type connectionSet map[string]knownConnection
+
+type knownConnection struct {
+	conn nodes.Connection
+	info ConnectionInfo
+}
+
+// NewConnections reads the operator's file, which may be nil. If the file has
+// problems it returns only those. lookupEnv gives the file's variables.
+func NewConnections(s *store.Store, file []byte, lookupEnv func(string) (string, bool)) (*Connections, graph.Problems) {
+	c := &Connections{store: s, file: connectionSet{}}
+	if problems := c.readFile(file, lookupEnv); problems != nil {
+		return nil, problems
+	}
+	return c, nil
+}
+
+// describe pairs a connection with what may be shown of it as it was written.
+func (c *Connections) describe(name, source string, written, conn nodes.Connection, problem string) knownConnection {
+	conn.Revision = c.store.Fingerprint(graph.JSON(conn))
+	return knownConnection{conn, ConnectionInfo{
+		Name: name, Type: written.Type, BaseURL: written.BaseURL, Source: source,
+		HasAPIKey: conn.APIKey != "", HasSigningSecret: conn.SigningSecret != "", Problem: problem,
+	}}
+}
+
+// Get returns a connection that can serve the purpose. It refuses with a
+// *nodes.Error: unknown_connection or invalid_connection.
+func (c *Connections) Get(ctx context.Context, name string, purpose nodes.Purpose) (nodes.Connection, error) {
+	known, err := c.all(ctx)
+	if err != nil {
+		return nodes.Connection{}, err
+	}
+	found, ok := known[name]
+	switch {
+	case !ok:
+		hint := ""
+		if nearest := graph.Nearest(name, slices.Collect(maps.Keys(known))); nearest != "" {
+			hint = fmt.Sprintf(" (did you mean %q?)", nearest)
+		}
+		return nodes.Connection{}, nodes.Errorf("unknown_connection",
+			"unknown connection %q%s: add it under Connections in the browser, or to the file given with --connections", name, hint)
+	case found.info.Problem != "":
+		return nodes.Connection{}, invalidConnection(name, found.info.Problem)
+	case connectionPurposes[found.conn.Type] != purpose:
+		return nodes.Connection{}, invalidConnection(name,
+			fmt.Sprintf("its type is %s, and %s calls need %s", found.conn.Type, purpose, connectionTypesFor(purpose)))
+	}
+	return found.conn, nil
+}
+
+func invalidConnection(name, problem string) *nodes.Error {
+	return nodes.Errorf("invalid_connection", "connection %q: %s", name, problem)
+}
+
+// List describes every connection, in the order of their names.
+func (c *Connections) List(ctx context.Context) ([]ConnectionInfo, error) {
+	known, err := c.all(ctx)
+	infos := make([]ConnectionInfo, 0, len(known))
+	for _, name := range slices.Sorted(maps.Keys(known)) {
+		infos = append(infos, known[name].info)
+	}
+	return infos, err
+}
+
+func (c *Connections) all(ctx context.Context) (connectionSet, error) {
+	if known := c.known.Load(); known != nil {
+		return *known, nil
+	}
+	c.changing.Lock()
+	defer c.changing.Unlock()
+	if known := c.known.Load(); known != nil {
+		return *known, nil
+	}
+	names, err := c.store.ConnectionNames(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("reading the connections: %w", err)
+	}
+	known := connectionSet{}
+	for _, name := range names {
+		conn, err := c.stored(ctx, name)
+		problem := ""
+		if errors.Is(err, store.ErrWrongKey) {
+			problem = wrongKeyProblem
+		} else if err != nil {
+			return nil, fmt.Errorf("reading the connection %q: %w", name, err)
+		}
+		known[name] = c.describe(name, "stored", conn, conn, problem)
+	}
+	maps.Copy(known, c.file)
+	c.known.Store(&known)
+	return known, nil
+}
+
+const wrongKeyProblem = "it was saved under another secret key: start Tenon with the earlier TENON_SECRET_KEY or secret.key, " +
+	"or save it with its secret again, or delete it"
+
+func (c *Connections) stored(ctx context.Context, name string) (conn nodes.Connection, err error) {
+	settings, err := c.store.Connection(ctx, name)
+	if err == nil {
+		err = json.Unmarshal(settings, &conn)
+	}
+	return conn, err
+}
+
+// Save stores a connection, encrypted. An empty secret keeps the stored one, unless
+// the type or the address changed: a secret never follows an edit to another place.
+// It refuses with a *nodes.Error: invalid_connection or connection_in_file.
+func (c *Connections) Save(ctx context.Context, name string, conn nodes.Connection) error {
+	if err := c.refuseFile(name); err != nil {
+		return err
+	}
+	conn = trimConnection(conn)
+	if !graph.ValidName(name) {
+		return invalidConnection(name, connectionNameRule)
+	}
+	if problem := missingClient(conn.Type); problem != "" {
+		return invalidConnection(name, problem)
+	}
+	if faults := connectionFaults(conn); faults != nil {
+		return invalidConnection(name, faults[0].Message)
+	}
+
+	c.changing.Lock()
+	defer c.changing.Unlock()
+	old, err := c.stored(ctx, name)
+	switch {
+	case errors.Is(err, store.ErrWrongKey) && conn.APIKey == "" && conn.SigningSecret == "":
+		return invalidConnection(name, wrongKeyProblem)
+	case err != nil && !errors.Is(err, store.ErrNotFound) && !errors.Is(err, store.ErrWrongKey):
+		return err
+	case old.Type == conn.Type && old.BaseURL == conn.BaseURL:
+		conn.APIKey, conn.SigningSecret = cmp.Or(conn.APIKey, old.APIKey), cmp.Or(conn.SigningSecret, old.SigningSecret)
+	}
+	defer c.known.Store(nil)
+	return c.store.SaveConnection(ctx, name, graph.JSON(conn))
+}
+
+// Delete removes a stored connection. It refuses with a *nodes.Error: not_found or connection_in_file.
+func (c *Connections) Delete(ctx context.Context, name string) error {
+	if err := c.refuseFile(name); err != nil {
+		return err
+	}
+	c.changing.Lock()
+	defer c.changing.Unlock()
+	defer c.known.Store(nil)
+	err := c.store.DeleteConnection(ctx, name)
+	if errors.Is(err, store.ErrNotFound) {
+		return nodes.Errorf("not_found", "there is no connection %q", name)
+	}
+	return err
+}
+
+func (c *Connections) refuseFile(name string) error {
+	if _, ok := c.file[name]; ok {
+		return nodes.Errorf("connection_in_file", "connection %q comes from the connections file: change it there, and restart Tenon", name)
+	}
+	return nil
+}

@@ -1,0 +1,75 @@
+package runtime
+
+import (
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"tenon/graph"
+	"tenon/nodes"
+)
+
+// connectionPurposes has each type of connection that has a client.
+var connectionPurposes = map[string]nodes.Purpose{
+	"openai_compatible": nodes.ForModel,
+	"http":              nodes.ForHTTP,
+}
+
+const connectionNameRule = "a connection's name is made of letters, digits, - and _, starts with a letter or a digit, and is short"
+
+func connectionTypesFor(purpose nodes.Purpose) string {
+	types := slices.Sorted(maps.Keys(connectionPurposes))
+	return strings.Join(slices.DeleteFunc(types, func(t string) bool { return connectionPurposes[t] != purpose }), " or ")
+}
+
+// missingClient says why a type cannot be used, or returns "".
+func missingClient(kind string) string {
+	if _, ok := connectionPurposes[kind]; ok {
+		return ""
+	}
+	return fmt.Sprintf("Tenon has no client for the type %q: use %s for a model, or %s",
+		kind, connectionTypesFor(nodes.ForModel), connectionTypesFor(nodes.ForHTTP))
+}
+
+// connectionTexts gives the fields that hold free text, by their keys.
+func connectionTexts(conn *nodes.Connection) map[string]*string {
+	return map[string]*string{"base_url": &conn.BaseURL, "api_key": &conn.APIKey, "signing_secret": &conn.SigningSecret}
+}
+
+// trimConnection drops the space that pasting, or a secret read from a file, leaves around a value.
+func trimConnection(conn nodes.Connection) nodes.Connection {
+	for _, text := range connectionTexts(&conn) {
+		*text = strings.TrimSpace(*text)
+	}
+	return conn
+}
+
+// connectionFaults checks a connection whose type has a client. No message quotes a value.
+func connectionFaults(conn nodes.Connection) (faults graph.Problems) {
+	fault := func(field, message string) {
+		faults = append(faults, graph.Problem{Code: "invalid_value", Field: field, Message: field + " " + message})
+	}
+	switch address, err := url.Parse(conn.BaseURL); {
+	case conn.BaseURL == "":
+		fault("base_url", "is required")
+	case err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Hostname() == "":
+		fault("base_url", "must be a URL that starts with http:// or https://")
+	case address.User != nil:
+		fault("base_url", "must hold no user or password: put the credential in api_key")
+	}
+	if strings.ContainsFunc(conn.APIKey, func(r rune) bool { return r < ' ' || r > '~' }) {
+		fault("api_key", "has a line break, or another character that is not printable ASCII")
+	}
+	switch _, err := webhooks.NewWebhook(conn.SigningSecret); {
+	case conn.SigningSecret == "":
+	case connectionPurposes[conn.Type] != nodes.ForHTTP:
+		fault("signing_secret", "is only for the type http")
+	case err != nil:
+		fault("signing_secret", "must be whsec_ followed by base64")
+	}
+	return faults
+}
