@@ -143,6 +143,11 @@ func (c *compiler) addNode(id string, written *Tree, types Types) {
 			c.add(n, Problems{p})
 		}
 	}
+	for _, p := range n.Shape.Unused {
+		if !head.Settings.Get(p.Field).unset() {
+			c.fail(n, p.Field, "unused_setting", "%s", p.Message).Warning = true
+		}
+	}
 }
 
 // add puts problems on a node. One with no line gets its field's.

@@ -13,6 +13,8 @@ import (
 	"time"
 )
 
+const maxDataDepth = 500
+
 // ParseJSON reads data as expressions see it: nil, bool, int, float64, string,
 // []any and map[string]any. An integer past 64 bits stays a json.Number, which
 // keeps its digits and refuses arithmetic.
@@ -66,7 +68,9 @@ func number(text string) (any, error) {
 }
 
 // plain turns what an expression or a decoder made into the types of ParseJSON.
-func plain(v any) (any, error) {
+func plain(v any) (any, error) { return plainWithin(v, maxDataDepth) }
+
+func plainWithin(v any, depth int) (any, error) {
 	switch v := v.(type) {
 	case nil, bool, int, string:
 		return v, nil
@@ -81,17 +85,19 @@ func plain(v any) (any, error) {
 	case json.Number:
 		return number(string(v))
 	case raw:
-		return plain(v.value)
+		return plainWithin(v.value, depth)
 	case time.Time:
 		return v.Format(time.RFC3339Nano), nil
 	case fmt.Stringer:
 		return v.String(), nil
 	}
-	return plainComposite(reflect.ValueOf(v))
+	return plainComposite(reflect.ValueOf(v), depth)
 }
 
-func plainComposite(v reflect.Value) (_ any, err error) {
+func plainComposite(v reflect.Value, depth int) (_ any, err error) {
 	switch {
+	case depth == 0:
+		return nil, fmt.Errorf("values are nested more than %d deep", maxDataDepth)
 	case v.CanInt():
 		return int(v.Int()), nil
 	case v.CanUint():
@@ -99,7 +105,7 @@ func plainComposite(v reflect.Value) (_ any, err error) {
 	case v.Kind() == reflect.Slice:
 		items := make([]any, v.Len())
 		for i := range items {
-			if items[i], err = plain(v.Index(i).Interface()); err != nil {
+			if items[i], err = plainWithin(v.Index(i).Interface(), depth-1); err != nil {
 				return nil, err
 			}
 		}
@@ -107,7 +113,7 @@ func plainComposite(v reflect.Value) (_ any, err error) {
 	case v.Kind() == reflect.Map:
 		fields := make(map[string]any, v.Len())
 		for key, field := range v.Seq2() {
-			if fields[AsText(key.Interface())], err = plain(field.Interface()); err != nil {
+			if fields[AsText(key.Interface())], err = plainWithin(field.Interface(), depth-1); err != nil {
 				return nil, err
 			}
 		}

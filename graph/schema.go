@@ -33,6 +33,15 @@ func ParseSchema(data []byte) (Schema, error) {
 	return compileSchema(tree)
 }
 
+// MustSchema compiles a schema that is part of the program.
+func MustSchema(text string) Schema {
+	schema, err := ParseSchema([]byte(text))
+	if err != nil {
+		panic(err)
+	}
+	return schema
+}
+
 func compileSchema(t *Tree) (Schema, error) {
 	const address = "tenon:///schema"
 	compiler := jsonschema.NewCompiler()
@@ -71,6 +80,17 @@ func (s Schema) IsSet() bool { return s.compiled != nil }
 
 // JSON returns the schema with its keys in the author's order, or nil if it is unset.
 func (s Schema) JSON() json.RawMessage { return s.json }
+
+// MarshalJSON lets a schema be journalled.
+func (s Schema) MarshalJSON() ([]byte, error) { return JSON(s.json), nil }
+
+// UnmarshalJSON compiles a journalled schema.
+func (s *Schema) UnmarshalJSON(data []byte) (err error) {
+	if string(data) != "null" {
+		*s, err = ParseSchema(data)
+	}
+	return err
+}
 
 // Check says where data, in the types of ParseJSON, breaks the schema.
 func (s Schema) Check(data any) error {

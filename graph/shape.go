@@ -36,6 +36,8 @@ type Shape struct {
 	Connections []Use
 	// Problems are faults between settings. Compiling adds the node and the line.
 	Problems Problems
+	// Unused are settings that can have no effect. Each is a warning, if its Field is written.
+	Unused Problems
 }
 
 // Tool is a node as an agent is offered it.

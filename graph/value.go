@@ -65,14 +65,13 @@ func (f *Fields) decode(d *decoder, t *Tree) {
 // IsSet reports whether a value was written.
 func (v Value) IsSet() bool { return v.set }
 
-// IsText reports whether the value is text around expressions, which nothing escapes.
-func (v Value) IsText() bool {
-	_, whole := v.template.only()
-	return v.template.hasExpression() && !whole
+// LeadingText returns what stands before the first expression, if the value is written as text.
+func (v Value) LeadingText() string {
+	if !v.template.IsSet() {
+		return ""
+	}
+	return v.template.parts[0].text
 }
-
-// Text returns the template of a value that is written as text.
-func (v Value) Text() Template { return v.template }
 
 // Render returns the data, in the types of ParseJSON. Unset, it is nil.
 func (v Value) Render(env Env) (any, error) {

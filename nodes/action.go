@@ -1,0 +1,78 @@
+package nodes
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"tenon/graph"
+)
+
+// Action is one act on the outside, in two phases. The runtime owns all that lies
+// between them: ownership, approval, the intent, and retries. It is a write if its node's shape has one.
+type Action interface {
+	Policy() Policy
+	// Prepare is pure. What it returns is journalled and shown to people, so it holds no credential.
+	Prepare(env graph.Env) (Request, error)
+	// Send adds the credential and makes one attempt. A failure of the attempt is a
+	// *Failure; any other error means that nothing was sent, and fails the node.
+	Send(ctx context.Context, attempt Attempt) (receipt json.RawMessage, err error)
+}
+
+// Request is a prepared action.
+type Request struct {
+	// Destination is where it goes, spelled so that equal places compare equal.
+	Destination string
+	// Payload is all that Send needs, and what a person sees as the preview.
+	Payload json.RawMessage
+}
+
+// Attempt is one try at sending a Request.
+type Attempt struct {
+	World      World
+	Site       Site
+	Payload    json.RawMessage
+	Connection Connection
+	// Key is the same on every attempt at one write, and empty for a read.
+	Key string
+}
+
+// Failure is an attempt that did not succeed.
+type Failure struct {
+	Cause *Error
+	// Refused means that the receiver certainly did not act. Otherwise a write is in doubt.
+	Refused bool
+	// Transient means that the same request may succeed later, after RetryAfter if that is set.
+	Transient  bool
+	RetryAfter time.Duration
+}
+
+func (f *Failure) Error() string { return f.Cause.Message }
+
+// Policy is how the runtime is to treat an Action.
+type Policy struct {
+	Delivery
+	// Connection is empty if the action has none.
+	Connection string
+	Purpose    Purpose
+	Repeatable bool
+}
+
+// Delivery holds the settings of every node that leaves the process. Embed it.
+type Delivery struct {
+	Channel         string         `json:"channel" use:"write" help:"Names what this writes to. A terminal tool and a later write with the same name deliver once between them."`
+	Approval        string         `json:"approval" use:"write" enum:"auto,always,never" default:"auto" help:"When a person must approve first. auto asks for a write that a model chose."`
+	Idempotent      bool           `json:"idempotent" use:"write" default:"false" help:"The receiver honours Idempotency-Key, so a write in doubt may be sent again."`
+	OnDoubt         string         `json:"on_doubt" use:"write" enum:"ask,fail" default:"ask" help:"What to do when a write may or may not have arrived."`
+	ApprovalTimeout graph.Duration `json:"approval_timeout" use:"rare" default:"7d" help:"After this, an approval counts as rejected."`
+	Timeout         graph.Duration `json:"timeout" use:"rare" default:"30s" help:"The limit on one attempt."`
+	Retries         int            `json:"retries" use:"rare" default:"2" min:"0" max:"20" help:"Further attempts after a passing fault. A write is tried again only if it cannot repeat."`
+}
+
+// NeedsApproval applies the approval setting.
+func (d Delivery) NeedsApproval(modelChoseWrite bool) bool {
+	return d.Approval == "always" || d.Approval == "auto" && modelChoseWrite
+}
+
+// FailsOnDoubt applies the on_doubt setting.
+func (d Delivery) FailsOnDoubt() bool { return d.OnDoubt == "fail" }

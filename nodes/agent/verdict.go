@@ -1,0 +1,76 @@
+package agent
+
+import (
+	"fmt"
+	"math"
+
+	"tenon/graph"
+)
+
+type judge struct {
+	Criteria  []criterion `json:"criteria" required:"true" help:"What a candidate is scored on."`
+	Threshold float64     `json:"threshold" default:"0.7" min:"0" max:"1" help:"The weighted mean that a candidate must reach."`
+	Model     modelName   `json:"model" kind:"model" help:"The judge's model. Unset, it is the agent's."`
+}
+
+type criterion struct {
+	Name        string     `json:"name" required:"true" help:"A short name, such as grounded."`
+	Description string     `json:"description" help:"What a good answer does. For a rule, this is the reason that the model reads."`
+	Weight      float64    `json:"weight" default:"1" min:"0" max:"1000000" help:"Its share of the mean."`
+	Required    bool       `json:"required" default:"false" help:"A score under the threshold fails the candidate, whatever the mean."`
+	Rule        graph.Expr `json:"rule" sees:"candidate" help:"Decides it in code, with no model call: an expression over candidate.text and candidate.data that gives true, false or 0 to 1."`
+}
+
+func (j *judge) addTo(shape *graph.Shape) {
+	j.Model.addTo(shape, "judge.model")
+	names, weight := map[string]bool{}, 0.0
+	for i, c := range j.Criteria {
+		if c.Name != "" && names[c.Name] {
+			shape.Problems = append(shape.Problems, invalid(fmt.Sprintf("judge.criteria[%d].name", i), "two criteria are named %.80q", c.Name))
+		}
+		names[c.Name], weight = true, weight+c.Weight
+	}
+	if weight == 0 {
+		shape.Problems = append(shape.Problems, invalid("judge.criteria", "a judge needs at least one criterion with a weight above 0"))
+	}
+}
+
+// A mark is one criterion's score.
+type mark struct {
+	Name   string  `json:"name"`
+	Score  float64 `json:"score"`
+	Reason string  `json:"reason"`
+}
+
+type verdict struct {
+	Score     float64 `json:"score"`
+	Threshold float64 `json:"threshold"`
+	Passed    bool    `json:"passed"`
+	Criteria  []mark  `json:"criteria"`
+}
+
+// weigh makes the verdict from a mark for each criterion, by name.
+func (j *judge) weigh(marks map[string]mark) *verdict {
+	v := &verdict{Threshold: j.Threshold, Passed: true}
+	var sum, weight float64
+	for _, c := range j.Criteria {
+		m := marks[c.Name]
+		v.Criteria = append(v.Criteria, m)
+		sum, weight = sum+m.Score*c.Weight, weight+c.Weight
+		v.Passed = v.Passed && (!c.Required || m.Score >= j.Threshold)
+	}
+	// Unrounded, three scores of 0.7 would average just under 0.7.
+	v.Score = math.Round(sum/weight*1e9) / 1e9
+	v.Passed = v.Passed && v.Score >= j.Threshold
+	return v
+}
+
+// unmet lists each criterion under the threshold, with its reason.
+func (v *verdict) unmet() (lines []string) {
+	for _, m := range v.Criteria {
+		if m.Score < v.Threshold {
+			lines = append(lines, m.Name+": "+m.Reason)
+		}
+	}
+	return lines
+}

@@ -1,0 +1,23 @@
+// Package builtin lists the node types that Tenon ships with.
+package builtin
+
+import (
+	"tenon/nodes"
+	"tenon/nodes/agent"
+	"tenon/nodes/flow"
+	"tenon/nodes/output"
+	"tenon/nodes/tool"
+)
+
+// Registry returns every built-in type, in the order that the canvas offers them.
+func Registry() nodes.Registry {
+	return nodes.NewRegistry(
+		flow.Input,
+		agent.Type,
+		flow.Transform,
+		flow.Switch,
+		tool.HTTP,
+		output.Response,
+		output.Webhook,
+	)
+}

@@ -1,0 +1,61 @@
+package flow
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"tenon/graph"
+	"tenon/nodes"
+)
+
+// Switch chooses a branch.
+var Switch = nodes.Type{
+	Name: "switch", Title: "Switch", Group: "flow",
+	Help:   "Leaves by the port of the first case that holds, or else by the port default.",
+	Yields: "`port`: the port that it left by.",
+	New:    func() nodes.Node { return &switchNode{} },
+}
+
+const defaultPort = "default"
+
+type switchNode struct {
+	Cases []switchCase `json:"cases" required:"true" help:"Tried in order."`
+}
+
+type switchCase struct {
+	Port string     `json:"port" required:"true" help:"The port's name. Cases may share one."`
+	When graph.Expr `json:"when" required:"true" help:"A condition, such as input.total > 100."`
+}
+
+func (n *switchNode) Shape() (shape graph.Shape) {
+	for i, c := range n.Cases {
+		switch {
+		case c.Port == "" || c.Port == defaultPort || slices.Contains(shape.Ports, c.Port):
+		case c.Port == graph.ErrorPort || !graph.ValidName(c.Port):
+			shape.Problems = append(shape.Problems, graph.Problem{
+				Code: "invalid_name", Field: fmt.Sprintf("cases[%d].port", i),
+				Message: fmt.Sprintf("%.80q cannot name a port: use letters, digits, - and _, and not error, which every node has", c.Port),
+			})
+		default:
+			shape.Ports = append(shape.Ports, c.Port)
+		}
+	}
+	shape.Ports = append(shape.Ports, defaultPort)
+	return shape
+}
+
+func (n *switchNode) Run(_ context.Context, step nodes.Step) (nodes.Result, error) {
+	port := defaultPort
+	for _, c := range n.Cases {
+		holds, err := c.When.Bool(step.Env())
+		if err != nil {
+			return nodes.Result{}, err
+		}
+		if holds {
+			port = c.Port
+			break
+		}
+	}
+	return nodes.Result{Value: map[string]string{"port": port}, Port: port}, nil
+}

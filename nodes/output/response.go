@@ -1,0 +1,29 @@
+// Package output holds the nodes that deliver a run's outcome. They belong to the
+// runtime, which sends each once: no agent can call them.
+package output
+
+import (
+	"context"
+
+	"tenon/graph"
+	"tenon/nodes"
+)
+
+// Response gives the run its output.
+var Response = nodes.Type{
+	Name: "output.response", Title: "Response", Group: "output",
+	Help:   "Sets the run's output, which its caller gets. At most one can be live in a run.",
+	Yields: "The rendered `value`.",
+	New:    func() nodes.Node { return &response{} },
+}
+
+type response struct {
+	Value graph.Value `json:"value" help:"The run's output: any data, with templates in its texts."`
+}
+
+func (n *response) Shape() graph.Shape { return graph.Shape{Output: "response", Response: true} }
+
+func (n *response) Run(_ context.Context, step nodes.Step) (nodes.Result, error) {
+	value, err := n.Value.Render(step.Env())
+	return nodes.Result{Value: value}, err
+}

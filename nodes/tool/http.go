@@ -1,0 +1,66 @@
+// Package tool holds the nodes that reach outside. Each serves as a step or as an
+// agent's tool, and leaves approval, retries and the ledger to its Step.
+package tool
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+
+	"tenon/graph"
+	"tenon/nodes"
+)
+
+// HTTP makes a request.
+var HTTP = nodes.Type{
+	Name: "http", Title: "HTTP", Group: "tool",
+	Help:   "Makes an HTTP request, as a step or as an agent's tool. A reply outside 2xx fails, but for a write's 303.",
+	Yields: "`status`, `headers` (names in lower case) and `body` (parsed if it is JSON, nil if empty). A model sees `status` and `body`.",
+	New:    func() nodes.Node { return &httpNode{} },
+}
+
+type httpNode struct {
+	Method string `json:"method" enum:"GET,HEAD,POST,PUT,PATCH,DELETE" default:"GET" help:"The request's method."`
+	Message
+	Query  graph.Fields `json:"query" help:"Added to the URL. A list repeats its name, and nil leaves it out."`
+	Effect string       `json:"effect" enum:"read,write" help:"Whether the request changes anything. Unset, GET and HEAD read and the rest write."`
+	nodes.AsTool
+	nodes.Delivery
+}
+
+func (n *httpNode) exchange() Exchange {
+	return Exchange{
+		Method: n.Method, Message: n.Message, Query: n.Query, Delivery: n.Delivery, Repeatable: n.Repeatable,
+		Write: n.Effect == "write" || n.Effect == "" && !n.bodiless(),
+	}
+}
+
+func (n *httpNode) bodiless() bool { return n.Method == http.MethodGet || n.Method == http.MethodHead }
+
+func (n *httpNode) Shape() graph.Shape {
+	shape := n.exchange().Shape()
+	shape.Tool = n.ToolShape()
+	if n.Body.IsSet() && n.bodiless() {
+		shape.Problems = append(shape.Problems, graph.Problem{
+			Code: "invalid_value", Field: "body", Message: "a " + n.Method + " request has no body; set method, or use query",
+		})
+	}
+	return shape
+}
+
+func (n *httpNode) Run(ctx context.Context, step nodes.Step) (nodes.Result, error) {
+	receipt, err := step.Perform(ctx, "request", n.exchange())
+	return nodes.Result{Value: receipt}, err
+}
+
+// Observe leaves the headers out: they cost tokens, and may hold cookies.
+func (n *httpNode) Observe(result json.RawMessage) string {
+	var seen struct {
+		Status int             `json:"status"`
+		Body   json.RawMessage `json:"body"`
+	}
+	if json.Unmarshal(result, &seen) != nil || seen.Status == 0 {
+		return "Delivered. The reply was not seen."
+	}
+	return string(graph.JSON(seen))
+}
