@@ -1,0 +1,159 @@
+package web
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"reflect"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humagin"
+	"github.com/gin-gonic/gin"
+
+	"tenon/graph"
+)
+
+// Limits on a request's body. A document's is graph.MaxFileSize.
+const (
+	largeBody   = 4 << 20 // a run's input, or a decision
+	smallBody   = 64 << 10
+	bodyTimeout = time.Minute
+)
+
+// gin and huma take these settings only as package variables.
+func init() {
+	gin.SetMode(gin.ReleaseMode)
+	huma.DefaultArrayNullable = false
+	huma.NewError = frameworkProblem
+}
+
+// OpenAPI returns the API's description, as committed in openapi.json.
+func OpenAPI() ([]byte, error) {
+	return describe(new(Server).declare(gin.New()))
+}
+
+func describe(api huma.API) ([]byte, error) {
+	text, err := json.MarshalIndent(api.OpenAPI(), "", "  ")
+	return append(text, '\n'), err
+}
+
+func (s *Server) serveOpenAPI(api huma.API) gin.HandlerFunc {
+	description := sync.OnceValues(func() ([]byte, error) { return describe(api) })
+	return func(c *gin.Context) {
+		text, err := description()
+		if err != nil {
+			s.fail(c, err)
+			return
+		}
+		c.Data(http.StatusOK, "application/json", text)
+	}
+}
+
+// declare adds every operation to the router.
+func (s *Server) declare(router *gin.Engine) huma.API {
+	format := huma.Format{Marshal: huma.DefaultJSONFormat.Marshal, Unmarshal: unmarshalBody}
+	api := humagin.NewWithGroup(router, router.Group(prefix, assumeJSON), huma.Config{
+		OpenAPI: &huma.OpenAPI{
+			Info:    &huma.Info{Title: "Tenon", Version: "1", Description: "Graphs, their runs, and the decisions that runs wait for."},
+			Servers: []*huma.Server{{URL: prefix}},
+			Components: &huma.Components{SecuritySchemes: map[string]*huma.SecurityScheme{
+				"key":     {Type: "http", Scheme: "bearer"},
+				"session": {Type: "apiKey", In: "cookie", Name: sessionCookie},
+			}},
+			Security: []map[string][]string{{"key": {}}, {"session": {}}},
+		},
+		Formats: map[string]huma.Format{"application/json": format, "json": format},
+		// A misspelt ?wait or filter would otherwise be ignored in silence.
+		RejectUnknownQueryParameters: true,
+	})
+	s.sessionRoutes(api)
+	s.keyRoutes(api)
+	s.connectionRoutes(api)
+	s.checkRoutes(api)
+	s.graphRoutes(api)
+	s.versionRoutes(api)
+	s.startRoutes(api)
+	s.runRoutes(api)
+	s.eventRoutes(api)
+	s.watchRoutes(api)
+	return api
+}
+
+// operation begins the declaration of a route, such as "GET /runs/{id}".
+func operation(id, route, summary string) huma.Operation {
+	method, path, _ := strings.Cut(route, " ")
+	return huma.Operation{
+		OperationID: id, Method: method, Path: path, Summary: summary,
+		MaxBodyBytes: smallBody, BodyReadTimeout: bodyTimeout,
+		Responses: map[string]*huma.Response{},
+	}
+}
+
+// handle declares an operation. Whatever error its handler returns is answered as a problem.
+func handle[I, O any](s *Server, api huma.API, op huma.Operation, handler func(context.Context, *I) (*O, error)) {
+	op.Responses["default"] = response[httpProblem](api, "A problem", problemType)
+	huma.Register(api, op, func(ctx context.Context, in *I) (*O, error) {
+		out, err := handler(ctx, in)
+		if err != nil {
+			return nil, s.problem(ctx, op.OperationID, err)
+		}
+		return out, nil
+	})
+}
+
+// response describes an answer that huma cannot infer from a handler's type.
+func response[T any](api huma.API, description, contentType string) *huma.Response {
+	schema := api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[T](), true, "")
+	return &huma.Response{Description: description, Content: map[string]*huma.MediaType{contentType: {Schema: schema}}}
+}
+
+// reply is an answer that is only a body.
+type reply[T any] struct{ Body T }
+
+// nothing is a request or an answer that carries nothing.
+type nothing struct{}
+
+// list keeps an empty list from being written as null.
+func list[S ~[]E, E any](items S) S {
+	if items == nil {
+		return S{}
+	}
+	return items
+}
+
+// assumeJSON overrides the declared type of a body, since curl calls every body
+// a form. Documents are read as bytes, so YAML is not affected.
+func assumeJSON(c *gin.Context) {
+	c.Request.Header.Set("Content-Type", "application/json")
+}
+
+// unmarshalBody reads one JSON value, after any BOM, and makes no number a float.
+func unmarshalBody(data []byte, into any) error {
+	text, err := graph.Text(data)
+	if err != nil {
+		return errors.New("it is not UTF-8 text")
+	}
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	err = decoder.Decode(into)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("not JSON at byte %d: %w", syntax.Offset, err)
+	}
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return errors.New("the JSON ends too soon")
+	}
+	if err != nil {
+		return err
+	}
+	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
+		return errors.New("there is more text after the JSON value")
+	}
+	return nil
+}

@@ -1,0 +1,53 @@
+package web
+
+import (
+	"context"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"tenon/graph"
+)
+
+type nodeTypeList struct {
+	Types []nodeType `json:"types"`
+}
+
+type nodeType struct {
+	Name  string      `json:"name"`
+	Title string      `json:"title"`
+	Help  string      `json:"help"`
+	Group string      `json:"group" enum:"flow,agent,tool,output"`
+	Form  *graph.Form `json:"form" doc:"The JSON Schema of its settings."`
+}
+
+type checkInput struct {
+	RawBody []byte `contentType:"application/yaml"`
+}
+
+func (s *Server) checkRoutes(api huma.API) {
+	handle(s, api, operation("listNodeTypes", "GET /node-types", "List the node types, with their settings"), s.listNodeTypes)
+	handle(s, api, takesDocument(operation("checkDocument", "POST /check", "Compile a document, and save nothing")), s.check)
+}
+
+// takesDocument declares a body that is a graph. The handler gets its bytes, in huma's buffer.
+func takesDocument(op huma.Operation) huma.Operation {
+	op.MaxBodyBytes, op.SkipValidateBody = graph.MaxFileSize, true
+	op.RequestBody = &huma.RequestBody{
+		Description: "A graph's document, in JSON or YAML.",
+		Content:     map[string]*huma.MediaType{"application/json": {Schema: &huma.Schema{}}},
+	}
+	return op
+}
+
+func (s *Server) listNodeTypes(context.Context, *nothing) (*reply[nodeTypeList], error) {
+	var types []nodeType
+	for _, t := range s.types.Types() {
+		types = append(types, nodeType{Name: t.Name, Title: t.Title, Help: t.Help, Group: t.Group, Form: t.Form()})
+	}
+	return &reply[nodeTypeList]{nodeTypeList{list(types)}}, nil
+}
+
+func (s *Server) check(_ context.Context, in *checkInput) (*reply[graph.Report], error) {
+	_, report := graph.Compile(in.RawBody, s.types)
+	return &reply[graph.Report]{report}, nil
+}

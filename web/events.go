@@ -1,0 +1,101 @@
+package web
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humagin"
+	"github.com/gin-gonic/gin"
+
+	"tenon/runtime"
+)
+
+const eventStream = "text/event-stream"
+
+type eventList struct {
+	Events []runtime.Event `json:"events"`
+}
+
+type eventsInput struct {
+	ID          string `path:"id"`
+	After       int    `query:"after" minimum:"0" doc:"Leave out the events up to this seq."`
+	LastEventID int    `header:"Last-Event-ID" minimum:"0" doc:"As after; the greater counts."`
+	Accept      string `header:"Accept" hidden:"true"`
+}
+
+func (s *Server) eventRoutes(api huma.API) {
+	op := operation("listEvents", "GET /runs/{id}/events", "Read a run's journal, or follow it as server-sent events")
+	journal := response[eventList](api, "The journal so far. With Accept: text/event-stream, each event until the run ends.", "application/json")
+	journal.Content[eventStream] = &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString}}
+	op.Responses["200"] = journal
+	op.Responses["204"] = &huma.Response{Description: "A stream was asked for, but the run has ended and no event is left."}
+	handle(s, api, op, s.events)
+}
+
+func (s *Server) events(ctx context.Context, in *eventsInput) (*huma.StreamResponse, error) {
+	after := max(in.After, in.LastEventID)
+	// The status is read first: if it says ended, the events that follow are all there are.
+	run, err := s.store.Run(ctx, in.ID)
+	if err != nil {
+		return nil, missing(err, "there is no run %q", in.ID)
+	}
+	events, err := s.engine.Events(ctx, in.ID, after)
+	if err != nil {
+		return nil, err
+	}
+	return raw(func(c *gin.Context) {
+		switch {
+		case !strings.Contains(in.Accept, eventStream):
+			c.PureJSON(http.StatusOK, eventList{list(events)})
+		case runtime.Status(run.Status).Ended() && len(events) == 0:
+			// This is what stops an EventSource from reconnecting.
+			c.Status(http.StatusNoContent)
+		default:
+			c.Header("Content-Type", eventStream)
+			c.Header("X-Accel-Buffering", "no")
+			// A stream that stops before run.finished is resumed by its reader.
+			_ = s.follow(ctx, c, in.ID, after, sseViewer{c.Writer})
+		}
+	}), nil
+}
+
+// raw is an answer that is written without huma.
+func raw(write gin.HandlerFunc) *huma.StreamResponse {
+	return &huma.StreamResponse{Body: func(ctx huma.Context) { write(humagin.Unwrap(ctx)) }}
+}
+
+// sseViewer writes server-sent events.
+type sseViewer struct{ w http.ResponseWriter }
+
+func (v sseViewer) send(update runtime.Update) error {
+	var text []byte
+	for _, event := range update.Events {
+		data, err := json.Marshal(event)
+		if err != nil {
+			return err
+		}
+		// A provisional event has no id, so a reader resumes from the last committed one.
+		if event.Seq > 0 {
+			text = fmt.Appendf(text, "id: %d\n", event.Seq)
+		}
+		text = fmt.Appendf(text, "event: %s\ndata: %s\n\n", event.Type, data)
+	}
+	return v.write(text)
+}
+
+func (v sseViewer) ping() error { return v.write([]byte(": keep-alive\n\n")) }
+
+func (v sseViewer) write(text []byte) error {
+	control := http.NewResponseController(v.w)
+	// A writer with no deadlines can still stream.
+	_ = control.SetWriteDeadline(time.Now().Add(writeTimeout))
+	if _, err := v.w.Write(text); err != nil {
+		return err
+	}
+	return control.Flush()
+}

@@ -1,0 +1,185 @@
+package web
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"tenon/graph"
+	"tenon/store"
+)
+
+type graphList struct {
+	Graphs []graphSummary `json:"graphs"`
+}
+
+type graphSummary struct {
+	Name        string    `json:"name"`
+	Description string    `json:"description"`
+	Version     int       `json:"version" doc:"The latest published version, or 0."`
+	UpdatedAt   time.Time `json:"updated_at"`
+	Cases       []string  `json:"cases" doc:"The cases of its fixture, which can be played."`
+}
+
+type draft struct {
+	Name      string          `json:"name"`
+	Document  json.RawMessage `json:"document"`
+	Revision  int             `json:"revision" doc:"Rises with each save. Quoted, it is the ETag."`
+	Version   int             `json:"version" doc:"The latest published version, or 0."`
+	Published bool            `json:"published" doc:"The draft equals that version."`
+	Cases     []string        `json:"cases" doc:"The cases of its fixture, which can be played."`
+	Report    graph.Report    `json:"report"`
+}
+
+type draftReply struct {
+	ETag string `header:"ETag"`
+	Body draft
+}
+
+type graphInput struct {
+	Name string `path:"name"`
+}
+
+type guardedInput struct {
+	Name    string `path:"name"`
+	IfMatch string `header:"If-Match" doc:"The draft's ETag: if it has been saved since, the answer is 412."`
+}
+
+type saveGraphInput struct {
+	Name        string `path:"name"`
+	IfMatch     string `header:"If-Match" doc:"The draft's ETag: if it has been saved since, the answer is 412."`
+	IfNoneMatch string `header:"If-None-Match" enum:"*" doc:"Only create: if the graph exists, the answer is 412."`
+	RawBody     []byte `contentType:"application/yaml"`
+}
+
+type sourceReply struct {
+	ETag        string `header:"ETag"`
+	ContentType string `header:"Content-Type" hidden:"true"`
+	Body        []byte
+}
+
+func (s *Server) graphRoutes(api huma.API) {
+	handle(s, api, operation("listGraphs", "GET /graphs", "List the graphs"), s.listGraphs)
+	handle(s, api, operation("getGraph", "GET /graphs/{name}", "Read a graph's draft"), s.getGraph)
+	handle(s, api, takesDocument(operation("saveGraph", "PUT /graphs/{name}", "Save a graph's draft, which may have problems")), s.saveGraph)
+	handle(s, api, operation("deleteGraph", "DELETE /graphs/{name}", "Delete a graph and its versions; its runs stay"), s.deleteGraph)
+
+	source := operation("getGraphSource", "GET /graphs/{name}/source", "Read a draft's bytes as they were saved")
+	source.Responses["200"] = response[string](api, "JSON or YAML", "text/plain")
+	handle(s, api, source, s.getGraphSource)
+}
+
+func (s *Server) listGraphs(ctx context.Context, _ *nothing) (*reply[graphList], error) {
+	stored, err := s.store.Graphs(ctx)
+	graphs := make([]graphSummary, len(stored))
+	for i, g := range stored {
+		graphs[i] = graphSummary{Name: g.Name, Description: g.Description, Version: g.Version, UpdatedAt: g.UpdatedAt, Cases: caseNames(g.Fixture)}
+	}
+	return &reply[graphList]{graphList{graphs}}, err
+}
+
+func (s *Server) getGraph(ctx context.Context, in *graphInput) (*draftReply, error) {
+	g, err := s.graph(ctx, in.Name)
+	if err != nil {
+		return nil, err
+	}
+	return s.showDraft(g)
+}
+
+func (s *Server) getGraphSource(ctx context.Context, in *graphInput) (*sourceReply, error) {
+	g, err := s.graph(ctx, in.Name)
+	return &sourceReply{ETag: etag(g.Revision), ContentType: "text/plain; charset=utf-8", Body: g.Source}, err
+}
+
+func (s *Server) saveGraph(ctx context.Context, in *saveGraphInput) (*draftReply, error) {
+	draft, err := readDraft(in.Name, bytes.Clone(in.RawBody))
+	if err != nil {
+		return nil, err
+	}
+	expect := store.AnyRevision
+	if in.IfMatch != "" {
+		g, err := s.graphAt(ctx, in.Name, in.IfMatch)
+		if err != nil {
+			return nil, err
+		}
+		expect = g.Revision
+	}
+	if in.IfNoneMatch != "" {
+		expect = store.NoRevision
+	}
+	g, err := s.store.SaveGraph(ctx, draft, expect)
+	switch {
+	case errors.Is(err, store.ErrConflict) && expect == store.NoRevision:
+		return nil, refuse(http.StatusPreconditionFailed, "graph_exists", "a graph named %q exists already", in.Name)
+	case errors.Is(err, store.ErrConflict):
+		return nil, stale("the draft of %q was changed at the same moment", in.Name)
+	case err != nil:
+		return nil, err
+	}
+	return s.showDraft(g)
+}
+
+func (s *Server) deleteGraph(ctx context.Context, in *guardedInput) (*nothing, error) {
+	if _, err := s.graphAt(ctx, in.Name, in.IfMatch); err != nil {
+		return nil, err
+	}
+	return nil, missing(s.store.DeleteGraph(ctx, in.Name), noGraph, in.Name)
+}
+
+const noGraph = "there is no graph %q"
+
+func (s *Server) graph(ctx context.Context, name string) (store.Graph, error) {
+	g, err := s.store.Graph(ctx, name)
+	return g, missing(err, noGraph, name)
+}
+
+// graphAt returns a graph if ifMatch is empty or names its revision.
+func (s *Server) graphAt(ctx context.Context, name, ifMatch string) (store.Graph, error) {
+	if ifMatch == "" {
+		return s.graph(ctx, name)
+	}
+	g, err := s.store.Graph(ctx, name)
+	if errors.Is(err, store.ErrNotFound) {
+		return g, stale("the graph %q was deleted, or never saved", name)
+	}
+	if err == nil && !matches(ifMatch, g.Revision) {
+		return g, stale("the draft of %q is at revision %d, and If-Match is %s", name, g.Revision, ifMatch)
+	}
+	return g, err
+}
+
+func stale(format string, args ...any) error {
+	return refuse(http.StatusPreconditionFailed, "stale_revision", format+"; nothing was changed", args...)
+}
+
+func etag(revision int) string { return `"` + strconv.Itoa(revision) + `"` }
+
+// matches takes a weak tag too, since a proxy that compresses weakens ours.
+func matches(ifMatch string, revision int) bool {
+	for tag := range strings.SplitSeq(ifMatch, ",") {
+		tag = strings.TrimPrefix(strings.TrimSpace(tag), "W/")
+		if tag == "*" || strings.Trim(tag, `"`) == strconv.Itoa(revision) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Server) showDraft(g store.Graph) (*draftReply, error) {
+	document, err := documentJSON(g.Source)
+	if err != nil {
+		return nil, err
+	}
+	_, report := graph.Compile(g.Source, s.types)
+	return &draftReply{ETag: etag(g.Revision), Body: draft{
+		Name: g.Name, Document: document, Revision: g.Revision, Version: g.Version,
+		Published: g.Published == store.Digest(g.Source), Cases: caseNames(g.Fixture), Report: report,
+	}}, nil
+}

@@ -1,0 +1,143 @@
+package web
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/gin-gonic/gin"
+
+	"tenon/graph"
+	"tenon/nodes"
+	"tenon/store"
+)
+
+const problemType = "application/problem+json"
+
+// httpProblem is every error answer, as RFC 9457 has it.
+type httpProblem struct {
+	Title    string          `json:"title"`
+	Status   int             `json:"status"`
+	Code     string          `json:"code" doc:"Stable name of the cause."`
+	Detail   string          `json:"detail"`
+	Problems graph.Problems  `json:"problems,omitempty" doc:"What is wrong with a document."`
+	Node     string          `json:"node,omitempty" doc:"The node that a refusal is about."`
+	Details  json.RawMessage `json:"details,omitempty"`
+}
+
+func (p *httpProblem) Error() string { return p.Detail }
+
+// GetStatus gives huma the answer's status.
+func (p *httpProblem) GetStatus() int { return p.Status }
+
+// ContentType gives huma the answer's type.
+func (*httpProblem) ContentType(string) string { return problemType }
+
+func refuse(status int, code, format string, args ...any) *httpProblem {
+	return &httpProblem{Title: http.StatusText(status), Status: status, Code: code, Detail: fmt.Sprintf(format, args...)}
+}
+
+func notFound(format string, args ...any) *httpProblem {
+	return refuse(http.StatusNotFound, "not_found", format, args...)
+}
+
+// missing says what the store did not find. Other errors, and nil, pass through.
+func missing(err error, format string, args ...any) error {
+	if errors.Is(err, store.ErrNotFound) {
+		return notFound(format, args...)
+	}
+	return err
+}
+
+// refuseDocument names the first error in its detail, and lists every problem.
+func refuseDocument(code, lead string, problems graph.Problems) *httpProblem {
+	p := refuse(http.StatusUnprocessableEntity, code, "%s", lead)
+	p.Problems = problems
+	for _, problem := range problems {
+		if !problem.Warning {
+			p.Detail += fmt.Sprintf(": line %d: %s", max(problem.Line, 1), problem.Error())
+			break
+		}
+	}
+	return p
+}
+
+// problem turns any error into an answer. The cause of an internal one goes only to the log.
+func (s *Server) problem(ctx context.Context, operation string, err error) *httpProblem {
+	if p, ok := errors.AsType[*httpProblem](err); ok {
+		return p
+	}
+	if refusal, ok := errors.AsType[*nodes.Error](err); ok && refusal.Code != "internal" {
+		return fromRefusal(refusal)
+	}
+	if ctx.Err() != nil {
+		return refuse(http.StatusServiceUnavailable, "interrupted", "the request ended before its answer was ready")
+	}
+	s.log.ErrorContext(ctx, "request failed", "operation", operation, "error", err)
+	return internalProblem()
+}
+
+func internalProblem() *httpProblem {
+	return refuse(http.StatusInternalServerError, "internal", "the server failed; its log has the cause")
+}
+
+// fromRefusal keeps the code that the runtime gave.
+func fromRefusal(e *nodes.Error) *httpProblem {
+	status := http.StatusUnprocessableEntity
+	switch e.Code {
+	case "not_found":
+		status = http.StatusNotFound
+	case "already_decided", "run_ended", "connection_in_file":
+		status = http.StatusConflict
+	case "invalid_graph":
+		var problems graph.Problems
+		if json.Unmarshal(e.Details, &problems) == nil {
+			return refuseDocument(e.Code, "the graph cannot run", problems)
+		}
+	}
+	p := refuse(status, e.Code, "%s", e.Message)
+	p.Node, p.Details = e.Node, e.Details
+	return p
+}
+
+// frameworkProblem words the errors that huma finds before a handler runs. It
+// leaves the offending values out, since one may be a secret.
+func frameworkProblem(status int, message string, errs ...error) huma.StatusError {
+	var causes []string
+	for _, err := range errs {
+		if detail, ok := errors.AsType[*huma.ErrorDetail](err); ok {
+			causes = append(causes, detail.Location+": "+detail.Message)
+		}
+	}
+	if len(causes) > 0 {
+		message = strings.Join(causes, "; ")
+	}
+	switch status {
+	case http.StatusRequestEntityTooLarge:
+		return refuse(status, "body_too_large", "%s", message)
+	case http.StatusRequestTimeout:
+		return refuse(status, "body_timeout", "the body did not arrive within %s", bodyTimeout)
+	case http.StatusUnprocessableEntity:
+		return refuse(status, "invalid_request", "%s", message)
+	}
+	// What is left is a body that is missing, is not JSON, or broke off.
+	return refuse(http.StatusBadRequest, "invalid_body", "%s", message)
+}
+
+// fail answers an error that arose outside a huma handler.
+func (s *Server) fail(c *gin.Context, err error) {
+	abort(c, s.problem(c.Request.Context(), c.Request.Method+" "+c.FullPath(), err))
+}
+
+func abort(c *gin.Context, p *httpProblem) {
+	if c.Writer.Written() {
+		c.Abort()
+		return
+	}
+	c.Header("Content-Type", problemType)
+	c.AbortWithStatusPureJSON(p.Status, p)
+}

@@ -1,0 +1,112 @@
+package web
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"tenon/runtime"
+	"tenon/store"
+)
+
+const maxWait = 5 * time.Minute
+
+// wait is the query parameter that holds an answer back until the run has ended or is waiting.
+type wait struct{ time.Duration }
+
+// UnmarshalText reads a duration, and cuts it to maxWait.
+func (w *wait) UnmarshalText(text []byte) error {
+	d, err := time.ParseDuration(string(text))
+	if err != nil || d < 0 {
+		return fmt.Errorf("%q is not a duration such as 30s or 2m", text)
+	}
+	w.Duration = min(d, maxWait)
+	return nil
+}
+
+// Schema describes the parameter wherever it is used.
+func (wait) Schema(huma.Registry) *huma.Schema {
+	return &huma.Schema{Type: huma.TypeString, Description: "How long to wait for the run to end or to need a person, such as 30s. More than 5m counts as 5m."}
+}
+
+type runList struct {
+	Runs       []runtime.RunSummary `json:"runs" doc:"Newest first."`
+	NextCursor string               `json:"next_cursor,omitempty" doc:"Absent on the last page."`
+}
+
+type listRunsInput struct {
+	Graph        string `query:"graph"`
+	Status       string `query:"status" enum:"queued,running,waiting,succeeded,failed,cancelled"`
+	User         string `query:"user"`
+	Conversation string `query:"conversation"`
+	Cursor       string `query:"cursor" doc:"The next_cursor of the page before."`
+	Limit        int    `query:"limit" default:"50" minimum:"1" maximum:"200"`
+}
+
+type runInput struct {
+	ID   string `path:"id"`
+	Wait wait   `query:"wait"`
+}
+
+type runDocumentInput struct {
+	ID string `path:"id"`
+}
+
+type decideInput struct {
+	ID   string `path:"id"`
+	Wait wait   `query:"wait"`
+	Body runtime.Decision
+}
+
+func (s *Server) runRoutes(api huma.API) {
+	handle(s, api, operation("listRuns", "GET /runs", "List runs"), s.listRuns)
+	handle(s, api, operation("getRun", "GET /runs/{id}", "Read a run"), s.getRun)
+	handle(s, api, operation("getRunDocument", "GET /runs/{id}/document", "Read the document that a run began with"), s.getRunDocument)
+	handle(s, api, operation("cancelRun", "POST /runs/{id}/cancel", "Cancel a run"), s.cancelRun)
+
+	decide := operation("decide", "POST /runs/{id}/decisions", "Answer an entry of a run's pending")
+	decide.MaxBodyBytes = largeBody
+	handle(s, api, decide, s.decide)
+}
+
+func (s *Server) listRuns(ctx context.Context, in *listRunsInput) (*reply[runList], error) {
+	runs, next, err := s.engine.List(ctx, store.RunFilter{
+		Graph: in.Graph, Status: in.Status, User: in.User, Conversation: in.Conversation, Cursor: in.Cursor, Limit: in.Limit,
+	})
+	return &reply[runList]{runList{Runs: list(runs), NextCursor: next}}, err
+}
+
+func (s *Server) getRun(ctx context.Context, in *runInput) (*reply[*runtime.Run], error) {
+	run, err := s.engine.Get(ctx, in.ID, in.Wait.Duration)
+	return &reply[*runtime.Run]{run}, err
+}
+
+func (s *Server) decide(ctx context.Context, in *decideInput) (*reply[*runtime.Run], error) {
+	if err := s.engine.Decide(ctx, in.ID, in.Body, callerOf(ctx).name()); err != nil {
+		return nil, err
+	}
+	return s.getRun(ctx, &runInput{ID: in.ID, Wait: in.Wait})
+}
+
+func (s *Server) cancelRun(ctx context.Context, in *runInput) (*reply[*runtime.Run], error) {
+	if err := s.engine.Cancel(ctx, in.ID, callerOf(ctx).name()); err != nil {
+		return nil, err
+	}
+	return s.getRun(ctx, in)
+}
+
+func (s *Server) getRunDocument(ctx context.Context, in *runDocumentInput) (*reply[json.RawMessage], error) {
+	run, err := s.store.Run(ctx, in.ID)
+	if err != nil {
+		return nil, missing(err, "there is no run %q", in.ID)
+	}
+	source, err := s.store.Document(ctx, run.Document)
+	if err != nil {
+		return nil, err
+	}
+	document, err := documentJSON(source)
+	return &reply[json.RawMessage]{document}, err
+}

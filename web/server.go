@@ -1,0 +1,122 @@
+// Package web is Tenon over HTTP: the API under /api/v1, the accounts that guard
+// it, and the canvas's files. It turns requests into calls on the engine and the
+// store, and knows neither how a graph runs nor any SQL.
+package web
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"github.com/gin-gonic/gin"
+
+	"tenon/nodes"
+	"tenon/runtime"
+	"tenon/store"
+)
+
+const prefix = "/api/v1"
+
+// Config is what a Server is made of.
+type Config struct {
+	Store       *store.Store
+	Engine      *runtime.Engine
+	Connections *runtime.Connections
+	Types       nodes.Registry
+	// AdminKey, unless empty, is an API key that is not stored.
+	AdminKey string
+	Log      *slog.Logger
+}
+
+// Server is the http.Handler for the API and the canvas.
+type Server struct {
+	store       *store.Store
+	engine      *runtime.Engine
+	connections *runtime.Connections
+	types       nodes.Registry
+	log         *slog.Logger
+
+	router    *gin.Engine
+	gate      gate
+	passwords passwords
+	// life ends when the server is shutting down.
+	life      context.Context
+	keepAlive time.Duration
+}
+
+// New makes a Server, and stores the examples as drafts on a database's first
+// start. When ctx ends, so do the event streams, which would hold a shutdown up.
+func New(ctx context.Context, c Config) (*Server, error) {
+	s := &Server{
+		store: c.Store, engine: c.Engine, connections: c.Connections, types: c.Types,
+		log: cmp.Or(c.Log, slog.Default()), life: ctx, keepAlive: keepAlive,
+		router: gin.New(), gate: newGate(c.AdminKey), passwords: newPasswords(),
+	}
+	if err := s.storeExamples(ctx); err != nil {
+		return nil, fmt.Errorf("storing the examples: %w", err)
+	}
+	s.router.RedirectTrailingSlash = false
+	s.router.HandleMethodNotAllowed = true
+	s.router.Use(s.survivePanic, secureHeaders, s.guard)
+	s.router.NoRoute(noRoute)
+	s.router.NoMethod(noMethod)
+
+	api := s.declare(s.router)
+	s.gate.openPublic(api.OpenAPI())
+	s.public("/healthz", func(c *gin.Context) { c.JSON(http.StatusOK, gin.H{"status": "ok"}) })
+	s.public(prefix+"/openapi.json", s.serveOpenAPI(api))
+	return s, nil
+}
+
+// ServeHTTP answers one request.
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.router.ServeHTTP(w, r) }
+
+// public adds a page that anyone may read.
+func (s *Server) public(path string, handler gin.HandlerFunc) {
+	for _, method := range []string{http.MethodGet, http.MethodHead} {
+		s.router.Handle(method, path, handler)
+		s.gate.open[endpoint{method, path}] = true
+	}
+}
+
+// contentPolicy lets a page reach this server only. React Flow and CodeMirror
+// write their styles inline.
+const contentPolicy = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; " +
+	"object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+
+func secureHeaders(c *gin.Context) {
+	c.Header("Content-Security-Policy", contentPolicy)
+	c.Header("X-Frame-Options", "DENY")
+	c.Header("X-Content-Type-Options", "nosniff")
+	c.Header("Referrer-Policy", "same-origin")
+	c.Header("Cache-Control", "no-store")
+}
+
+func (s *Server) survivePanic(c *gin.Context) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			s.fail(c, fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
+		}
+	}()
+	c.Next()
+}
+
+func noRoute(c *gin.Context) {
+	r := c.Request
+	reads := r.Method == http.MethodGet || r.Method == http.MethodHead
+	if reads && !strings.HasPrefix(r.URL.Path+"/", "/api/") {
+		serveCanvas(c)
+		return
+	}
+	abort(c, notFound("there is no route %s %s: see %s/openapi.json", r.Method, r.URL.Path, prefix))
+}
+
+func noMethod(c *gin.Context) {
+	abort(c, refuse(http.StatusMethodNotAllowed, "method_not_allowed", "%s takes %s, not %s",
+		c.Request.URL.Path, c.Writer.Header().Get("Allow"), c.Request.Method))
+}
