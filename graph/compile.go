@@ -175,10 +175,13 @@ func (c *compiler) failAt(line int, code, format string, args ...any) *Problem {
 }
 
 func (c *compiler) finish(tree *Tree) *Plan {
+	used := map[Use]bool{}
 	for _, n := range c.nodes {
 		n.written, n.references = nil, nil
 		for _, use := range n.Shape.Connections {
-			if !slices.Contains(c.plan.Connections, use) {
+			if !used[use] {
+				used[use] = true
+				use.Node = n.ID
 				c.plan.Connections = append(c.plan.Connections, use)
 			}
 		}

@@ -67,4 +67,6 @@ func (w *Write) Channel() string {
 // Use names a connection, and what a node wants it for.
 type Use struct {
 	Connection, Purpose string
+	// Node is set on a plan's, to the first node with this use.
+	Node string
 }

@@ -54,6 +54,8 @@ func connectionFaults(conn nodes.Connection) (faults graph.Problems) {
 		faults = append(faults, graph.Problem{Code: "invalid_value", Field: field, Message: field + " " + message})
 	}
 	switch address, err := url.Parse(conn.BaseURL); {
+	case conn.BaseURL == "" && conn.APIKey == "" && conn.SigningSecret != "":
+		// It only signs, so it has no credential to keep to one origin.
 	case conn.BaseURL == "":
 		fault("base_url", "is required")
 	case err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Hostname() == "":

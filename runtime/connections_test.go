@@ -192,6 +192,15 @@ func TestASavedSecretStaysOnlyWithItsAddress(t *testing.T) {
 	b.refused(b.Delete(t.Context(), "desk"), "not_found", "desk")
 }
 
+func TestAConnectionThatOnlySignsNeedsNoAddress(t *testing.T) {
+	b, signer := connectionsFrom(t, "", nil), nodes.Connection{Type: "http", SigningSecret: "whsec_c2VjcmV0"}
+	b.ok(b.Save(t.Context(), "signer", signer))
+	b.gives("signer", nodes.ForHTTP, signer)
+
+	signer.APIKey = "k"
+	b.refused(b.Save(t.Context(), "signer", signer), "invalid_connection", "base_url is required")
+}
+
 func TestSavingABadConnectionIsRefused(t *testing.T) {
 	b := connectionsFrom(t, "", nil)
 	for words, conn := range map[string]nodes.Connection{

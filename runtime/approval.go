@@ -1,0 +1,152 @@
+package runtime
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"tenon/graph"
+	"tenon/nodes"
+)
+
+// clear returns nil once the request may be sent. It asks a person where it must,
+// and asks again if what they approved is not what would now go out.
+func (p *performance) clear() error {
+	_, begun := p.entry()
+	reason := p.whyAsk()
+	for n := 1; ; n++ {
+		at := fmt.Sprint(p.id, "/approval/", n)
+		if _, asked := p.x.journal.find(at, eventAsked); !asked {
+			switch {
+			case begun:
+				return nil
+			case p.writes() && p.caller != nil && !p.policy.Repeatable && p.repeats():
+				return refusal{nodes.Errorf("already_done", "this exact write has already been delivered in this run, so it was not sent again")}
+			case reason == "":
+				return nil
+			}
+		}
+		var binding string
+		if !begun {
+			conn, err := p.connection()
+			if err != nil {
+				return err
+			}
+			binding = digest(p.digest(), conn.Revision)
+		}
+		q, given, err := p.ask(at, p.approval(reason, binding))
+		if err != nil {
+			return err
+		}
+		if given.Decision.Decision != Approve {
+			return refusal{&nodes.Error{Code: "rejected", Message: "nothing was sent: " + given.rejection()}}
+		}
+		if reason = ""; q.Binding != binding {
+			reason = "The request or its connection changed after it was shown."
+		}
+		if err := p.edit(given.Args); err != nil {
+			reason = "The edited arguments cannot be used, so nothing was sent: " + err.Error()
+		}
+	}
+}
+
+func (p *performance) whyAsk() string {
+	if p.writes() {
+		if reason := p.rival(); reason != "" {
+			return reason
+		}
+	}
+	chosen := p.writes() && p.caller != nil
+	switch {
+	case !p.policy.NeedsApproval(chosen):
+		return ""
+	case chosen:
+		return fmt.Sprintf("The model of %s chose this write.", p.agent())
+	}
+	return "This node is set to always ask."
+}
+
+func (p *performance) approval(reason, binding string) question {
+	expires := p.x.world.Now().Add(time.Duration(p.policy.ApprovalTimeout)).UTC()
+	return question{Binding: binding, Pending: Pending{
+		Kind: PendingApproval, Reason: reason, Preview: p.request.Payload,
+		Args: p.args, Parameters: p.tool.Parameters.JSON(), ExpiresAt: &expires,
+	}}
+}
+
+// edit makes a person's arguments the call's, if all that depends on them can be rendered.
+func (p *performance) edit(args json.RawMessage) error {
+	if args == nil || bytes.Equal(args, p.args) {
+		return nil
+	}
+	trial := *p.step
+	if err := trial.bind(args); err != nil {
+		return err
+	}
+	request, err := p.action.Prepare(trial.Env())
+	if err == nil && p.tool.Terminal {
+		_, err = p.caller.Answer(p.tool, args)
+	}
+	if err == nil {
+		p.request, p.args, p.names, p.edited = request, args, trial.names, true
+	}
+	return err
+}
+
+// ask puts a question to a person, once. It returns the question as it was first
+// put, with its answer, or nodes.ErrSuspended while there is none.
+func (s *step) ask(at string, q question) (question, answer, error) {
+	q.ID, q.Node, q.Agent = s.x.name(at)[:16], s.node.ID, s.agent()
+	put := s.record(eventAsked, at, q)
+	decided, ok := s.x.journal.find(at, eventDecided)
+	if !ok {
+		_ = s.flush() // So that people see it while other branches run. The node is suspended either way.
+		return question{}, answer{}, nodes.ErrSuspended
+	}
+	return dataOf[question](put), dataOf[answer](decided), nil
+}
+
+// rejection says why an approval was not given.
+func (a answer) rejection() string {
+	switch {
+	case a.Expired:
+		return "no one decided in time (approval_timeout), which counts as a rejection."
+	case a.Reason == "":
+		return "a person rejected it."
+	}
+	return "a person rejected it, with the reason: " + a.Reason
+}
+
+// check refuses a decision that does not fit the question, and makes its arguments canonical.
+func (q question) check(d *Decision) error {
+	invalid := func(format string, args ...any) error { return nodes.Errorf("invalid_decision", format, args...) }
+	if string(d.Args) == "null" {
+		d.Args = nil
+	}
+	switch choice := d.Decision; {
+	case q.Kind == PendingApproval && choice != Approve && choice != Reject:
+		return invalid("an approval takes approve or reject, not %.40q", choice)
+	case q.Kind == PendingInDoubt && choice != MarkDelivered && choice != Resend && choice != Fail:
+		return invalid("an effect in doubt takes delivered, resend or fail, not %.40q", choice)
+	case d.Args == nil:
+		return nil
+	case choice != Approve || q.Args == nil:
+		return invalid("args go only with approve, and only for a tool's call")
+	}
+	args, err := graph.ParseJSON(d.Args)
+	if err != nil {
+		return invalid("args is not valid JSON: %v", err)
+	}
+	var tool nodes.Tool
+	if q.Parameters != nil {
+		if tool.Parameters, err = graph.ParseSchema(q.Parameters); err != nil {
+			return err
+		}
+	}
+	if err := tool.Check(args); err != nil {
+		return invalid("the arguments do not fit the parameters of %s: %v", q.Node, err)
+	}
+	d.Args = graph.JSON(args)
+	return nil
+}

@@ -1,0 +1,97 @@
+package runtime
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+
+	"tenon/nodes"
+)
+
+// Tools journals the list, so that a resumed agent has the tools that it began with.
+func (s *step) Tools(ctx context.Context) ([]nodes.Tool, error) {
+	if len(s.node.Tools) == 0 {
+		return nil, nil
+	}
+	at := s.at("tools")
+	if listed, ok := s.x.journal.find(at, eventToolListed); ok {
+		return dataOf[toolList](listed).Tools, nil
+	}
+	var list toolList
+	for _, n := range s.node.Tools {
+		child := s.child(at+"/"+n.ID, nodes.Tool{Node: n.ID})
+		if err := child.bind(nil); err != nil {
+			return nil, err
+		}
+		tools, err := child.toolNode().Offer(ctx, child)
+		if err != nil {
+			return nil, err
+		}
+		list.Tools = append(list.Tools, tools...)
+	}
+	s.record(eventToolListed, at, list)
+	return list.Tools, nil
+}
+
+// child makes the step of one of this node's tools.
+func (s *step) child(address string, tool nodes.Tool) *step {
+	return &step{scope: s.scope, node: s.plan.Nodes[tool.Node], address: address, startedAt: s.startedAt, caller: s, tool: tool}
+}
+
+func (s *step) toolNode() nodes.ToolNode { return s.node.Settings.(nodes.ToolNode) }
+
+func (s *step) Answer(tool nodes.Tool, args json.RawMessage) (string, error) {
+	child := s.child(s.address, tool)
+	if err := child.bind(args); err != nil {
+		return "", err
+	}
+	return child.toolNode().RenderAnswer(child.Env())
+}
+
+func (s *step) Refuse(address string, tool nodes.Tool, why *nodes.Error) {
+	s.x.record(eventToolRefused, cmp.Or(tool.Node, s.node.ID), s.at(address), toolCall{Tool: tool.Name, Agent: s.node.ID, Error: why})
+}
+
+func (s *step) Call(ctx context.Context, address string, tool nodes.Tool, args json.RawMessage) (nodes.ToolResult, error) {
+	child := s.child(s.at(address), tool)
+	end, ok := s.findAny(child.address, eventToolFinished, eventToolRefused)
+	if !ok {
+		var err error
+		if end, err = child.call(ctx, args); err != nil {
+			return nodes.ToolResult{}, err
+		}
+	}
+	call := dataOf[toolCall](end)
+	if call.Fatal {
+		return nodes.ToolResult{}, fatal{nodes.Errorf(call.Error.Code, "its tool %s: %s", tool.Name, call.Error.Message)}
+	}
+	result := nodes.ToolResult{Ran: end.Type == eventToolFinished, Error: call.Error, Edited: call.Args, Took: call.Took.duration()}
+	if call.Error == nil {
+		result.Text = child.toolNode().Observe(call.Result)
+	}
+	return result, nil
+}
+
+// call runs a tool's step, and returns the event that it ended in.
+func (s *step) call(ctx context.Context, args json.RawMessage) (Event, error) {
+	call := toolCall{Tool: s.tool.Name, Agent: s.agent(), Args: args}
+	s.args, s.startedAt = args, s.record(eventToolStarted, s.address, call).At
+
+	began := s.x.world.Now()
+	result, _, err := s.run(ctx)
+	if errors.Is(err, nodes.ErrSuspended) || errors.Is(err, context.DeadlineExceeded) {
+		return Event{}, err
+	}
+	if call.Args, call.Result, call.Took = nil, result, inMillis(s.x.world.Now().Sub(began)); s.edited {
+		call.Args = s.args
+	}
+	if err != nil {
+		call.Error = s.blame(err)
+		_, call.Fatal = errors.AsType[fatal](err)
+	}
+	if _, refused := errors.AsType[refusal](err); refused {
+		return s.record(eventToolRefused, s.address, call), nil
+	}
+	return s.record(eventToolFinished, s.address, call), nil
+}

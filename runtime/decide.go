@@ -1,0 +1,71 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"tenon/graph"
+	"tenon/nodes"
+	"tenon/store"
+)
+
+// Decide answers one of a run's pending questions. The first decision wins.
+// A waiting run becomes queued; a caller that does not Serve must then Advance it.
+func (e *Engine) Decide(ctx context.Context, runID string, d Decision, by string) error {
+	s, err := e.load(ctx, runID, 0)
+	if err != nil {
+		return err
+	}
+	decided := nodes.Errorf("already_decided", "this has already been decided")
+	q := fold(s.events).question(d.ID)
+	switch {
+	case d.ID != cancelKey && slices.ContainsFunc(s.inbox, func(m store.Message) bool { return m.Key == d.ID }):
+		return decided
+	case s.row.Stopped || Status(s.row.Status).Ended():
+		return runEnded()
+	case q == nil:
+		return nodes.Errorf("invalid_decision", "the run has nothing pending with the id %.80q", d.ID)
+	}
+	if err := q.check(&d); err != nil {
+		return err
+	}
+	world, err := e.worldOf(s.row.Script, s.decisions())
+	if err != nil {
+		return err
+	}
+	if q.ExpiresAt != nil && !world.Now().Before(*q.ExpiresAt) {
+		return nodes.Errorf("already_decided", "this approval has expired, which counts as a rejection")
+	}
+	err = e.post(ctx, runID, d.ID, answer{Decision: d, By: by})
+	if errors.Is(err, store.ErrConflict) {
+		return decided
+	}
+	return err
+}
+
+// Cancel stops a run. No write begins after it returns, and the run ends once those
+// in flight are recorded. Cancelling twice is the same as once.
+func (e *Engine) Cancel(ctx context.Context, runID, by string) error {
+	if err := e.post(ctx, runID, cancelKey, answer{By: by}); !errors.Is(err, store.ErrConflict) {
+		return err
+	}
+	return nil
+}
+
+func (e *Engine) post(ctx context.Context, runID, key string, message answer) error {
+	err := e.store.Post(ctx, runID, key, graph.JSON(message), key == cancelKey)
+	if errors.Is(err, store.ErrStopped) {
+		return runEnded()
+	}
+	if err != nil {
+		return orNotFound(err, runID)
+	}
+	if x := e.holder(runID); x != nil {
+		x.poke()
+	}
+	e.viewers.changed(runID)
+	return nil
+}
+
+func runEnded() error { return nodes.Errorf("run_ended", "the run has ended, or is stopping") }

@@ -1,0 +1,156 @@
+// Package runtime runs plans: it schedules nodes, keeps each run's journal and
+// effect ledger, and resumes a run by replaying them.
+//
+// It knows nodes only by the contract in package nodes, and storage only through
+// package store: no node type, no SQL, no HTTP API.
+package runtime
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"tenon/graph"
+	"tenon/nodes"
+	"tenon/store"
+)
+
+const (
+	defaultLease = 15 * time.Second
+	// maxHeld is how many runs one process executes at once. The rest stay queued.
+	maxHeld     = 10_000
+	cachedPlans = 256
+)
+
+// Config is what an Engine is made of.
+type Config struct {
+	Store *store.Store
+	Types nodes.Registry
+	World nodes.World
+	// Scripted makes the world of a run that was started with a Script, each time
+	// the run is taken up. It is given the decisions made so far, in order.
+	Scripted func(script []byte, decisions []Decided) (nodes.World, error)
+	// Lease is how long a run stays with a worker that has gone silent. It is 15s if unset.
+	Lease time.Duration
+	Log   *slog.Logger
+}
+
+// Decided is a decision that was made, and the node that had asked.
+type Decided struct {
+	Node string
+	Decision
+}
+
+// Engine starts, advances and reads runs. What it refuses is a *nodes.Error; any other error is internal.
+type Engine struct {
+	store    *store.Store
+	types    nodes.Registry
+	world    nodes.World
+	scripted func([]byte, []Decided) (nodes.World, error)
+	lease    time.Duration
+	log      *slog.Logger
+
+	plans   *lru.Cache[string, *graph.Plan]
+	viewers viewers
+	slots   chan struct{}
+
+	mu   sync.Mutex
+	held map[string]*execution
+	// serving is Serve's context while it takes runs, and spawned counts those it must wait for.
+	serving context.Context
+	spawned sync.WaitGroup
+}
+
+// New returns an engine that does nothing until it is called.
+func New(c Config) *Engine {
+	plans, _ := lru.New[string, *graph.Plan](cachedPlans) // It fails only for a size under 1.
+	return &Engine{
+		store: c.Store, types: c.Types, world: c.World, scripted: c.Scripted,
+		lease: cmp.Or(c.Lease, defaultLease), log: cmp.Or(c.Log, slog.New(slog.DiscardHandler)),
+		plans: plans, slots: make(chan struct{}, maxHeld), held: map[string]*execution{},
+	}
+}
+
+// plan compiles the document with this digest, which it reads only if it must.
+func (e *Engine) plan(digest string, read func() ([]byte, error)) (*graph.Plan, error) {
+	if plan, ok := e.plans.Get(digest); ok {
+		return plan, nil
+	}
+	source, err := read()
+	if err != nil {
+		return nil, fmt.Errorf("reading a run's graph: %w", err)
+	}
+	plan, report := graph.Compile(source, e.types)
+	if plan == nil {
+		return nil, invalidGraph(report.Problems)
+	}
+	e.plans.Add(digest, plan)
+	return plan, nil
+}
+
+func invalidGraph(problems graph.Problems) *nodes.Error {
+	refusal := &nodes.Error{Code: "invalid_graph", Details: graph.JSON(problems)}
+	for _, p := range problems {
+		if !p.Warning {
+			refusal.Message = "the graph has problems; the first is: " + p.Error()
+			break
+		}
+	}
+	return refusal
+}
+
+// worldOf returns the world that a run acts on. A scripted run never gets the real one.
+func (e *Engine) worldOf(script []byte, decisions []Decided) (nodes.World, error) {
+	switch {
+	case script == nil:
+		return e.world, nil
+	case e.scripted == nil:
+		return nil, errors.New("the run is scripted, and this engine plays no scripts")
+	}
+	return e.scripted(script, decisions)
+}
+
+// snapshot is a run as the store has it.
+type snapshot struct {
+	row    store.Run
+	events []Event
+	inbox  []store.Message
+}
+
+func (e *Engine) load(ctx context.Context, id string, after int) (snapshot, error) {
+	row, events, inbox, err := e.store.Journal(ctx, id, after)
+	return snapshot{row, fromStore(events), inbox}, orNotFound(err, id)
+}
+
+func orNotFound(err error, id string) error {
+	if errors.Is(err, store.ErrNotFound) {
+		return nodes.Errorf("not_found", "there is no run %.80q", id)
+	}
+	return err
+}
+
+// decisions lists what people have decided, in order.
+func (s snapshot) decisions() (decisions []Decided) {
+	asker := map[string]string{}
+	for _, e := range s.events {
+		if e.Type == eventAsked {
+			asker[dataOf[question](e).ID] = e.Node
+		}
+	}
+	for _, m := range s.inbox {
+		if node, ok := asker[m.Key]; ok {
+			decisions = append(decisions, Decided{node, answerIn(m).Decision})
+		}
+	}
+	return decisions
+}
+
+func answerIn(m store.Message) answer {
+	return dataOf[answer](Event{Type: "inbox", Step: m.Key, Data: m.Data})
+}

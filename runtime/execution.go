@@ -1,0 +1,203 @@
+package runtime
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"sync"
+	"time"
+
+	"tenon/graph"
+	"tenon/nodes"
+	"tenon/store"
+)
+
+// cancelKey is a cancel's key in the inbox. A decision's is its question's id.
+const cancelKey = "cancel"
+
+// An execution is one spell of holding a run: from its claim until it ends, waits or is handed back.
+type execution struct {
+	engine  *Engine
+	row     store.Run
+	world   nodes.World
+	journal *journal
+
+	// ctx ends when nothing new may start: on a stop, a shutdown, or the loss of the run.
+	ctx       context.Context
+	interrupt context.CancelFunc
+	// poked says that the inbox may hold something new.
+	poked     chan struct{}
+	inboxRead int
+
+	turnsMu sync.Mutex
+	turns   map[nodes.Site]int
+}
+
+func (e *Engine) newExecution(ctx context.Context, row store.Run, events []Event, world nodes.World) *execution {
+	x := &execution{engine: e, row: row, world: world, poked: make(chan struct{}, 1)}
+	x.ctx, x.interrupt = context.WithCancel(ctx)
+	x.journal = &journal{
+		store: e.store, runID: row.ID, epoch: row.Epoch, stored: len(events), state: fold(events),
+		changed: func() { e.viewers.changed(row.ID) }, onLoss: x.interrupt,
+	}
+	x.turns = maps.Clone(x.journal.state.turns)
+	return x
+}
+
+// run advances the run until it has come to rest in the store. An error means that it was lost instead.
+func (x *execution) run(plan *graph.Plan) error {
+	var top *scope
+	x.journal.read(func(s *state) {
+		if s.stop == nil {
+			top = newScope(x, plan, s.input)
+		}
+	})
+	for unread := x.row.InboxLen > 0; ; unread = true {
+		if unread {
+			x.readInbox()
+		}
+		if top != nil { // A run that was already stopping has only to be closed.
+			top.advance(x.ctx)
+		}
+		if err := x.rest(top); !errors.Is(err, store.ErrInboxUnread) {
+			return err
+		}
+	}
+}
+
+// rest commits where the run stands, now that no node is running.
+// It is store.ErrInboxUnread if a message must be read first.
+func (x *execution) rest(top *scope) error {
+	var stop *runEnd
+	var open []question
+	x.journal.read(func(s *state) {
+		stop = s.stop
+		for _, q := range s.open {
+			open = append(open, q.question)
+		}
+	})
+	switch {
+	case stop != nil:
+		return x.finish(*stop)
+	case len(top.suspended) == 0:
+		return x.finish(runEnd{Status: Succeeded, Output: top.output})
+	case x.ctx.Err() != nil:
+		return x.leave(store.Commit{Status: string(Queued)})
+	}
+	return x.wait(open)
+}
+
+func (x *execution) finish(end runEnd) error {
+	// A write that an earlier holder began, and that no node came back to.
+	var abandoned []entry
+	x.journal.read(func(s *state) {
+		for _, write := range s.ledger.entries {
+			if write.Status == EffectIntended {
+				abandoned = append(abandoned, *write)
+			}
+		}
+	})
+	for _, write := range abandoned {
+		x.record(EffectInDoubt.event(), write.Node, attemptAt(write.address, write.Attempts), outcome{Error: interrupted()})
+	}
+	last := newEvent(eventRunFinished, "", "", x.world.Now(), end)
+	return x.leave(store.Commit{Status: string(end.Status), At: last.At}, last)
+}
+
+func (x *execution) wait(open []question) error {
+	now, c, ids := x.world.Now(), store.Commit{Status: string(Waiting)}, []string{}
+	for _, q := range open {
+		switch ids = append(ids, q.ID); {
+		case q.ExpiresAt == nil:
+		case !now.Before(*q.ExpiresAt):
+			// Through the inbox, so that a person's decision at the same moment wins or gets 409.
+			expiry := answer{Decision: Decision{ID: q.ID, Decision: Reject}, Expired: true}
+			err := x.engine.store.Post(context.Background(), x.row.ID, q.ID, graph.JSON(expiry), false)
+			if err != nil && !errors.Is(err, store.ErrConflict) && !errors.Is(err, store.ErrStopped) {
+				return err
+			}
+		case c.WakeAt == nil || q.ExpiresAt.Before(*c.WakeAt):
+			c.WakeAt = q.ExpiresAt
+		}
+	}
+	return x.leave(c, newEvent(eventRunWaiting, "", "", now, runWaiting{Pending: ids}))
+}
+
+// leave gives the run up, in the commit's status.
+func (x *execution) leave(c store.Commit, events ...Event) error {
+	c.InboxRead = x.inboxRead
+	if err := x.journal.commit(c, events...); err != nil {
+		return err
+	}
+	if x.row.Status = c.Status; Status(c.Status).Ended() {
+		x.row.FinishedAt = &c.At
+	}
+	return nil
+}
+
+// stop ends the run once its writes in flight are recorded. The first stop is the one that counts.
+func (x *execution) stop(end runEnd) {
+	x.interrupt()
+	if _, stopped := x.journal.find("", eventRunStopping); !stopped {
+		// A failure here is the journal's loss, which the run's last commit reports.
+		_ = x.journal.commit(store.Commit{Stop: true}, newEvent(eventRunStopping, "", "", x.world.Now(), end))
+	}
+}
+
+// poke tells the execution to read its inbox.
+func (x *execution) poke() { offer(x.poked, struct{}{}) }
+
+// readInbox journals the messages that are new. One that an earlier holder journalled changes nothing.
+func (x *execution) readInbox() {
+	messages, err := x.engine.store.Inbox(context.Background(), x.row.ID, x.inboxRead)
+	if err != nil {
+		x.journal.abandon(fmt.Errorf("cannot read the inbox: %w", err))
+	}
+	for _, m := range messages {
+		x.inboxRead = m.Seq
+		if m.Key == cancelKey {
+			x.stop(runEnd{Status: Cancelled, By: answerIn(m).By})
+			continue
+		}
+		var q *asked
+		if x.journal.read(func(s *state) { q = s.question(m.Key) }); q != nil {
+			x.record(eventDecided, q.Node, q.step, json.RawMessage(m.Data))
+		}
+	}
+}
+
+func (x *execution) record(eventType, node, step string, data any) Event {
+	if earlier, ok := x.journal.find(step, eventType); ok {
+		return earlier
+	}
+	return x.journal.record(newEvent(eventType, node, step, x.world.Now(), data))
+}
+
+// site gives a node's next attempt its place.
+func (x *execution) site(node string, act nodes.Act) nodes.Site {
+	x.turnsMu.Lock()
+	defer x.turnsMu.Unlock()
+	key := nodes.Site{Node: node, Act: act}
+	x.turns[key]++
+	return nodes.Site{Node: node, Act: act, Turn: x.turns[key] - 1}
+}
+
+// facts is the name run in expressions.
+func (x *execution) facts() map[string]any {
+	facts := map[string]any{"id": x.row.ID, "user": nil, "conversation": nil}
+	x.journal.read(func(s *state) { facts["started_at"] = s.startedAt.Format(time.RFC3339Nano) })
+	if x.row.User != "" {
+		facts["user"] = x.row.User
+	}
+	if x.row.Conversation != "" {
+		facts["conversation"] = x.row.Conversation
+	}
+	return facts
+}
+
+// name makes a short name for a step that is the same on every replay, and differs between runs.
+func (x *execution) name(address string) string { return digest(x.row.ID, address)[:32] }
+
+func digest(parts ...string) string { return store.Digest(fmt.Appendf(nil, "%q", parts)) }

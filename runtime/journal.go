@@ -1,0 +1,112 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"tenon/store"
+)
+
+// journal is a held run's state, and the only way to add to it. An event counts
+// as soon as it is recorded, and is stored with the next commit, in order.
+type journal struct {
+	store *store.Store
+	runID string
+	epoch int
+	// changed tells viewers of a new event. It must not block.
+	changed func()
+	// onLoss is called when the journal can no longer be written.
+	onLoss func()
+
+	// committing is held through a commit, and guards stored and lost. Take it before mu.
+	committing sync.Mutex
+	stored     int
+	lost       error
+
+	mu      sync.Mutex
+	state   *state
+	pending []Event
+}
+
+// read lets fn look at the state. It must keep nothing that a later event changes.
+func (j *journal) read(fn func(*state)) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	fn(j.state)
+}
+
+func (j *journal) find(step, eventType string) (e Event, ok bool) {
+	j.read(func(s *state) { e, ok = s.recorded[eventKey{step, eventType}] })
+	return e, ok
+}
+
+// record adds an event, unless its step already has one of its type. It returns the one that counts.
+func (j *journal) record(e Event) Event {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if earlier, ok := j.state.recorded[eventKey{e.Step, e.Type}]; ok {
+		return earlier
+	}
+	j.state.apply(e)
+	j.pending = append(j.pending, e)
+	j.changed()
+	return e
+}
+
+// flush commits all that is recorded. Branches go on recording meanwhile, and share the next commit.
+func (j *journal) flush() error {
+	j.committing.Lock()
+	defer j.committing.Unlock()
+	j.mu.Lock()
+	events := j.pending
+	j.pending = nil
+	j.mu.Unlock()
+	if len(events) == 0 {
+		return j.lost
+	}
+	return j.append(store.Commit{}, events)
+}
+
+// commit stores all that is recorded, and then events that count only if the store accepts c.
+func (j *journal) commit(c store.Commit, events ...Event) error {
+	j.committing.Lock()
+	defer j.committing.Unlock()
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if err := j.append(c, append(j.pending, events...)); err != nil {
+		return err
+	}
+	j.pending = nil
+	for _, e := range events {
+		j.state.apply(e)
+	}
+	j.changed()
+	return nil
+}
+
+// append is never cancelled: what has happened must be stored, most of all when a run is being stopped.
+func (j *journal) append(c store.Commit, events []Event) error {
+	if j.lost != nil {
+		return j.lost
+	}
+	c.RunID, c.Epoch, c.Events = j.runID, j.epoch, toStore(events, j.stored)
+	err := j.store.Append(context.Background(), c)
+	switch {
+	case err == nil:
+		j.stored += len(events)
+	case !errors.Is(err, store.ErrStopped) && !errors.Is(err, store.ErrInboxUnread):
+		// Memory is now ahead of the store. The lease lapses, and the next holder starts from what is stored.
+		j.lost = err
+		j.onLoss()
+	}
+	return err
+}
+
+// abandon gives the run up without a word to the store, as a crash would.
+func (j *journal) abandon(cause error) {
+	j.committing.Lock()
+	defer j.committing.Unlock()
+	j.lost = cause
+	j.onLoss()
+}

@@ -1,0 +1,117 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"net/http/httptrace"
+	"net/url"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"tenon/nodes"
+	"tenon/nodes/model"
+)
+
+const (
+	// maxParallel is how many calls of one response run at once.
+	maxParallel  = 16
+	maxRedirects = 10
+	maxIdleConns = 256
+)
+
+type live struct {
+	connections   *Connections
+	models, reads *http.Client
+	writes        http.RoundTripper
+}
+
+// Live returns the real outside.
+func Live(connections *Connections) nodes.World {
+	pooled := http.DefaultTransport.(*http.Transport).Clone()
+	pooled.MaxIdleConns, pooled.MaxIdleConnsPerHost = maxIdleConns, maxIdleConns
+
+	// The transport sends a request again by itself when a reused connection breaks,
+	// or an HTTP/2 stream is reset. So each write gets a fresh HTTP/1 connection.
+	fresh := &http.Transport{
+		Proxy: pooled.Proxy, DialContext: pooled.DialContext, TLSHandshakeTimeout: pooled.TLSHandshakeTimeout,
+		DisableKeepAlives: true, Protocols: new(http.Protocols),
+	}
+	fresh.Protocols.SetHTTP1(true)
+	return &live{
+		connections: connections, writes: fresh,
+		models: &http.Client{Transport: pooled}, reads: &http.Client{Transport: pooled, CheckRedirect: follow},
+	}
+}
+
+// follow lets a read be redirected. Another origin gets none of the headers that were meant for the first.
+func follow(next *http.Request, via []*http.Request) error {
+	if len(via) >= maxRedirects {
+		return fmt.Errorf("more than %d redirects", maxRedirects)
+	}
+	if nodes.Origin(next.URL) == nodes.Origin(via[0].URL) {
+		return nil
+	}
+	for name := range next.Header {
+		if name != "User-Agent" && name != "Accept" && name != "Content-Type" {
+			next.Header.Del(name)
+		}
+	}
+	return nil
+}
+
+func (*live) Now() time.Time { return time.Now() }
+
+// Sleep adds up to a tenth, so that runs which failed together do not all try again together.
+func (*live) Sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d + rand.N(max(d/10, 1))):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (*live) Parallel(tasks []func()) {
+	if len(tasks) == 1 {
+		tasks[0]()
+		return
+	}
+	var group errgroup.Group
+	group.SetLimit(maxParallel)
+	for _, task := range tasks {
+		group.Go(func() error { task(); return nil })
+	}
+	_ = group.Wait()
+}
+
+func (w *live) Connection(ctx context.Context, name string, purpose nodes.Purpose) (nodes.Connection, error) {
+	return w.connections.Get(ctx, name, purpose)
+}
+
+func (w *live) Model(ctx context.Context, _ nodes.Site, conn nodes.Connection, req model.Request, onText func(string)) (model.Response, error) {
+	return model.Compatible{BaseURL: conn.BaseURL, APIKey: conn.APIKey, HTTP: w.models}.Generate(ctx, req, onText)
+}
+
+func (w *live) HTTP(at nodes.Site, req *http.Request) (*http.Response, error) {
+	var connected atomic.Bool
+	req = req.WithContext(httptrace.WithClientTrace(req.Context(), &httptrace.ClientTrace{
+		GotConn: func(httptrace.GotConnInfo) { connected.Store(true) },
+	}))
+	send := w.reads.Do
+	if at.Act == nodes.ActWrite {
+		send = w.writes.RoundTrip // A bare round trip follows no redirect.
+	}
+	response, err := send(req)
+	if err != nil && !connected.Load() {
+		if wrapped, ok := errors.AsType[*url.Error](err); ok {
+			err = wrapped.Err
+		}
+		return nil, fmt.Errorf("%w: %w", nodes.ErrNotSent, err)
+	}
+	return response, err
+}

@@ -1,0 +1,78 @@
+package runtime
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+)
+
+// supersede passes on the receipt of a paired tool that has delivered. Then this node sends nothing.
+func (p *performance) supersede() (receipt json.RawMessage, superseded bool) {
+	p.x.journal.read(func(s *state) {
+		for _, pair := range p.node.Pairs {
+			for _, write := range s.ledger.byAgent[pair.Agent.ID] {
+				if write.Node == pair.Tool.ID && write.Status == EffectDelivered {
+					receipt, superseded, p.owner = write.receipt, true, write.Node
+				}
+			}
+		}
+	})
+	if superseded {
+		p.record(EffectSuperseded.event(), p.id, intent{Channel: p.node.Shape.Write.Channel(), Owner: p.owner})
+	}
+	return receipt, superseded
+}
+
+// rival says why this write might repeat or overrule a tool's, or returns "".
+// It catches at run time what compiling cannot see.
+func (p *performance) rival() (reason string) {
+	p.x.journal.read(func(s *state) {
+		if reason = p.pairedRival(s); reason == "" && p.node.Shape.Output != "" && p.node.Shape.Write.Name == "" {
+			reason = p.renderedRival(s)
+		}
+	})
+	return reason
+}
+
+func (p *performance) pairedRival(s *state) string {
+	for _, pair := range p.node.Pairs {
+		agent, tool := pair.Agent.ID, pair.Tool.ID
+		if slices.ContainsFunc(s.ledger.byAgent[agent], func(w *entry) bool { return w.Node == tool && w.Status == EffectInDoubt }) {
+			return fmt.Sprintf("%s, on the same channel, is in doubt and may already have delivered.", tool)
+		}
+		for _, q := range slices.Backward(s.answered) {
+			if q.Agent == agent && q.Node == tool && q.answer.Decision.Decision == Reject {
+				return fmt.Sprintf("%s, on the same channel, was not approved: %s", tool, q.answer.rejection())
+			}
+		}
+	}
+	return ""
+}
+
+func (p *performance) renderedRival(s *state) string {
+	for _, agent := range slices.Sorted(maps.Keys(s.ledger.byAgent)) {
+		if !p.node.Follows(p.plan.Nodes[agent]) {
+			continue
+		}
+		for _, write := range s.ledger.byAgent[agent] {
+			if write.Destination == p.request.Destination && write.Status != EffectFailed {
+				did := "has already delivered"
+				if write.Status != EffectDelivered {
+					did = "may already have delivered"
+				}
+				return fmt.Sprintf("%s's tool %s %s to the same destination. If both are meant to send, give %s a channel name.", agent, write.Node, did, p.node.ID)
+			}
+		}
+	}
+	return ""
+}
+
+// repeats reports whether this agent has already delivered this very request.
+func (p *performance) repeats() (found bool) {
+	digest := p.digest()
+	p.x.journal.read(func(s *state) {
+		found = slices.ContainsFunc(s.ledger.byAgent[p.agent()], func(w *entry) bool { return w.digest == digest && w.Status == EffectDelivered })
+	})
+	return found
+}

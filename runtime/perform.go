@@ -1,0 +1,118 @@
+package runtime
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"sync"
+	"time"
+
+	"tenon/nodes"
+)
+
+// A performance is one action on its way from Prepare to Send.
+type performance struct {
+	*step
+	// id is the action's full address.
+	id      string
+	action  nodes.Action
+	policy  nodes.Policy
+	request nodes.Request
+	// connection is looked up once, so the revision that was approved is the one
+	// that sends. It is not looked up at all if the journal has the answer.
+	connection func() (nodes.Connection, error)
+}
+
+func (s *step) Perform(ctx context.Context, address string, action nodes.Action) (json.RawMessage, error) {
+	p := &performance{step: s, id: s.at(address), action: action, policy: action.Policy()}
+	p.connection = sync.OnceValues(func() (nodes.Connection, error) {
+		if p.policy.Connection == "" {
+			return nodes.Connection{}, nil
+		}
+		conn, err := s.x.world.Connection(context.WithoutCancel(ctx), p.policy.Connection, p.policy.Purpose)
+		if err != nil {
+			return conn, fatal{nodes.AsError(err)}
+		}
+		return conn, nil
+	})
+	if receipt, superseded := p.supersede(); superseded {
+		return receipt, nil
+	}
+	var err error
+	if p.request, err = action.Prepare(s.Env()); err != nil {
+		return nil, err
+	}
+	if err := p.clear(); err != nil {
+		return nil, err
+	}
+	if p.writes() {
+		return p.write(ctx)
+	}
+	return p.read(ctx)
+}
+
+func (p *performance) writes() bool { return p.node.Shape.Write != nil }
+
+// read tries until there is a reply or a lasting failure. An attempt that a crash cut short is simply made again.
+func (p *performance) read(ctx context.Context) (json.RawMessage, error) {
+	var resumeAt time.Time
+	for attempt := 1; ; attempt++ {
+		at := attemptAt(p.id, attempt)
+		end, ok := p.findAny(at, eventReadFinished, eventReadRetried)
+		if !ok {
+			if err := p.sleepUntil(ctx, resumeAt); err != nil {
+				return nil, err
+			}
+			conn, err := p.connection()
+			if err != nil {
+				return nil, err
+			}
+			site := p.x.site(p.node.ID, nodes.ActRead)
+			receipt, err := p.action.Send(ctx, nodes.Attempt{World: p.x.world, Site: site, Payload: p.request.Payload, Connection: conn})
+			if halted := p.halted(ctx); err != nil && halted != nil {
+				return nil, halted
+			}
+			result, failure := outcomeOf(receipt, err)
+			eventType := eventReadFinished
+			if failure.Transient && p.retry(&result, attempt, failure.RetryAfter) {
+				eventType = eventReadRetried
+			}
+			end = p.record(eventType, at, result)
+		}
+		result := dataOf[outcome](end)
+		if result.Wait == nil {
+			return result.Receipt, result.err()
+		}
+		resumeAt = end.At.Add(result.Wait.duration())
+	}
+}
+
+// outcomeOf reads what Send returned. The failure is zero after a success.
+func outcomeOf(receipt json.RawMessage, err error) (outcome, nodes.Failure) {
+	if err == nil {
+		return outcome{Receipt: receipt}, nodes.Failure{}
+	}
+	if failure, ok := errors.AsType[*nodes.Failure](err); ok {
+		return outcome{Error: failure.Cause}, *failure
+	}
+	return outcome{Error: nodes.AsError(err), Fatal: true}, nodes.Failure{Refused: true}
+}
+
+// retry gives an outcome its wait, if the action has a retry left and the wait is bearable.
+func (p *performance) retry(result *outcome, attempt int, asked time.Duration) bool {
+	if attempt > p.policy.Retries || asked > maxRetryAfter {
+		return false
+	}
+	result.Wait = new(inMillis(backoff(actionBackoff, attempt, asked)))
+	return true
+}
+
+func (o outcome) err() error {
+	switch {
+	case o.Error == nil:
+		return nil
+	case o.Fatal:
+		return fatal{o.Error}
+	}
+	return o.Error
+}

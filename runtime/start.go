@@ -1,0 +1,177 @@
+package runtime
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/google/uuid"
+
+	"tenon/graph"
+	"tenon/nodes"
+	"tenon/store"
+)
+
+// Start is a request for a run.
+type Start struct {
+	// Graph defaults to the document's name.
+	Graph string
+	// Version is 0 unless Source is a published version.
+	Version int
+	Source  []byte
+	// Input is {} if it is empty.
+	Input              json.RawMessage
+	User, Conversation string
+	// IdempotencyKey makes a repeat return the first run.
+	IdempotencyKey string
+	// Asked is the version as the caller named it, such as "3" or "draft", and "" for
+	// the latest. A repeat must name the same, whatever the latest has become.
+	Asked string
+	// Script is given to Config.Scripted, whose world the run then acts on.
+	Script []byte
+}
+
+// A birth is a run that has passed its checks and is not stored yet.
+type birth struct {
+	snapshot
+	plan   *graph.Plan
+	world  nodes.World
+	source []byte
+}
+
+// Start makes a run, which is durable when it returns. With a wait, it returns once
+// the run has ended or is waiting, or the time is up. The end of ctx never stops a run.
+func (e *Engine) Start(ctx context.Context, s Start, wait time.Duration) (*Run, error) {
+	b, earlier, err := e.conceive(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	if earlier != "" {
+		return e.Get(ctx, earlier, wait)
+	}
+	if wait > 0 {
+		if serving, ok := e.trySlot(); ok {
+			return e.startHere(ctx, serving, b, wait)
+		}
+	}
+	id, err := e.save(ctx, b)
+	if err != nil {
+		return nil, err
+	}
+	if wait == 0 && id == b.row.ID {
+		return fold(b.events).view(b.row, nil), nil
+	}
+	return e.Get(ctx, id, wait)
+}
+
+// startHere begins a run with no job, in a slot that the caller has taken.
+func (e *Engine) startHere(ctx, serving context.Context, b *birth, wait time.Duration) (*Run, error) {
+	b.row.Status, b.row.Epoch, b.row.LeaseUntil = string(Running), 1, new(time.Now().Add(e.lease))
+	x := e.hold(e.newExecution(serving, b.row, b.events, b.world))
+	id, err := e.save(ctx, b)
+	if err != nil || id != b.row.ID {
+		e.release(x)
+		e.freeSlot()
+		if err != nil {
+			return nil, err
+		}
+		return e.Get(ctx, id, wait)
+	}
+	done := e.spawn(x, b.plan)
+	timer := time.NewTimer(wait)
+	defer timer.Stop()
+	select {
+	case err := <-done:
+		if err == nil {
+			return x.journal.state.view(x.row, nil), nil
+		}
+	case <-timer.C:
+	case <-ctx.Done():
+	}
+	return e.Get(ctx, id, 0)
+}
+
+// Create makes a queued run, for a caller that will Advance it and does not Serve.
+func (e *Engine) Create(ctx context.Context, s Start) (id string, err error) {
+	b, earlier, err := e.conceive(ctx, s)
+	if err != nil || earlier != "" {
+		return earlier, err
+	}
+	return e.save(ctx, b)
+}
+
+// conceive checks a request. If it repeats an earlier one, it returns that run's id instead.
+func (e *Engine) conceive(ctx context.Context, s Start) (b *birth, earlier string, err error) {
+	if len(s.Input) == 0 {
+		s.Input = json.RawMessage("{}")
+	}
+	input, err := graph.ParseJSON(s.Input)
+	if err != nil {
+		return nil, "", nodes.Errorf("invalid_input", "the input is not valid JSON: %v", err)
+	}
+	s.Input = graph.JSON(input)
+	b = &birth{snapshot: snapshot{row: store.Run{
+		ID: uuid.Must(uuid.NewV7()).String(), Graph: s.Graph, Version: s.Version, Document: store.Digest(s.Source),
+		Status: string(Queued), User: s.User, Conversation: s.Conversation, Script: s.Script,
+	}}}
+	if s.IdempotencyKey != "" {
+		b.row.IdempotencyKey, b.row.RequestDigest = &s.IdempotencyKey, digest(string(s.Input), s.User, s.Conversation, s.Asked)
+		if earlier, err = e.repeated(ctx, b.row); !errors.Is(err, store.ErrNotFound) {
+			return nil, earlier, err
+		}
+	}
+
+	if b.plan, err = e.plan(b.row.Document, func() ([]byte, error) { return s.Source, nil }); err != nil {
+		return nil, "", err
+	}
+	if err := b.plan.Entry.Shape.Input.Check(input); err != nil {
+		return nil, "", &nodes.Error{Code: "invalid_input", Node: b.plan.Entry.ID, Message: "the input does not fit the graph's schema: " + err.Error()}
+	}
+	if b.world, err = e.worldOf(s.Script, nil); err != nil {
+		return nil, "", err
+	}
+	if err := checkConnections(ctx, b.world, b.plan); err != nil {
+		return nil, "", err
+	}
+	if s.Version == 0 { // Publishing stored a version's source.
+		b.source = s.Source
+	}
+	if s.Graph == "" {
+		b.row.Graph = b.plan.Name
+	}
+	b.events = []Event{newEvent(eventRunStarted, "", "", b.world.Now(), runStarted{Input: s.Input, Digest: b.plan.Digest})}
+	b.row.CreatedAt = b.events[0].At
+	return b, "", nil
+}
+
+func checkConnections(ctx context.Context, world nodes.World, plan *graph.Plan) error {
+	for _, use := range plan.Connections {
+		_, err := world.Connection(ctx, use.Connection, nodes.Purpose(use.Purpose))
+		if refusal, ok := errors.AsType[*nodes.Error](err); ok {
+			return &nodes.Error{Code: refusal.Code, Message: refusal.Message, Node: use.Node}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// save stores a run. It returns another run's id if a request with the same key got there first.
+func (e *Engine) save(ctx context.Context, b *birth) (id string, err error) {
+	err = e.store.CreateRun(ctx, b.row, b.source, toStore(b.events, 0))
+	if errors.Is(err, store.ErrConflict) && b.row.IdempotencyKey != nil {
+		return e.repeated(ctx, b.row)
+	}
+	return b.row.ID, err
+}
+
+// repeated finds the run that has this row's idempotency key, or returns store.ErrNotFound.
+func (e *Engine) repeated(ctx context.Context, row store.Run) (id string, err error) {
+	first, err := e.store.RunByKey(ctx, row.Graph, *row.IdempotencyKey)
+	if err == nil && first.RequestDigest != row.RequestDigest {
+		return "", nodes.Errorf("idempotency_mismatch", "this Idempotency-Key was used for run %s, with another body", first.ID)
+	}
+	return first.ID, err
+}
