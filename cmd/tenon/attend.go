@@ -1,0 +1,106 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"sync"
+
+	"tenon/nodes"
+	"tenon/runtime"
+)
+
+// atTerminal is who the journal says decided or cancelled.
+const atTerminal = "terminal"
+
+// An attendant takes one run through its waits, for the person at the terminal if there is one.
+type attendant struct {
+	engine *runtime.Engine
+	id     string
+	// progress is nil if nobody can see it, and prompt if nobody can answer.
+	progress *progress
+	prompt   *prompt
+}
+
+func newAttendant(engine *runtime.Engine, id string) attendant {
+	a := attendant{engine: engine, id: id}
+	if isTerminal(os.Stderr) {
+		a.progress = newProgress(stderr)
+		if isTerminal(os.Stdin) {
+			a.prompt = newPrompt(os.Stdin, stderr)
+		}
+	}
+	return a
+}
+
+// attend returns the run once it has ended, or waits with nobody to ask. The end of interrupt cancels it.
+func (a attendant) attend(ctx, interrupt context.Context) (*runtime.Run, error) {
+	cancelled := make(chan error, 1)
+	defer context.AfterFunc(interrupt, func() { cancelled <- a.engine.Cancel(ctx, a.id, atTerminal) })()
+	for {
+		run, err := a.advance(ctx)
+		if err != nil || run.Status.Ended() {
+			return run, err
+		}
+		answered, err := a.ask(ctx, interrupt, run.Pending)
+		if interrupt.Err() != nil {
+			if err := <-cancelled; err != nil {
+				return nil, err
+			}
+			return a.advance(ctx)
+		}
+		if err != nil || !answered {
+			return run, err
+		}
+	}
+}
+
+// advance runs until the run ends or waits, and returns once its progress is shown.
+func (a attendant) advance(ctx context.Context) (*runtime.Run, error) {
+	if a.progress == nil {
+		return a.engine.Advance(ctx, a.id)
+	}
+	watching, stop := context.WithCancel(ctx)
+	var watcher sync.WaitGroup
+	watcher.Go(func() {
+		for update := range a.engine.Watch(watching, a.id, a.progress.seq) {
+			a.progress.show(update.Events)
+		}
+	})
+	run, err := a.engine.Advance(ctx, a.id)
+	stop()
+	watcher.Wait()
+
+	// What the watcher had not reached yet, or could not read.
+	rest, unread := a.engine.Events(ctx, a.id, a.progress.seq)
+	a.progress.show(rest)
+	a.progress.endText()
+	return run, cmp.Or(err, unread)
+}
+
+// ask puts the first question to the person, or shows them all if there is nobody.
+func (a attendant) ask(ctx, interrupt context.Context, pending []runtime.Pending) (answered bool, err error) {
+	if a.prompt == nil || len(pending) == 0 {
+		for _, question := range pending {
+			showQuestion(stderr, question)
+		}
+		return false, nil
+	}
+	showQuestion(stderr, pending[0])
+	for {
+		decision, ok := a.prompt.ask(interrupt, pending[0])
+		if !ok {
+			return false, nil
+		}
+		err := a.engine.Decide(ctx, a.id, decision, atTerminal)
+		refusal, refused := errors.AsType[*nodes.Error](err)
+		if !refused {
+			return err == nil, err
+		}
+		stderr.printf("%s\n", oneLine(refusal.Message))
+		if refusal.Code != "invalid_decision" { // It expired, and the run goes on without the answer.
+			return true, nil
+		}
+	}
+}

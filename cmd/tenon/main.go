@@ -1,0 +1,94 @@
+// Tenon is a canvas and runtime for agent workflows. This package is its command
+// line: flags, wiring and the terminal. It knows nothing of how a graph runs.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+type commands struct {
+	Serve   serveCommand   `cmd:"" help:"Serve the canvas and the API, and work on runs."`
+	Run     runCommand     `cmd:"" help:"Run a graph once, with no server."`
+	Check   checkCommand   `cmd:"" help:"Show a graph's problems, and who delivers on each channel."`
+	Test    testCommand    `cmd:"" help:"Run *.test.yaml fixtures."`
+	OpenAPI openAPICommand `cmd:"" name:"openapi" help:"Print the API's OpenAPI document."`
+	Version versionCommand `cmd:"" help:"Print Tenon's version."`
+}
+
+// The exit codes, beside 0.
+const (
+	exitFailed  = 1
+	exitUsage   = 2
+	exitWaiting = 3
+)
+
+// exit ends the process with a code. Its cause is nil if the command has said all there is to say.
+type exit struct {
+	code  int
+	cause error
+}
+
+func (e exit) Error() string {
+	if e.cause == nil {
+		return ""
+	}
+	return e.cause.Error()
+}
+
+func badUsage(cause error) error { return exit{exitUsage, cause} }
+
+func main() {
+	err := execute(os.Args[1:])
+	if err == nil {
+		err = stdout.err
+	}
+	if err == nil {
+		return
+	}
+	if err.Error() != "" {
+		stderr.printf("tenon: %v\n", err)
+	}
+	if e, ok := errors.AsType[exit](err); ok {
+		os.Exit(e.code)
+	}
+	os.Exit(exitFailed)
+}
+
+func execute(args []string) error {
+	parser := kong.Must(&commands{}, kong.Name("tenon"), kong.Description("A canvas and runtime for agent workflows."))
+	command, err := parser.Parse(args)
+	if parse, ok := errors.AsType[*kong.ParseError](err); ok && len(args) == 0 {
+		parser.Stdout = os.Stderr
+		return exit{exitUsage, parse.Context.PrintUsage(false)}
+	}
+	if err != nil {
+		return badUsage(fmt.Errorf("%w (see tenon --help)", err))
+	}
+	command.BindTo(context.Background(), (*context.Context)(nil))
+	return command.Run()
+}
+
+// untilSignal ends at the first SIGINT or SIGTERM, and says what happens next. A second one kills the process.
+func untilSignal(parent context.Context, next string) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(parent)
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		select {
+		case <-signals:
+			signal.Stop(signals)
+			stderr.printf("\n%s once the writes in flight are recorded. Press Ctrl-C again to quit now.\n", next)
+			cancel()
+		case <-ctx.Done():
+			signal.Stop(signals)
+		}
+	}()
+	return ctx, cancel
+}

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"tenon/graph"
+	"tenon/nodes"
+	"tenon/nodes/builtin"
+	"tenon/runtime"
+)
+
+type runCommand struct {
+	Graph        string `arg:"" help:"The graph's file, YAML or JSON."`
+	Input        string `env:"TENON_INPUT" default:"{}" placeholder:"JSON|@FILE" help:"The run's input. @- reads it from stdin."`
+	User         string `env:"TENON_USER" help:"Who the run is for."`
+	Conversation string `env:"TENON_CONVERSATION" help:"The conversation that the run belongs to."`
+	Data         string `env:"TENON_DATA" placeholder:"DIR" help:"Keep the run in this data folder, and use its connections."`
+	connectionsFlag
+	jsonFlag
+}
+
+// Run runs the graph until it ends, or waits for a person who is not at the terminal.
+func (c runCommand) Run(ctx context.Context) (err error) {
+	source, err := readFile("the graph", c.Graph)
+	if err != nil {
+		return err
+	}
+	input, err := readInput(c.Input)
+	if err != nil {
+		return err
+	}
+	plan, report := graph.Compile(source, builtin.Registry())
+	for _, problem := range report.Problems {
+		stderr.printf("%s\n", problem.In(c.Graph))
+	}
+	if plan == nil {
+		return c.refuse(&nodes.Error{Code: "invalid_graph", Message: "the graph has problems", Details: graph.JSON(report.Problems)})
+	}
+
+	sys, err := openSystem(ctx, c.Data, c.Connections)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, sys.store.Close()) }()
+	interrupt, stop := untilSignal(ctx, "Cancelling the run")
+	defer stop()
+
+	id, err := sys.engine.Create(ctx, runtime.Start{Source: source, Input: input, User: c.User, Conversation: c.Conversation})
+	if refusal, ok := errors.AsType[*nodes.Error](err); ok {
+		return c.refuse(refusal)
+	}
+	if err != nil {
+		return err
+	}
+	run, err := newAttendant(sys.engine, id).attend(ctx, interrupt)
+	if err != nil {
+		return err
+	}
+	return c.report(run)
+}
+
+func readInput(flag string) (input json.RawMessage, err error) {
+	input = []byte(flag)
+	switch path, isFile := strings.CutPrefix(flag, "@"); {
+	case flag == "@-":
+		input, err = io.ReadAll(os.Stdin)
+	case isFile:
+		input, err = os.ReadFile(path)
+	}
+	if err == nil {
+		input, err = graph.Text(input)
+	}
+	if err != nil {
+		return nil, badUsage(fmt.Errorf("cannot read --input: %w", err))
+	}
+	if _, err := graph.ParseJSON(input); err != nil {
+		return nil, badUsage(fmt.Errorf(`--input is not JSON: %w; give a value such as '{"id": 7}', or @FILE`, err))
+	}
+	return input, nil
+}

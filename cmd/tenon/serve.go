@@ -1,0 +1,132 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"tenon/nodes/builtin"
+	"tenon/web"
+)
+
+// requestGrace is how long a stopping server waits for clients that are still sending or reading.
+const requestGrace = 3 * time.Second
+
+type serveCommand struct {
+	Addr string `env:"TENON_ADDR" default:"127.0.0.1:7300" help:"Where to listen. Port 0 takes a free one."`
+	Data string `env:"TENON_DATA" default:"./tenon-data" help:"The folder of the database and the secret key."`
+	connectionsFlag
+}
+
+// Help is shown under the command's usage.
+func (serveCommand) Help() string {
+	return "TENON_ADMIN_KEY is an admin API key, valid while it is set. " +
+		"TENON_SECRET_KEY (32 characters or more) encrypts connections, in place of a generated file in the data folder."
+}
+
+// Validate refuses empty values, which would mean every interface and no database.
+func (c serveCommand) Validate() error {
+	_, port, err := net.SplitHostPort(c.Addr)
+	if _, badPort := strconv.ParseUint(port, 10, 16); err != nil || badPort != nil {
+		return fmt.Errorf("--addr (TENON_ADDR) must be HOST:PORT, such as 127.0.0.1:7300, not %q", c.Addr)
+	}
+	if c.Data == "" {
+		return errors.New("--data (TENON_DATA) must name a folder")
+	}
+	return nil
+}
+
+// Run serves until a signal.
+func (c serveCommand) Run(base context.Context) (err error) {
+	listener, err := net.Listen("tcp", c.Addr)
+	if err != nil {
+		return fmt.Errorf("cannot listen on %s: %w; choose another address with --addr", c.Addr, cmp.Or(errors.Unwrap(err), err))
+	}
+	sys, err := openSystem(base, c.Data, c.Connections)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, sys.store.Close()) }()
+
+	ctx, stop := untilSignal(base, "Stopping")
+	defer stop()
+	group, ctx := errgroup.WithContext(ctx)
+	site, err := web.New(ctx, web.Config{
+		Store: sys.store, Engine: sys.engine, Connections: sys.connections, Types: builtin.Registry(),
+		AdminKey: strings.TrimSpace(os.Getenv("TENON_ADMIN_KEY")), Log: sys.log,
+	})
+	if ctx.Err() != nil {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if err := announce(base, sys, site, listener); err != nil {
+		return err
+	}
+
+	server := &http.Server{
+		Handler:           site,
+		ReadHeaderTimeout: 10 * time.Second,
+		IdleTimeout:       2 * time.Minute,
+		ErrorLog:          slog.NewLogLogger(sys.log.Handler(), slog.LevelWarn),
+		// Long polls end with this context, and answer with the run as it stands.
+		BaseContext: func(net.Listener) context.Context { return ctx },
+	}
+	group.Go(func() error { return sys.engine.Serve(ctx) })
+	group.Go(func() error {
+		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+			return err
+		}
+		return nil
+	})
+	group.Go(func() error {
+		<-ctx.Done()
+		grace, cancel := context.WithTimeout(base, requestGrace)
+		defer cancel()
+		if server.Shutdown(grace) != nil {
+			return server.Close()
+		}
+		return nil
+	})
+	return group.Wait()
+}
+
+// announce prints where the server is, and warns of connections that no run can use.
+func announce(ctx context.Context, sys *system, site *web.Server, listener net.Listener) error {
+	connections, err := sys.connections.List(ctx)
+	if err != nil {
+		return err
+	}
+	for _, connection := range connections {
+		if connection.Problem != "" {
+			stderr.printf("warning: connection %q: %s\n", connection.Name, connection.Problem)
+		}
+	}
+
+	token, err := site.SetupToken(ctx)
+	if err != nil {
+		return err
+	}
+	addr := listener.Addr().(*net.TCPAddr)
+	url, reach := "http://"+addr.String(), ""
+	if addr.IP.IsUnspecified() {
+		url, reach = fmt.Sprint("http://localhost:", addr.Port), " (on every network interface)"
+	}
+	text := "Tenon is serving at " + url + reach + "\n"
+	if token != "" {
+		text += "Make the first admin with this one-time link: " + url + "/setup#" + token + "\n"
+	}
+	stdout.printf("%s", text)
+	return nil
+}
