@@ -80,7 +80,14 @@ func (s *Server) listRuns(ctx context.Context, in *listRunsInput) (*reply[runLis
 }
 
 func (s *Server) getRun(ctx context.Context, in *runInput) (*reply[*runtime.Run], error) {
-	run, err := s.engine.Get(ctx, in.ID, in.Wait.Duration)
+	// A shutdown cuts the wait short: the caller gets the run as it stands.
+	waiting, cut := context.WithCancel(ctx)
+	defer cut()
+	defer context.AfterFunc(s.life, cut)()
+	run, err := s.engine.Get(waiting, in.ID, in.Wait.Duration)
+	if err != nil && s.life.Err() != nil {
+		run, err = s.engine.Get(context.WithoutCancel(ctx), in.ID, 0)
+	}
 	return &reply[*runtime.Run]{run}, err
 }
 

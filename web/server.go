@@ -50,7 +50,7 @@ type Server struct {
 }
 
 // New makes a Server, and stores the examples as drafts on a database's first
-// start. When ctx ends, so do the event streams, which would hold a shutdown up.
+// start. When ctx ends, so do event streams and waits, which would hold a shutdown up.
 func New(ctx context.Context, c Config) (*Server, error) {
 	s := &Server{
 		store: c.Store, engine: c.Engine, connections: c.Connections, types: c.Types,

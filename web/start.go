@@ -113,6 +113,9 @@ func (s *Server) play(ctx context.Context, in *playInput) (*startReply, error) {
 }
 
 func (s *Server) start(ctx context.Context, start runtime.Start, w wait) (*startReply, error) {
+	if s.life.Err() != nil { // No worker is left to wait for.
+		w.Duration = 0
+	}
 	run, err := s.engine.Start(ctx, start, w.Duration)
 	if err != nil {
 		return nil, err

@@ -1,0 +1,39 @@
+package web
+
+import (
+	"strings"
+	"testing"
+
+	"tenon/nodes/model/modeltest"
+)
+
+func TestASecretGoesOnlyToItsConnection(t *testing.T) {
+	const secret = "sk-never-shown-again"
+	s := newSite(t, modeltest.Reply{Text: "It shipped."})
+	address := `"type":"openai_compatible","base_url":"` + s.model.URL + `"`
+	s.publish("desk", strings.Replace(desk, "local/small", "hosted/small", 1))
+	run := call{route: "POST /graphs/desk/runs?wait=60s", body: `{"input":{"id":7}}`, status: 200, want: fields{"status": `"succeeded"`}}
+
+	for _, c := range []call{
+		{route: run.route, body: run.body, status: 422, code: "unknown_connection", detail: "hosted"},
+		{route: "PUT /connections/hosted", body: `{"type":"ftp","api_key":"` + secret + `"}`, status: 422, code: "invalid_request", detail: "body.type"},
+		{route: "PUT /connections/hosted", body: `{"api_key":"` + secret + `"`, status: 400, code: "invalid_body"},
+		{route: "PUT /connections/hosted", body: `{"type":"http","base_url":"nowhere","api_key":"` + secret + `"}`, status: 422, code: "invalid_connection", detail: "base_url"},
+		{route: "PUT /connections/hosted", body: `{` + address + `,"api_key":"` + secret + `"}`, status: 200, want: fields{"has_api_key": "true"}},
+		{route: "PUT /connections/hosted", body: `{` + address + `}`, status: 200, want: fields{"has_api_key": "true"}},
+		{route: "GET /connections", status: 200, want: fields{"connections.#.name": `["hosted","local"]`, "connections.#.source": `["stored","file"]`}},
+		run,
+		{route: "PUT /connections/local", body: `{` + address + `}`, status: 409, code: "connection_in_file"},
+		{route: "DELETE /connections/local", status: 409, code: "connection_in_file"},
+	} {
+		if a := s.expect(c); strings.Contains(a.body, secret) {
+			t.Errorf("%s shows the secret: %s", c.route, a.body)
+		}
+	}
+	if got := s.model.Requests()[0].Header.Get("Authorization"); got != "Bearer "+secret {
+		t.Errorf("the model was sent %q", got)
+	}
+	s.notOnDisk(secret)
+	s.expect(call{route: "DELETE /connections/hosted", status: 204})
+	s.expect(call{route: "DELETE /connections/hosted", status: 404, code: "not_found", detail: "hosted"})
+}
