@@ -62,6 +62,8 @@ func (d *decoder) wrongType(t *Tree, want string) {
 		d.invalid(t, "must be %s, not the text %.40q", want, text)
 	case want == "text" && t.Kind == Scalar && t.Scalar != nil:
 		d.invalid(t, "must be text; put %v in quotes", t.Scalar)
+	case t.Kind == Scalar:
+		d.invalid(t, "must be %s, not %s", want, t.JSON())
 	default:
 		d.invalid(t, "must be %s, not %s", want, describe(t.Value()))
 	}

@@ -37,11 +37,8 @@ func Parse(src []byte) (*Tree, Problems) {
 	if err != nil {
 		return nil, Problems{*syntax(1, "%v", err)}
 	}
-	// The YAML parser counts lines wrongly after a carriage return.
-	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
-
 	read := readYAML
-	if json.Valid(text) { // YAML is nearly a superset of JSON, but its parser is far slower.
+	if json.Valid(text) { // YAML is only nearly a superset of JSON: its escapes differ.
 		read = readJSON
 	}
 	tree, problem := read(text)

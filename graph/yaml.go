@@ -1,161 +1,143 @@
 package graph
 
 import (
+	"bytes"
 	"errors"
+	"io"
 	"regexp"
+	"strconv"
 	"strings"
 
-	"github.com/goccy/go-yaml"
-	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/lexer"
-	"github.com/goccy/go-yaml/parser"
-	"github.com/goccy/go-yaml/token"
+	"go.yaml.in/yaml/v3"
 )
 
-// decimal is what counts as a number. The rest stays text, so that 007 and 1_000 lose nothing.
-var decimal = regexp.MustCompile(`^-?((0|[1-9]\d*)(\.\d+)?|\.\d+)([eE][-+]?\d+)?$`)
+var (
+	// decimal is what counts as a number. The rest stays text, so that 007 and 1_000 lose nothing.
+	decimal = regexp.MustCompile(`^-?((0|[1-9]\d*)(\.\d+)?|\.\d+)([eE][-+]?\d+)?$`)
+	// yamlError is how the parser words an error. It leaves the line out if it is the first.
+	yamlError = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
+	// bareTemplate is a value that starts with {{, which YAML reads as an object in an object.
+	bareTemplate = regexp.MustCompile(`(?m)^[\s-]*(?:[^\s"':#]+:)?[ \t]+\{\{`)
+)
 
 const quoteTemplates = `a value that starts with {{ needs quotes around it: "{{ … }}"`
 
-type yamlReader struct {
-	anchors map[string]ast.Node
-	values  int
-}
-
 func readYAML(text []byte) (*Tree, *Problem) {
-	tokens := lexer.Tokenize(string(text))
-	if problem := checkTokens(tokens); problem != nil {
-		return nil, problem
-	}
-	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
-	if located, ok := errors.AsType[yaml.Error](err); ok && located.GetToken() != nil {
-		return nil, syntax(located.GetToken().Position.Line, "%s", located.GetMessage())
-	} else if err != nil {
-		return nil, syntax(1, "%v", err)
-	}
-	var body ast.Node
-	for _, document := range file.Docs {
-		if document.Body == nil || document.Body.Type() == ast.DirectiveType {
-			continue
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	tree := &Tree{Line: 1}
+	for {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return tree, nil
+		} else if err != nil {
+			return nil, yamlProblem(text, err)
 		}
-		if body != nil {
-			return nil, syntax(lineOf(document.Body), "a second YAML document starts here; a file holds one")
+		next, problem := new(yamlReader).read(document.Content[0], 0)
+		switch {
+		case problem != nil:
+			return nil, problem
+		case next.unset():
+		case !tree.unset():
+			return nil, syntax(next.Line, "a second YAML document starts here; a file holds one")
+		default:
+			tree = next
 		}
-		body = document.Body
 	}
-	if body == nil {
-		return &Tree{Line: 1}, nil
-	}
-	return (&yamlReader{anchors: map[string]ast.Node{}}).read(body, 0)
 }
 
-// checkTokens refuses deep nesting before the parser spends time on it, and names the commonest slip.
-func checkTokens(tokens token.Tokens) *Problem {
-	depth := 0
-	for _, t := range tokens {
-		switch t.Type {
-		case token.MappingStartType, token.SequenceStartType:
-			if depth++; t.Type == token.MappingStartType && t.NextType() == token.MappingStartType {
-				return syntax(t.Position.Line, quoteTemplates)
-			}
-		case token.MappingEndType, token.SequenceEndType:
-			depth = max(depth-1, 0)
-		}
-		opensBlock := t.Type == token.SequenceEntryType || t.Type == token.MappingKeyType
-		if depth > maxDepth || opensBlock && t.Position.Column > 8*maxDepth {
-			return tooDeep(t.Position.Line)
-		}
+func yamlProblem(text []byte, err error) *Problem {
+	parts := yamlError.FindStringSubmatch(err.Error())
+	line, _ := strconv.Atoi(parts[1])
+	message := parts[2]
+	switch at := bareTemplate.FindIndex(text); {
+	case strings.Contains(message, "max depth"):
+		return tooDeep(max(line, 1))
+	case strings.HasPrefix(message, "did not find expected key") && at != nil:
+		return syntax(1+bytes.Count(text[:at[1]], []byte("\n")), quoteTemplates)
+	case strings.HasPrefix(message, "did not find expected"):
+		// The parser names the line before the start of what it was reading, not the fault's own.
+		return syntax(line+1, "%s in what starts on this line; check its indentation, brackets and quotes", message)
+	case strings.HasPrefix(message, "mapping values are not allowed"):
+		message += `; text that holds ": " needs quotes, and keys must line up`
+	case strings.Contains(message, "cannot start any token"):
+		message += "; indent with spaces, not tabs, and put text that starts with @, % or ` in quotes"
 	}
-	return nil
+	return syntax(max(line, 1), "%s", message)
 }
 
-func lineOf(node ast.Node) int { return node.GetToken().Position.Line }
+type yamlReader struct {
+	values int
+}
 
-func (r *yamlReader) read(node ast.Node, depth int) (*Tree, *Problem) {
-	line := lineOf(node)
+func (r *yamlReader) read(node *yaml.Node, depth int) (*Tree, *Problem) {
 	if depth > maxDepth {
-		return nil, tooDeep(line)
+		return nil, tooDeep(node.Line)
 	}
-	if r.values++; r.values > maxValues {
-		return nil, &Problem{Code: "too_large", Line: line, Message: "the file's aliases stand for too many values"}
+	// Long text counts for more, so that aliases cannot multiply it.
+	if r.values += 1 + len(node.Value)/16; r.values > maxValues {
+		return nil, &Problem{Code: "too_large", Line: node.Line, Message: "the file, with what its aliases stand for, has too many values"}
 	}
-	switch node := node.(type) {
-	case *ast.MappingNode:
-		return r.object(node.Values, line, depth)
-	case *ast.MappingValueNode:
-		return r.object([]*ast.MappingValueNode{node}, line, depth)
-	case *ast.SequenceNode:
-		list := &Tree{Line: line, Kind: List}
-		for _, value := range node.Values {
-			item, problem := r.read(value, depth+1)
+	if node.Style&yaml.TaggedStyle != 0 && node.Tag != "!!str" {
+		return nil, syntax(node.Line, "the YAML tag %s is not supported; text that starts with ! needs quotes", node.Tag)
+	}
+	switch node.Kind {
+	case yaml.AliasNode:
+		return r.read(node.Alias, depth+1)
+	case yaml.MappingNode:
+		return r.object(node, depth)
+	case yaml.SequenceNode:
+		list := &Tree{Line: node.Line, Kind: List}
+		for _, child := range node.Content {
+			item, problem := r.read(child, depth+1)
 			if problem != nil {
 				return nil, problem
 			}
 			list.Items = append(list.Items, item)
 		}
 		return list, nil
-	case *ast.AnchorNode:
-		r.anchors[node.Name.GetToken().Value] = node.Value
-		return r.read(node.Value, depth)
-	case *ast.AliasNode:
-		name := node.Value.GetToken().Value
-		if r.anchors[name] == nil {
-			return nil, syntax(line, "no anchor &%s comes before *%[1]s; text that starts with * needs quotes", name)
-		}
-		return r.read(r.anchors[name], depth+1)
-	case *ast.TagNode:
-		if _, ok := node.Value.(ast.ScalarNode); ok && node.Start.Value == "!!str" {
-			return &Tree{Line: line, Scalar: node.Value.GetToken().Value}, nil
-		}
-		return nil, syntax(line, "the YAML tag %s is not supported; text that starts with ! needs quotes", node.Start.Value)
 	}
-	return r.scalar(node)
+	return yamlScalar(node)
 }
 
-func (r *yamlReader) scalar(node ast.Node) (*Tree, *Problem) {
-	line, text := lineOf(node), node.GetToken().Value
-	switch node := node.(type) {
-	case *ast.NullNode:
-		return &Tree{Line: line}, nil
-	case *ast.BoolNode:
-		return &Tree{Line: line, Scalar: node.Value}, nil
-	case *ast.LiteralNode:
-		text = node.Value.Value
+func yamlScalar(node *yaml.Node) (*Tree, *Problem) {
+	t := &Tree{Line: node.Line, Scalar: node.Value}
+	switch {
+	case node.Style != 0: // In quotes, a block, or tagged as text.
+	case node.Tag == "!!null":
+		t.Scalar = nil
+	case node.Tag == "!!bool":
+		t.Scalar = strings.EqualFold(node.Value, "true")
+	case decimal.MatchString(node.Value):
+		var err error
+		if t.Scalar, err = number(node.Value); err != nil {
+			return nil, syntax(node.Line, "%v; put it in quotes if it is text", err)
+		}
 	}
-	// Long text counts for more, so that aliases cannot multiply it.
-	r.values += len(text) / 16
-	kind := node.GetToken().Type
-	isText := kind == token.SingleQuoteType || kind == token.DoubleQuoteType || node.Type() == ast.LiteralType
-	if isText || !decimal.MatchString(text) {
-		return &Tree{Line: line, Scalar: text}, nil
-	}
-	n, err := number(text)
-	if err != nil {
-		return nil, syntax(line, "%v; put it in quotes if it is text", err)
-	}
-	return &Tree{Line: line, Scalar: n}, nil
+	return t, nil
 }
 
-func (r *yamlReader) object(pairs []*ast.MappingValueNode, line, depth int) (*Tree, *Problem) {
-	object := newObject(line)
+func (r *yamlReader) object(node *yaml.Node, depth int) (*Tree, *Problem) {
+	object := newObject(node.Line)
 	var merged []*Tree
-	for _, pair := range pairs {
-		value, problem := r.read(pair.Value, depth+1)
+	for i := 0; i < len(node.Content); i += 2 {
+		key := node.Content[i]
+		if key.Kind == yaml.MappingNode {
+			return nil, syntax(key.Line, quoteTemplates)
+		}
+		if key.Kind != yaml.ScalarNode {
+			return nil, syntax(key.Line, "a key must be plain text")
+		}
+		value, problem := r.read(node.Content[i+1], depth+1)
 		if problem != nil {
 			return nil, problem
 		}
-		value.Line = lineOf(pair.Key)
-		switch key := pair.Key.(type) {
-		case *ast.MergeKeyNode:
-			if merged = append(merged, value.Items...); value.Kind != List {
-				merged = append(merged, value)
-			}
-		case *ast.MappingKeyNode, *ast.AliasNode, *ast.AnchorNode, *ast.TagNode:
-			return nil, syntax(value.Line, "a key must be plain text, not %s", strings.ToLower(key.Type().String()))
-		default:
-			if name := key.GetToken().Value; !object.add(name, value) {
-				return nil, duplicate(value.Line, name)
-			}
+		switch value.Line = key.Line; {
+		case key.Tag == "!!merge" && value.Kind == List:
+			merged = append(merged, value.Items...)
+		case key.Tag == "!!merge":
+			merged = append(merged, value)
+		case !object.add(key.Value, value):
+			return nil, duplicate(key.Line, key.Value)
 		}
 	}
 	for _, other := range merged {
