@@ -42,7 +42,7 @@ type listRunsInput struct {
 	Status       string `query:"status" enum:"queued,running,waiting,succeeded,failed,cancelled"`
 	User         string `query:"user"`
 	Conversation string `query:"conversation"`
-	Cursor       string `query:"cursor" doc:"The next_cursor of the page before."`
+	Cursor       string `query:"cursor" format:"uuid" doc:"The next_cursor of the page before."`
 	Limit        int    `query:"limit" default:"50" minimum:"1" maximum:"200"`
 }
 

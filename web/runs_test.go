@@ -42,7 +42,7 @@ func TestTwoPeopleDecideAtOnce(t *testing.T) {
 	s := newSite(t, sendAnswer)
 	path, decision := s.waitingRun()
 	answers := s.atOnce(2, func(int) call {
-		return call{route: "POST " + path + "/decisions?wait=60s", body: decision + `,"decision":"approve"}`}
+		return call{route: "POST " + path + "/decisions?wait=60s", body: decision + `,"decision":"approve","args":null}`}
 	})
 	if len(answers[200]) != 1 || len(answers[409]) != 1 {
 		t.Fatalf("want one 200 and one 409: %v", answers)
@@ -131,6 +131,7 @@ func TestListingRuns(t *testing.T) {
 		{name: "by status", route: "GET /runs?status=waiting", status: 200, want: fields{"runs.#.graph": `["desk"]`}},
 		{name: "by user", route: "GET /runs?user=u1", status: 200, want: fields{"runs.#.conversation": `["c3","c1"]`}},
 		{name: "by conversation", route: "GET /runs?conversation=c2", status: 200, want: fields{"runs.#.user": `["u0"]`}},
+		{name: "a bad cursor", route: "GET /runs?cursor=2", status: 422, code: "invalid_request", detail: "query.cursor"},
 		{name: "too many", route: "GET /runs?limit=201", status: 422, code: "invalid_request", detail: "query.limit"},
 	})
 

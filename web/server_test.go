@@ -73,7 +73,7 @@ func TestCanvasFiles(t *testing.T) {
 	s := newSite(t)
 	page, err := fs.ReadFile(ui.Files(), "index.html")
 	must(t, err)
-	for _, path := range []string{"//", "//setup", "//graphs/desk/runs/1", "//assets", "//apis"} {
+	for _, path := range []string{"//", "//setup", "//graphs/desk/runs/1", "//assets", "//apis", "//../go.mod"} {
 		a := s.expect(call{route: "GET " + path, header: anonymous, status: 200, wantHeader: headers{"Cache-Control": "no-store", "X-Frame-Options": "DENY"}})
 		if a.body != string(page) {
 			t.Errorf("%s is not the page: %.200s", path, a.body)

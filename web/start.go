@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
@@ -34,7 +35,7 @@ type playRequest struct {
 type playInput struct {
 	Name string `path:"name"`
 	Wait wait   `query:"wait"`
-	Body playRequest
+	Body *playRequest
 }
 
 type startReply struct {
@@ -55,17 +56,17 @@ func (s *Server) startRoutes(api huma.API) {
 }
 
 func (s *Server) startRun(ctx context.Context, in *startInput) (*startReply, error) {
-	var req runRequest
-	if in.Body != nil {
-		req = *in.Body
-	}
+	req := cmp.Or(in.Body, &runRequest{})
 	if req.Draft && req.Version != 0 {
 		return nil, refuse(http.StatusUnprocessableEntity, "invalid_request", "body: give version or draft, not both")
 	}
-	start := runtime.Start{Graph: in.Name, Input: req.Input, User: req.User, Conversation: req.Conversation, IdempotencyKey: in.IdempotencyKey}
-	if bare, err := strconv.Unquote(in.IdempotencyKey); err == nil && in.IdempotencyKey[0] == '"' {
-		start.IdempotencyKey = bare
+	key := in.IdempotencyKey
+	if bare, err := strconv.Unquote(key); err == nil && key[0] == '"' {
+		if key = bare; key == "" {
+			return nil, refuse(http.StatusUnprocessableEntity, "invalid_request", "header.Idempotency-Key: the key is empty")
+		}
 	}
+	start := runtime.Start{Graph: in.Name, Input: req.Input, User: req.User, Conversation: req.Conversation, IdempotencyKey: key}
 	// A repeat needs no document, so it gets its run even after the graph is deleted.
 	if err := s.chooseDocument(ctx, req, &start); err != nil && !s.repeats(ctx, start) {
 		return nil, err
@@ -74,7 +75,7 @@ func (s *Server) startRun(ctx context.Context, in *startInput) (*startReply, err
 }
 
 // chooseDocument puts in start what the request asks to run.
-func (s *Server) chooseDocument(ctx context.Context, req runRequest, start *runtime.Start) error {
+func (s *Server) chooseDocument(ctx context.Context, req *runRequest, start *runtime.Start) error {
 	if req.Draft {
 		g, err := s.graph(ctx, start.Graph)
 		start.Asked, start.Source = "draft", g.Source
@@ -104,7 +105,7 @@ func (s *Server) play(ctx context.Context, in *playInput) (*startReply, error) {
 	if len(g.Fixture) == 0 {
 		return nil, notFound("the graph %q has no fixture to play", in.Name)
 	}
-	start, err := fixtures.Play(g.Fixture, in.Body.Case)
+	start, err := fixtures.Play(g.Fixture, cmp.Or(in.Body, &playRequest{}).Case)
 	if err != nil {
 		return nil, err
 	}

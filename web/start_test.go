@@ -31,6 +31,7 @@ func TestStartingARun(t *testing.T) {
 		{name: "too large", route: run, body: `{"input":"` + strings.Repeat("x", largeBody) + `"}`, status: 413, code: "body_too_large"},
 		{name: "input without its wrapper", route: run, body: `{"id":7}`, status: 422, code: "invalid_request", detail: "body.id"},
 		{name: "a version that is no integer", route: run, body: `{"version":1.5}`, status: 422, code: "invalid_request", detail: "body.version"},
+		{name: "a version past 64 bits", route: run, body: `{"version":` + huge[:30] + `}`, status: 422, code: "invalid_request", detail: "version cannot be"},
 		{name: "input that fails the schema", route: "POST /graphs/desk/runs", body: `{"input":{"id":"7"}}`, status: 422, code: "invalid_input", detail: "id"},
 		{name: "a wait with no unit", route: "POST /graphs/a/runs?wait=30", status: 422, code: "invalid_request", detail: "30s"},
 		{name: "a negative wait", route: "POST /graphs/a/runs?wait=-1s", status: 422, code: "invalid_request", detail: "query.wait"},
@@ -108,6 +109,7 @@ func TestIdempotencyKey(t *testing.T) {
 		{name: "after a newer version", route: run, header: key, body: body, status: 200, want: same},
 		{name: "quoted", route: run, header: headers{"Idempotency-Key": `"order-7"`}, body: body, status: 200, want: same},
 		{name: "written otherwise", route: run, header: key, body: `{ "input": {"id": ` + bigID + `, "a": 1} }`, status: 200, want: same},
+		{name: "an empty key", route: run, header: headers{"Idempotency-Key": `""`}, body: body, status: 422, code: "invalid_request", detail: "empty"},
 		mismatch("another last digit", `{"input":{"a":1,"id":9007199254740992}}`),
 		mismatch("another user", `{"user":"u",`+body[1:]),
 		mismatch("another version", `{"version":2,`+body[1:]),
@@ -139,7 +141,7 @@ func TestPlayNeedsNoConnection(t *testing.T) {
 	play := "POST /graphs/" + example.Name + "/play?wait=60s"
 	s.expect(call{route: play, body: `{"case":"other"}`, status: 404, code: "not_found", detail: `"other"`})
 	s.publish("a", echo("a"))
-	s.expect(call{route: "POST /graphs/a/play", body: "{}", status: 404, code: "not_found", detail: "no fixture"})
+	s.expect(call{route: "POST /graphs/a/play", status: 404, code: "not_found", detail: "no fixture"})
 
 	run := s.expect(call{route: play, body: `{"case":` + string(graph.JSON(example.Cases[0])) + `}`, status: 200, want: fields{
 		"status": `"waiting"`, "scripted": "true", "pending.#.kind": `["approval"]`,
