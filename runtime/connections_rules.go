@@ -19,7 +19,7 @@ var connectionPurposes = map[string]nodes.Purpose{
 	"http":              nodes.ForHTTP,
 }
 
-const connectionNameRule = "a connection's name is made of letters, digits, - and _, starts with a letter or a digit, and is short"
+const connectionNameRule = "a connection's name is up to 64 letters, digits, - and _, and starts with a letter or a digit"
 
 func connectionTypesFor(purpose nodes.Purpose) string {
 	types := slices.Sorted(maps.Keys(connectionPurposes))

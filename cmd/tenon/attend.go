@@ -62,15 +62,20 @@ func (a attendant) advance(ctx context.Context) (*runtime.Run, error) {
 		return a.engine.Advance(ctx, a.id)
 	}
 	watching, stop := context.WithCancel(ctx)
-	var watcher sync.WaitGroup
-	watcher.Go(func() {
+	listening, done := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(done)
+		listens := sync.OnceFunc(func() { close(listening) })
+		defer listens()
 		for update := range a.engine.Watch(watching, a.id, a.progress.seq) {
+			listens()
 			a.progress.show(update.Events)
 		}
-	})
+	}()
+	<-listening // Streamed text reaches only those who already watch.
 	run, err := a.engine.Advance(ctx, a.id)
 	stop()
-	watcher.Wait()
+	<-done
 
 	// What the watcher had not reached yet, or could not read.
 	rest, unread := a.engine.Events(ctx, a.id, a.progress.seq)

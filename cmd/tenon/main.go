@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -62,6 +63,14 @@ func main() {
 }
 
 func execute(args []string) error {
+	// An empty variable counts as unset, which is what a template leaves of one.
+	for _, variable := range os.Environ() {
+		if name, value, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "TENON_") && value == "" {
+			if err := os.Unsetenv(name); err != nil {
+				return err
+			}
+		}
+	}
 	parser := kong.Must(&commands{}, kong.Name("tenon"), kong.Description("A canvas and runtime for agent workflows."))
 	command, err := parser.Parse(args)
 	if parse, ok := errors.AsType[*kong.ParseError](err); ok && len(args) == 0 {
