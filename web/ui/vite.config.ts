@@ -4,7 +4,12 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   plugins: [react()],
   // An inlined asset is a data: URL, which a policy of 'self' refuses.
-  build: { assetsInlineLimit: 0, chunkSizeWarningLimit: 800 },
+  build: {
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 800,
+    license: { fileName: "licenses.txt" },
+    rolldownOptions: { checks: { moduleLevelDirective: false } },
+  },
   server: { proxy: { "/api": { target: "http://127.0.0.1:7300", ws: true } } },
   test: {
     projects: [

@@ -1,0 +1,54 @@
+import { expect } from "vitest";
+import { at } from "../src/json";
+import { openDesk } from "./desk";
+import { button, field, save, select, shows, type } from "./hands";
+import { photograph, test } from "./rig";
+
+const outcomes = [
+  { choice: "The saved one. Mine becomes a copy.", desk: "From the new tab", copy: "From the old tab" },
+  { choice: "Mine. The saved one becomes a copy.", desk: "From the old tab", copy: "From the new tab" },
+];
+
+for (const { choice, desk, copy } of outcomes) {
+  test(`an old tab's save is a conflict that loses neither version: ${choice}`, async ({
+    page,
+    tenon,
+    outside,
+    expectedErrors,
+  }) => {
+    expectedErrors.push(/status of 412/);
+    const prompt = async (graph: string) =>
+      at(await tenon.call("GET", `/graphs/${graph}`), "document", "nodes", "clerk", "settings", "prompt");
+    await openDesk(page, tenon, outside);
+    const newer = await page.context().newPage();
+    await newer.goto("/graphs/desk");
+    await select(newer, "clerk");
+    await type(field(newer, "Prompt"), "From the new tab");
+    await save(newer);
+
+    await select(page, "clerk");
+    await type(field(page, "Prompt"), "From the old tab");
+    await button(page, "Save").click();
+    await shows(page.getByRole("dialog"), "clerk has other settings");
+    expect(await prompt("desk")).toBe("From the new tab");
+    await photograph(page, "conflict");
+
+    await field(page, choice).check();
+    await button(page, "Keep both").click();
+    await page.getByText("Saved", { exact: true }).waitFor();
+    expect([await prompt("desk"), await prompt("desk-copy")]).toEqual([desk, copy]);
+    await select(page, "clerk");
+    expect(await field(page, "Prompt").inputValue()).toBe(desk);
+  });
+}
+
+test("a graph that was deleted elsewhere can be saved again", async ({ page, tenon, outside, expectedErrors }) => {
+  expectedErrors.push(/status of 412/, /status of 404/);
+  await openDesk(page, tenon, outside);
+  await type(field(page, "Description"), "Still wanted");
+  await tenon.call("DELETE", "/graphs/desk");
+  await button(page, "Save").click();
+  await button(page, "Save it again").click();
+  await page.getByText("Saved", { exact: true }).waitFor();
+  expect(at(await tenon.call("GET", "/graphs/desk"), "document", "description")).toBe("Still wanted");
+});

@@ -1,0 +1,157 @@
+import { expect } from "vitest";
+import { at } from "../src/json";
+import { openDesk } from "./desk";
+import * as hands from "./hands";
+import { addNode, button, checked, field, link, node, save, select, shows, type, wire } from "./hands";
+import { admin, photograph, test } from "./rig";
+
+test("problems show on the node and beside the field, and an emptied field is unset", async ({
+  page,
+  tenon,
+  outside,
+}) => {
+  await openDesk(page, tenon, outside);
+  await select(page, "clerk");
+  const limit = field(page, "Max iterations");
+  await type(limit, "lots");
+  await shows(node(page, "clerk"), "max_iterations");
+  await shows(page.locator(".field", { has: limit }), "max_iterations");
+  expect(await limit.getAttribute("aria-invalid")).toBe("true");
+  await photograph(page, "problem");
+  await type(limit, "");
+  await page.getByRole("radio", { name: "Off" }).click();
+  await page.getByRole("radio", { name: "Auto" }).click();
+  await page.getByText("Saved", { exact: true }).waitFor();
+
+  await page.getByText("Judge", { exact: true }).click();
+  await button(page, "Add to Criteria").click();
+  const criterion = page.getByRole("group", { name: "Criteria 1" });
+  await expect.poll(() => field(criterion, "Name").getAttribute("aria-invalid")).toBe("true");
+  await type(field(criterion, "Name"), "kind");
+  await type(field(criterion, "Description"), "It is kind.");
+  await type(field(criterion, "Weight"), "0.50");
+  await field(criterion, "Required").check();
+  await type(field(page, "Provider retries"), "0");
+  await checked(page);
+  expect(await page.locator("[aria-invalid=true]").count()).toBe(0);
+  await photograph(page, "judge");
+  await save(page);
+  expect(at(await tenon.call("GET", "/graphs/desk"), "document", "nodes", "clerk", "settings")).toEqual({
+    model: "local/tiny",
+    prompt: "Ticket {{ input.id }}",
+    provider_retries: 0,
+    judge: { criteria: [{ name: "kind", description: "It is kind.", weight: 0.5, required: true }] },
+  });
+});
+
+test("half-typed JSON outlives its form, and is not saved as something else", async ({ page, tenon, outside }) => {
+  await openDesk(page, tenon, outside);
+  await select(page, "reply");
+  await type(field(page, "Body"), '{"text": ');
+  await shows(node(page, "reply"), "This is not JSON");
+  await select(page, "clerk");
+  await button(page, "Save").click();
+  await shows(page.getByRole("alert"), "Not saved: body of reply");
+  await select(page, "reply");
+  expect(await field(page, "Body").inputValue()).toBe('{"text": ');
+  expect(at(await tenon.call("GET", "/graphs/desk"), "revision")).toBe(1);
+});
+
+test("wiring, moving, renaming and deleting all survive a reload", async ({ page, tenon }) => {
+  await hands.newGraph(page, "sorter");
+  await addNode(page, "Input", "start");
+  await addNode(page, "Switch", "size");
+  await button(page, "Add to Cases").click();
+  await type(field(page, "Port"), "big");
+  await type(field(page, "When"), "input.n > 9");
+  await addNode(page, "Transform", "shape");
+  await addNode(page, "HTTP", "spare");
+  await wire(page, "Out of start", "Into size");
+  await wire(page, "Port big of size", "Into shape");
+  await wire(page, "Port error of size", "Into spare");
+  await wire(page, "Out of shape", "Into spare");
+  await field(page, "Flow edge shape → spare").waitFor({ state: "attached" });
+
+  await select(page, "shape");
+  await type(field(page, "Node id"), "size");
+  await page.getByText("Another node is named size.").waitFor();
+  await type(field(page, "Node id"), "constructor");
+  await type(field(page, "Label"), "Builds it");
+
+  await node(page, "constructor").locator("header").hover();
+  await page.mouse.down();
+  await page.mouse.move(700, 700, { steps: 8 });
+  await page.mouse.up();
+  await photograph(page, "ports");
+
+  await field(page, "Flow edge start → size").locator(".react-flow__edge-interaction").click({ force: true });
+  await page.keyboard.press("Delete");
+  await select(page, "spare");
+  await page.keyboard.press("Backspace");
+  await node(page, "spare").waitFor({ state: "detached" });
+  const place = () => node(page, "constructor").evaluate((element) => element.style.transform);
+  const moved = await place();
+  await page.keyboard.press("ControlOrMeta+s");
+  await page.getByText("Saved", { exact: true }).waitFor();
+
+  await page.reload();
+  await shows(node(page, "constructor"), "Builds it");
+  expect(await place()).toBe(moved);
+  await field(page, "Flow edge size.big → constructor").waitFor({ state: "attached" });
+  const document = at(await tenon.call("GET", "/graphs/sorter"), "document");
+  expect(at(document, "edges")).toEqual([{ from: "size.big", to: "constructor" }]);
+  expect(Object.keys(at(document, "nodes") ?? {})).toEqual(["start", "size", "constructor"]);
+  expect(at(document, "layout", "nodes", "constructor", "y")).toBeGreaterThan(100);
+});
+
+test("leaving with unsaved work asks first", async ({ page, tenon, outside }) => {
+  await openDesk(page, tenon, outside);
+  await type(field(page, "Description"), "Not saved yet");
+  const asked = page.waitForEvent("dialog");
+  await page.close({ runBeforeUnload: true });
+  expect((await asked).type()).toBe("beforeunload");
+  await (await asked).dismiss();
+
+  await link(page, "Runs").click();
+  await page.getByText("No runs yet").waitFor();
+  await link(page, "Graphs").click();
+  await button(page, "Save and leave").click();
+  await shows(page.getByRole("listitem"), "Not saved yet");
+});
+
+test("unsaved work outlives its session", async ({ page, tenon, outside, expectedErrors }) => {
+  expectedErrors.push(/status of 401/);
+  await openDesk(page, tenon, outside);
+  await type(field(page, "Description"), "Typed before the session ended");
+  await checked(page);
+  await page.context().clearCookies();
+  await button(page, "Save").click();
+  await type(field(page, "Email"), admin.email);
+  await type(field(page, "Password"), admin.password);
+  await page.keyboard.press("Enter");
+  await page.getByRole("dialog").waitFor({ state: "detached" });
+  await save(page);
+  expect(at(await tenon.call("GET", "/graphs/desk"), "document", "description")).toBe("Typed before the session ended");
+});
+
+test("a draft of any shape opens, and keeps what the canvas cannot draw", async ({ page, tenon }) => {
+  const nodes = { 'a"b': { type: "input" }, gone: null, odd: { type: "teleport", settings: { to: "mars" } } };
+  const edges = [{ from: "odd", to: "nowhere" }, 7];
+  await tenon.call("PUT", "/graphs/odd", {
+    version: 1,
+    name: "odd",
+    nodes,
+    edges,
+    layout: { notes: [{ text: "Hi" }] },
+  });
+  await page.goto("/graphs/odd");
+  await shows(node(page, "odd"), "teleport");
+  await shows(hands.region(page, "Problems"), "nowhere");
+  await type(field(page, "Description"), "Odd");
+  await save(page);
+  expect(at(await tenon.call("GET", "/graphs/odd"), "document")).toMatchObject({
+    nodes,
+    edges,
+    layout: { notes: [{ text: "Hi" }] },
+  });
+});

@@ -1,0 +1,92 @@
+// What a user does on the canvas, by the mouse and the keys, and how a test reads the result.
+import type { Locator, Page } from "playwright-core";
+import { expect } from "vitest";
+
+export function button(scope: Page | Locator, name: string): Locator {
+  return scope.getByRole("button", { name, exact: true });
+}
+
+export function link(scope: Page | Locator, name: string): Locator {
+  return scope.getByRole("link", { name, exact: true });
+}
+
+export function field(scope: Page | Locator, label: string): Locator {
+  return scope.getByLabel(label, { exact: true });
+}
+
+export function node(page: Page, id: string): Locator {
+  return field(page, `Node ${id}`);
+}
+
+export function region(page: Page, name: string): Locator {
+  return page.getByRole("region", { name, exact: true });
+}
+
+/** Waits until the element's text holds this. */
+export async function shows(element: Locator, text: string) {
+  await expect.poll(() => element.innerText()).toContain(text);
+}
+
+export async function runIs(page: Page, status: string) {
+  await shows(field(page, "Run status"), status);
+}
+
+/** Waits until the report is about the document as it stands. */
+export async function checked(page: Page) {
+  await page.locator("main[aria-busy=false]").waitFor();
+}
+
+/** Replaces a field's text, key by key. */
+export async function type(control: Locator, text: string) {
+  await control.click();
+  await control.press("ControlOrMeta+a");
+  await control.press("Delete");
+  await control.pressSequentially(text);
+}
+
+export async function select(page: Page, id: string) {
+  await node(page, id).locator("header").click();
+  await expect.poll(() => field(page, "Node id").inputValue()).toBe(id);
+}
+
+export async function newGraph(page: Page, name: string) {
+  await button(page, "New graph").click();
+  await type(field(page, "Name"), name);
+  await page.keyboard.press("Enter");
+  await page.getByText("An empty canvas").waitFor();
+}
+
+export async function addNode(page: Page, title: string, id: string) {
+  await button(page, "Add node").click();
+  await button(page, title).click();
+  await type(field(page, "Node id"), id);
+  await page.keyboard.press("Enter");
+  await node(page, id).waitFor();
+  await checked(page);
+}
+
+/** Drags from one port to another, each named by its tooltip. */
+export async function wire(page: Page, from: string, to: string) {
+  await page.getByTitle(from, { exact: true }).hover();
+  await page.mouse.down();
+  const box = await page.getByTitle(to, { exact: true }).boundingBox();
+  if (!box) throw new Error(`${to} is not on the screen`);
+  await page.mouse.move(box.x + box.width / 2, box.y + box.height / 2, { steps: 4 });
+  await page.mouse.up();
+  await checked(page);
+}
+
+export async function clickEmptyCanvas(page: Page) {
+  await page.locator(".react-flow__pane").click({ position: { x: 200, y: 12 } });
+}
+
+export async function save(page: Page) {
+  await button(page, "Save").click();
+  await page.getByText("Saved", { exact: true }).waitFor();
+}
+
+export async function run(page: Page, input: string) {
+  await button(page, "Run").click();
+  await type(field(page.getByRole("dialog"), "Input"), input);
+  await page.getByRole("button", { name: /^(Save and run|Start run)$/ }).click();
+}

@@ -1,0 +1,13 @@
+// The canvas's own URLs. Their routes are in router.tsx.
+
+export function graphAddress(name: string): string {
+  return `/graphs/${encodeURIComponent(name)}`;
+}
+
+export function runsAddress(name: string): string {
+  return `${graphAddress(name)}/runs`;
+}
+
+export function runAddress(run: { graph: string; id: string }): string {
+  return `${runsAddress(run.graph)}/${run.id}`;
+}

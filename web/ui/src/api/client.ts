@@ -1,0 +1,49 @@
+import createClient from "openapi-fetch";
+import { create } from "zustand";
+import { asText, at, parseJson, toJson, tryJson } from "../json";
+import type { paths } from "./schema";
+
+export const prefix = "/api/v1";
+
+/** An answer other than 2xx. The message is written for the user. */
+export class Refusal extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Set when the server stops knowing this browser, so that the page can ask again without unloading. */
+export const useSessionLost = create(() => false);
+
+class LosslessResponse extends Response {
+  override async json(): Promise<unknown> {
+    return parseJson(await this.text());
+  }
+}
+
+async function send(request: Request): Promise<Response> {
+  const response = await fetch(request).catch(() => {
+    throw new Error("The server cannot be reached. Check that Tenon is running, then try again.");
+  });
+  const text = await response.text();
+  if (!response.ok) {
+    if (response.status === 401 && !/\/(session|setup)$/.test(request.url)) useSessionLost.setState(true);
+    const detail = asText(at(tryJson(text).value, "detail"));
+    throw new Refusal(response.status, detail || `The server answered ${response.status}.`);
+  }
+  // openapi-fetch calls json() only on a response that states a length; otherwise it parses by itself.
+  return new LosslessResponse(text, { headers: { "Content-Length": String(text.length) } });
+}
+
+/** Its calls throw a Refusal, and its numbers keep every digit both ways. */
+export const api = createClient<paths>({ baseUrl: prefix, fetch: send, bodySerializer: toJson });
+
+/** The body of a call's answer. */
+export async function body<T>(call: Promise<{ data?: T }>): Promise<T> {
+  const { data } = await call;
+  if (data === undefined) throw new Error("The server's answer was empty.");
+  return data;
+}

@@ -1,0 +1,23 @@
+// Short names for the API's generated schemas.
+import type { components } from "./schema";
+
+type Schemas = components["schemas"];
+
+export type Channel = Schemas["Channel"];
+export type Connection = Schemas["ConnectionInfo"];
+export type ConnectionType = Schemas["ConnectionRequest"]["type"];
+export type Decision = Schemas["Decision"];
+export type Effect = Schemas["Effect"];
+export type Form = Schemas["Form"];
+export type GraphSummary = Schemas["GraphSummary"];
+export type NodeError = Schemas["Error"];
+export type NodeState = Schemas["NodeState"];
+export type NodeType = Schemas["NodeType"];
+export type Outline = Schemas["Outline"];
+export type Pending = Schemas["Pending"];
+export type Problem = Schemas["Problem"];
+export type Report = Schemas["Report"];
+export type Run = Schemas["Run"];
+export type RunEvent = Schemas["Event"];
+export type StoredDraft = Schemas["Draft"];
+export type Update = Schemas["Update"];

@@ -1,0 +1,53 @@
+import { useShallow } from "zustand/react/shallow";
+import { problemText } from "../controls/ProblemLines";
+import { Status } from "../controls/Status";
+import { own } from "../json";
+import { tallyOf } from "../run/tally";
+import { useScene } from "./scene";
+
+export function NodeProblems({ id }: { id: string }) {
+  const problems = useScene(useShallow((scene) => scene.report.problems.filter(({ node }) => node === id)));
+  const worst = problems.find((problem) => !problem.warning) ?? problems[0];
+  if (!worst) return null;
+  return (
+    <p className={worst.warning ? "node-note warn" : "node-note bad"} title={problems.map(problemText).join("\n")}>
+      <span>
+        {problems.length > 1 && <b>{problems.length} problems: </b>}
+        {problemText(worst)}
+      </span>
+    </p>
+  );
+}
+
+/** On the two nodes of a pair, which of them delivers. */
+export function NodeOwnership({ id }: { id: string }) {
+  const pair = useScene((scene) =>
+    scene.report.channels.find(({ owner, fallback }) => fallback && (owner === id || fallback === id)),
+  );
+  if (!pair?.agent || !pair.fallback) return null;
+  return (
+    <p className="node-note tool">
+      <span>
+        {pair.owner === id ? `Delivers in place of ${pair.fallback}` : `Delivers only if ${pair.agent} answers in text`}
+      </span>
+    </p>
+  );
+}
+
+export function NodeProgress({ id }: { id: string }) {
+  const state = useScene((scene) => own(scene.run?.nodes, id));
+  const stream = useScene((scene) => own(scene.streams, id)?.text);
+  if (!state) return null;
+  const tally = tallyOf(state);
+  return (
+    <div className="node-progress">
+      <Status status={state.status} owner={state.owner} />
+      {state.error ? <code>{state.error.code}</code> : tally && <code>{tally.stopReason}</code>}
+      {stream && (
+        <p className="node-stream">
+          <span>{stream.slice(-200)}</span>
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,43 @@
+import { Handle, Position, useUpdateNodeInternals } from "@xyflow/react";
+import { useEffect, useEffectEvent, useMemo } from "react";
+import { edgesOf, errorPort, isValidId } from "../document/document";
+import { own, toJson } from "../json";
+import { asToolHandle, inHandle, outHandle, portsOf, toolsHandle } from "./handles";
+import { useScene } from "./scene";
+
+/** A node's handles: the flow runs left to right, and a tool's top joins its agent's bottom. */
+export function Ports({ id, connectable }: { id: string; connectable: boolean }) {
+  const outline = useScene((scene) => own(scene.report.nodes, id));
+  const edges = useScene((scene) => edgesOf(scene.document));
+  const ports = useMemo(() => portsOf(id, outline, edges), [id, outline, edges]);
+
+  // React Flow measures handles again only when a node's size changes. It finds the node by an unescaped selector.
+  const update = useUpdateNodeInternals();
+  const measure = useEffectEvent(() => {
+    if (isValidId(id)) update(id);
+  });
+  const drawn = toJson(ports);
+  useEffect(() => measure(), [drawn]);
+
+  const handle = (type: "source" | "target", position: Position, handleId: string, title: string, look = "") => (
+    <Handle type={type} position={position} id={handleId} title={title} className={look} isConnectable={connectable} />
+  );
+  // Where nothing can be wired, an unused error port is only noise.
+  const wired = (port: string) => edges.some(({ from }) => from.node === id && from.port === port);
+  const named = ports.out.filter((port) => port !== "" && (connectable || port !== errorPort || wired(port)));
+  return (
+    <>
+      {ports.in && handle("target", Position.Left, inHandle, `Into ${id}`, "main")}
+      {ports.out.includes("") && handle("source", Position.Right, outHandle(""), `Out of ${id}`, "main")}
+      {ports.asTool && handle("source", Position.Top, asToolHandle, `Offer ${id} as a tool`, "tool")}
+      {named.map((port) => (
+        <div key={port} className={port === errorPort ? "port error" : "port"}>
+          <span>{port}</span>
+          {handle("source", Position.Right, outHandle(port), `Port ${port} of ${id}`)}
+        </div>
+      ))}
+      {ports.tools && <span className="tools-label">tools</span>}
+      {ports.tools && handle("target", Position.Bottom, toolsHandle, `Tools of ${id}`, "tool")}
+    </>
+  );
+}

@@ -1,0 +1,33 @@
+import { Ban, Check, CircleHelp, Clock, CornerDownRight, Hand, LoaderCircle, Minus, X } from "lucide-react";
+import type { Effect, NodeState, Run } from "../api/contract";
+
+const looks = {
+  queued: ["plain", Clock],
+  running: ["info", LoaderCircle],
+  intended: ["info", LoaderCircle],
+  waiting: ["warn", Hand],
+  in_doubt: ["warn", CircleHelp],
+  succeeded: ["good", Check],
+  delivered: ["good", Check],
+  failed: ["bad", X],
+  cancelled: ["plain", Ban],
+  skipped: ["plain", Minus],
+  superseded: ["tool", CornerDownRight],
+} as const;
+
+interface Props {
+  status: Run["status"] | NodeState["status"] | Effect["status"];
+  /** The tool that superseded it. */
+  owner?: string;
+}
+
+/** The status of a run, a node or an effect. */
+export function Status({ status, owner }: Props) {
+  const [tone, Icon] = looks[status];
+  return (
+    <span className={`badge ${tone}`}>
+      <Icon className={Icon === LoaderCircle ? "spin" : undefined} />
+      {status === "superseded" && owner ? `superseded by ${owner}` : status.replace("_", " ")}
+    </span>
+  );
+}

@@ -1,0 +1,29 @@
+import type { Problem } from "../api/contract";
+import { at, isList, isObject } from "../json";
+import { nodesOf, type GraphDocument } from "./document";
+
+/**
+ * Text that is meant as JSON and does not parse yet. It stands in the document, so it outlives
+ * its form and counts as unsaved work. A check sees it as unset, and a save refuses it.
+ */
+export class Unfinished {
+  constructor(
+    readonly text: string,
+    readonly error: string,
+  ) {}
+
+  toJSON() {
+    return null;
+  }
+}
+
+function find(value: unknown, node: string, field: string): Problem[] {
+  if (value instanceof Unfinished) return [{ code: "unfinished_json", message: value.error, node, field }];
+  if (isList(value)) return value.flatMap((item, i) => find(item, node, `${field}[${i}]`));
+  if (!isObject(value)) return [];
+  return Object.entries(value).flatMap(([key, inner]) => find(inner, node, field ? `${field}.${key}` : key));
+}
+
+export function unfinishedProblems(document: GraphDocument): Problem[] {
+  return Object.entries(nodesOf(document)).flatMap(([id, node]) => find(at(node, "settings"), id, ""));
+}

@@ -1,0 +1,68 @@
+import { Rocket, Zap } from "lucide-react";
+import { useEffect, useEffectEvent, useState } from "react";
+import { Link, NavLink } from "react-router";
+import { graphAddress, runsAddress } from "../addresses";
+import { Toast } from "../controls/Toast";
+import { messageOf } from "../controls/useAction";
+import { Mark } from "../pages/Mark";
+import { isDirty, useDraft, useDraftStore } from "./draft";
+import { PlayButton } from "./PlayButton";
+import { PublishDialog } from "./PublishDialog";
+import { RunDialog } from "./RunDialog";
+
+export function Toolbar() {
+  const store = useDraftStore();
+  const { name, version, published } = useDraft((draft) => draft.stored);
+  const dirty = useDraft(isDirty);
+  const failure = useDraft((draft) => draft.failure);
+  const [dialog, setDialog] = useState<"run" | "publish">();
+  const close = () => setDialog(undefined);
+
+  function save() {
+    store
+      .getState()
+      .save()
+      .catch((error: unknown) => store.setState({ failure: messageOf(error) }));
+  }
+  const onKey = useEffectEvent((event: KeyboardEvent) => {
+    if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    save();
+  });
+  useEffect(() => {
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, []);
+
+  return (
+    <header className="bar nokey">
+      <Link to="/" className="brand">
+        <Mark /> Graphs
+      </Link>
+      <span className="faint">/</span>
+      <h1>{name}</h1>
+      <nav aria-label="Graph">
+        <NavLink to={graphAddress(name)} end>
+          Editor
+        </NavLink>
+        <NavLink to={runsAddress(name)}>Runs</NavLink>
+      </nav>
+      <span className={dirty ? "save-state dirty" : "save-state"} role="status">
+        {dirty ? "Unsaved changes" : published ? `Published as version ${version}` : "Saved"}
+      </span>
+      <button onClick={save} disabled={!dirty} title="Ctrl+S">
+        Save
+      </button>
+      <button onClick={() => setDialog("publish")}>
+        <Rocket /> Publish
+      </button>
+      <PlayButton />
+      <button className="primary" onClick={() => setDialog("run")}>
+        <Zap /> Run
+      </button>
+      {dialog === "run" && <RunDialog close={close} />}
+      {dialog === "publish" && <PublishDialog close={close} />}
+      <Toast message={failure} dismiss={() => store.setState({ failure: undefined })} />
+    </header>
+  );
+}

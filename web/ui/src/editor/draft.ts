@@ -1,0 +1,139 @@
+import { createContext, use } from "react";
+import { createStore, useStore, type StoreApi } from "zustand";
+import { Refusal } from "../api/client";
+import type { Connection, NodeType, Report, StoredDraft } from "../api/contract";
+import { checkDocument, getDraft, saveDraft } from "../api/graphs";
+import type { Scene } from "../canvas/scene";
+import { messageOf } from "../controls/useAction";
+import { asDocument, edgesOf, nodesOf, type GraphDocument } from "../document/document";
+import { renameNode } from "../document/edits";
+import { layOut } from "../document/layout";
+import { unfinishedProblems } from "../document/unfinished";
+import { renameKey, same, share } from "../json";
+
+/** One graph being edited. */
+export interface Draft extends Scene {
+  connections: readonly Connection[];
+  /** What the server holds, as of the last load or save. */
+  stored: StoredDraft;
+  /** The document as it was then. */
+  saved: GraphDocument;
+  /** The document that the report is about. */
+  checked: GraphDocument;
+  /** Set when a save was refused as stale. It holds the server's draft, or null if the graph was deleted. */
+  conflict?: { theirs: StoredDraft | null };
+  /** A failure to show that belongs to no form. */
+  failure?: string;
+  /** Counts selections. A rename is not one, so the panel keeps its fields and their focus. */
+  selections: number;
+  /** The input last typed for a run. */
+  input?: string;
+
+  edit: (change: (document: GraphDocument) => GraphDocument) => void;
+  rename: (from: string, to: string) => void;
+  /** Resolves to false if the save met a conflict. */
+  save: () => Promise<boolean>;
+  /** Drops the document for one from the server. */
+  adopt: (stored: StoredDraft) => void;
+  addConnection: (connection: Connection) => void;
+}
+
+export function isDirty({ saved, document }: Draft): boolean {
+  return !same(saved, document);
+}
+
+function opened(stored: StoredDraft) {
+  const document = layOut(asDocument(stored.document));
+  return { stored, document, saved: document, checked: document, report: stored.report, selection: [] };
+}
+
+/** Text that does not parse is checked as unset, so the server's word on that field gives way. */
+function withUnfinished(report: Report, document: GraphDocument): Report {
+  const local = unfinishedProblems(document);
+  const rest = report.problems.filter((p) => !local.some(({ node, field }) => p.node === node && p.field === field));
+  return { ...report, problems: [...local, ...rest] };
+}
+
+const checkDelayMs = 150;
+
+export function createDraft(first: StoredDraft, types: readonly NodeType[], connections: readonly Connection[]) {
+  let pause: ReturnType<typeof setTimeout> | undefined;
+  // Saves go one at a time, each over the revision that the last one made.
+  let saving: Promise<unknown> = Promise.resolve();
+
+  return createStore<Draft>((set, get) => {
+    async function check() {
+      const { document } = get();
+      try {
+        const report = withUnfinished(await checkDocument(document), document);
+        if (get().document === document) set({ report: share(get().report, report), checked: document });
+      } catch (error) {
+        set({ failure: messageOf(error) });
+      }
+    }
+
+    async function save() {
+      const { document, stored } = get();
+      const [unfinished] = unfinishedProblems(document);
+      if (unfinished) {
+        throw new Error(
+          `Not saved: ${unfinished.field ?? ""} of ${unfinished.node ?? ""} needs mending. ${unfinished.message}`,
+        );
+      }
+      if (!isDirty(get())) return true;
+      try {
+        set({ stored: await saveDraft(stored.name, document, stored.revision), saved: document, failure: undefined });
+        return true;
+      } catch (error) {
+        if (!(error instanceof Refusal) || error.status !== 412) throw error;
+        set({ conflict: { theirs: await getDraft(stored.name).catch(nullIfGone) } });
+        return false;
+      }
+    }
+
+    return {
+      ...opened(first),
+      types,
+      connections,
+      selections: 0,
+      select(selection) {
+        if (!same(selection, get().selection)) set({ selection, selections: get().selections + 1 });
+      },
+      edit(change) {
+        const document = change(get().document);
+        const exists = (id: string) =>
+          Object.hasOwn(nodesOf(document), id) || edgesOf(document).some((e) => e.id === id);
+        set({ document, selection: share(get().selection, get().selection.filter(exists)) });
+        clearTimeout(pause);
+        pause = setTimeout(() => void check(), checkDelayMs);
+      },
+      rename(from, to) {
+        const { report, edit, document } = get();
+        // The old outline serves until the next check, so that the node's ports do not blink.
+        const nodes = renameKey(report.nodes, from, to);
+        set({ document: renameNode(document, from, to), report: { ...report, nodes }, selection: [to] });
+        edit((renamed) => renamed);
+      },
+      save: () => (saving = saving.then(save, save)),
+      adopt: (stored) => set({ ...opened(stored), conflict: undefined }),
+      addConnection: (connection) => set({ connections: [...get().connections, connection] }),
+    };
+  });
+}
+
+function nullIfGone(error: unknown): null {
+  if (error instanceof Refusal && error.status === 404) return null;
+  throw error;
+}
+
+export const DraftContext = createContext<StoreApi<Draft> | null>(null);
+
+export function useDraftStore(): StoreApi<Draft> {
+  const store = use(DraftContext);
+  if (!store) throw new Error("useDraft needs a DraftContext");
+  return store;
+}
+
+export function useDraft<T>(slice: (draft: Draft) => T): T {
+  return useStore(useDraftStore(), slice);
+}

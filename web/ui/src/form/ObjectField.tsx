@@ -1,0 +1,57 @@
+import { ProblemLines } from "../controls/ProblemLines";
+import { at, isObject, own, withKey } from "../json";
+import { Field } from "./Field";
+import { Fold } from "./Fold";
+import { isUnset, labelOf, within, type Setting } from "./setting";
+
+/**
+ * The settings inside an object, in the form's order, then any that the form does not know, which
+ * can be emptied like the rest. An object with nothing left in it is unset.
+ */
+export function partsOf({ path, form, value, set, problems }: Setting) {
+  const keys = new Set([...(form["x-order"] ?? []), ...Object.keys(isObject(value) ? value : {})]);
+  const parts = [...keys].map((key): Setting => {
+    const known = own(form.properties, key);
+    const inner = path ? `${path}.${key}` : key;
+    return {
+      label: known ? labelOf(key) : key,
+      path: inner,
+      form: known ?? { description: "Empty this field to remove it." },
+      required: form.required?.includes(key),
+      value: at(value, key),
+      problems: problems.filter((problem) => within(problem, inner)),
+      set(next) {
+        const object = withKey(value, key, next);
+        set(Object.keys(object).length > 0 ? object : undefined);
+      },
+    };
+  });
+  return { parts, unplaced: problems.filter((problem) => !parts.some((part) => within(problem, part.path))) };
+}
+
+export function isNotable({ value, problems }: Setting): boolean {
+  return !isUnset(value) || problems.length > 0;
+}
+
+export function Fields({ parts }: { parts: readonly Setting[] }) {
+  return parts.map((part) => <Field key={part.path} {...part} />);
+}
+
+export function ObjectParts(setting: Setting) {
+  const { parts, unplaced } = partsOf(setting);
+  return (
+    <>
+      <ProblemLines problems={unplaced} />
+      <Fields parts={parts} />
+    </>
+  );
+}
+
+export function ObjectField(setting: Setting) {
+  return (
+    <Fold title={setting.label} notable={isNotable(setting)}>
+      {setting.form.description && <p className="help">{setting.form.description}</p>}
+      <ObjectParts {...setting} />
+    </Fold>
+  );
+}

@@ -1,0 +1,83 @@
+import { Pencil, Plus } from "lucide-react";
+import { useState } from "react";
+import { useLoaderData, useRevalidator } from "react-router";
+import { api, body } from "../api/client";
+import type { Connection } from "../api/contract";
+import { DeleteButton } from "../controls/DeleteButton";
+import { Empty } from "../controls/Empty";
+import { ConnectionDialog } from "./ConnectionDialog";
+
+export function loadConnections() {
+  return body(api.GET("/connections"));
+}
+
+export function ConnectionsPage() {
+  const { connections } = useLoaderData<typeof loadConnections>();
+  const { revalidate } = useRevalidator();
+  const [dialog, setDialog] = useState<{ editing?: Connection }>();
+  return (
+    <main className="page">
+      <title>Connections · Tenon</title>
+      <header className="page-title">
+        <div>
+          <h1>Connections</h1>
+          <p>Addresses and credentials that graphs use by name. Secrets are stored encrypted, and never shown again.</p>
+        </div>
+        <button className="primary" onClick={() => setDialog({})}>
+          <Plus /> New connection
+        </button>
+      </header>
+      {connections.length === 0 ? (
+        <Empty title="No connections yet">
+          <p>
+            An agent needs a model. Choose New connection, and give the address of Ollama, vLLM, llama.cpp or the like.
+          </p>
+        </Empty>
+      ) : (
+        <ul className="rows">
+          {connections.map((connection) => (
+            <Row key={connection.name} connection={connection} edit={() => setDialog({ editing: connection })} />
+          ))}
+        </ul>
+      )}
+      {dialog && (
+        <ConnectionDialog
+          {...dialog}
+          taken={connections}
+          close={() => setDialog(undefined)}
+          saved={() => void revalidate()}
+        />
+      )}
+    </main>
+  );
+}
+
+function Row({ connection, edit }: { connection: Connection; edit: () => void }) {
+  const { name, problem } = connection;
+  return (
+    <li>
+      <div>
+        <b>{name}</b>
+        <p className="help">{connection.base_url}</p>
+        {problem && <p className="problem bad">{problem}</p>}
+      </div>
+      {connection.has_api_key && <span className="badge good">has a key</span>}
+      {connection.has_signing_secret && <span className="badge good">signs</span>}
+      <span className="badge plain">{connection.type}</span>
+      {connection.source === "file" ? (
+        <span className="faint">from the connections file</span>
+      ) : (
+        <>
+          <button className="icon" aria-label={`Edit ${name}`} title="Edit" onClick={edit}>
+            <Pencil />
+          </button>
+          <DeleteButton
+            name={name}
+            consequence="Runs of graphs that use it will fail."
+            action={() => api.DELETE("/connections/{name}", { params: { path: { name } } })}
+          />
+        </>
+      )}
+    </li>
+  );
+}

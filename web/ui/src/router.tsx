@@ -1,0 +1,48 @@
+import { createBrowserRouter } from "react-router";
+import { Editor } from "./editor/Editor";
+import { loadWorkspace, Workspace } from "./editor/Workspace";
+import { ConnectionsPage, loadConnections } from "./pages/ConnectionsPage";
+import { FailurePage } from "./pages/FailurePage";
+import { GraphsPage, loadGraphs } from "./pages/GraphsPage";
+import { KeysPage, loadKeys } from "./pages/KeysPage";
+import { Shell } from "./pages/Shell";
+import { loadRun, RunPage } from "./run/RunPage";
+import { loadRuns, RunsPage } from "./run/RunsPage";
+
+export function makeRouter() {
+  return createBrowserRouter([
+    {
+      ErrorBoundary: FailurePage,
+      hydrateFallbackElement: <></>,
+      children: [
+        {
+          Component: Shell,
+          children: [
+            { index: true, loader: loadGraphs, Component: GraphsPage },
+            { path: "connections", loader: loadConnections, Component: ConnectionsPage },
+            { path: "keys", loader: loadKeys, Component: KeysPage },
+            { path: "*", Component: FailurePage },
+          ],
+        },
+        {
+          path: "graphs/:name",
+          loader: loadWorkspace,
+          // Loading again would replace the draft, and its unsaved edits with it.
+          shouldRevalidate: ({ currentParams, nextParams }) => currentParams.name !== nextParams.name,
+          Component: Workspace,
+          children: [
+            {
+              // A page that fails inside the workspace leaves the draft and its toolbar standing.
+              ErrorBoundary: FailurePage,
+              children: [
+                { index: true, Component: Editor },
+                { path: "runs", loader: loadRuns, Component: RunsPage },
+                { path: "runs/:id", loader: loadRun, Component: RunPage },
+              ],
+            },
+          ],
+        },
+      ],
+    },
+  ]);
+}

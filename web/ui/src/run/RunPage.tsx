@@ -1,0 +1,49 @@
+import { ReactFlowProvider } from "@xyflow/react";
+import { useEffect } from "react";
+import { useLoaderData, type LoaderFunctionArgs } from "react-router";
+import { api, body } from "../api/client";
+import { checkDocument } from "../api/graphs";
+import { watchRun } from "../api/watch";
+import { Canvas } from "../canvas/Canvas";
+import { SceneContext } from "../canvas/scene";
+import { asDocument } from "../document/document";
+import { layOut } from "../document/layout";
+import { advance, createFollowing, FollowingContext } from "./following";
+import { RunPanel } from "./RunPanel";
+import { ScriptedBanner } from "./ScriptedBanner";
+
+export async function loadRun({ params: { id = "" } }: LoaderFunctionArgs) {
+  const params = { path: { id } };
+  const [run, written, { types }] = await Promise.all([
+    body(api.GET("/runs/{id}", { params })),
+    body(api.GET("/runs/{id}/document", { params })),
+    body(api.GET("/node-types")),
+  ]);
+  const document = layOut(asDocument(written));
+  return { id, store: createFollowing({ run, types, document, report: await checkDocument(document) }) };
+}
+
+export function RunPage() {
+  const { id, store } = useLoaderData<typeof loadRun>();
+  useEffect(
+    () =>
+      watchRun(id, store.getState().events.at(-1)?.seq ?? 0, {
+        update: (update) => store.setState((known) => ({ ...advance(known, update), dropped: false })),
+        dropped: () => store.setState({ streams: {}, dropped: true }),
+      }),
+    [id, store],
+  );
+  return (
+    <FollowingContext key={id} value={store}>
+      <SceneContext value={store}>
+        <ScriptedBanner />
+        <main className="split">
+          <ReactFlowProvider>
+            <Canvas />
+          </ReactFlowProvider>
+          <RunPanel />
+        </main>
+      </SceneContext>
+    </FollowingContext>
+  );
+}

@@ -1,0 +1,59 @@
+import { createContext, use } from "react";
+import { createStore, useStore, type StoreApi } from "zustand";
+import type { Run, RunEvent, Update } from "../api/contract";
+import type { Scene } from "../canvas/scene";
+import { asText, at, share } from "../json";
+
+/** What a viewer knows of a run. */
+export interface Progress {
+  run: Run;
+  /** The committed events, in order. */
+  events: readonly RunEvent[];
+  streams: NonNullable<Scene["streams"]>;
+}
+
+/** One run being followed, on the canvas of the document that it began with. */
+export interface Following extends Progress, Omit<Scene, keyof Progress> {
+  /** The socket broke, and is not back yet. */
+  dropped: boolean;
+}
+
+/**
+ * Folds an update in. Streamed text and the journal travel apart, so either may be ahead: text is
+ * shown only until the journal has an event at its step.
+ */
+export function advance(known: Progress, update: Update): Progress {
+  const committed = update.events.filter(({ seq }) => seq !== undefined);
+  const events = committed.length > 0 ? [...known.events, ...committed] : known.events;
+  const run = share(known.run, update.run ?? known.run);
+  const streams = new Map(Object.entries(known.streams));
+  for (const { type, node = "", step, data } of update.events) {
+    const stream = streams.get(node);
+    const current = stream?.step === step ? stream : undefined;
+    if (type !== "text.delta") {
+      if (current) streams.delete(node);
+    } else if (current ?? !events.some((event) => event.step === step)) {
+      streams.set(node, { step, text: (current?.text ?? "") + asText(at(data, "text")) });
+    }
+  }
+  return { run, events, streams: run.finished_at ? {} : Object.fromEntries(streams) };
+}
+
+export function createFollowing(start: Pick<Following, "run" | "types" | "document" | "report">) {
+  return createStore<Following>((set) => ({
+    ...start,
+    events: [],
+    streams: {},
+    dropped: false,
+    selection: [],
+    select: (selection) => set({ selection }),
+  }));
+}
+
+export const FollowingContext = createContext<StoreApi<Following> | null>(null);
+
+export function useFollowing<T>(slice: (following: Following) => T): T {
+  const store = use(FollowingContext);
+  if (!store) throw new Error("useFollowing needs a FollowingContext");
+  return useStore(store, slice);
+}

@@ -1,0 +1,151 @@
+import type { RunEvent } from "../api/contract";
+import { asText, at, isList, toJson } from "../json";
+
+/** An event in words. Its subject, the event's node or else the run, goes before `says`. */
+export interface Narration {
+  says: string;
+  /** Words of a model, a judge, a person or an error. */
+  quote?: string;
+  /** Data, on one line. */
+  code?: string;
+  tone?: "good" | "warn" | "bad" | "info" | "tool";
+  /** Bookkeeping, left out unless every event is asked for. */
+  minor?: boolean;
+}
+
+const text = (value: unknown, ...keys: string[]) => asText(at(value, ...keys));
+
+function list(value: unknown, key: string): readonly unknown[] {
+  const items = at(value, key);
+  return isList(items) ? items : [];
+}
+
+function excerpt(value: unknown): string | undefined {
+  return value == null ? undefined : toJson(value).slice(0, 300);
+}
+
+function score(value: unknown): string {
+  return typeof value === "number" ? String(Math.round(value * 1000) / 1000) : asText(value);
+}
+
+function inAWhile(data: unknown): string {
+  const ms = at(data, "wait_ms");
+  return typeof ms === "number" ? `, and tries again in ${(ms / 1000).toFixed(1)} s` : "";
+}
+
+const callFailure =
+  (whom: string, final: boolean) =>
+  (data: unknown): Narration => ({
+    says: `got no answer from the ${whom} (${text(data, "kind").replaceAll("_", " ")})${final ? "" : inAWhile(data)}`,
+    quote: text(data, "message"),
+    tone: final ? "bad" : "warn",
+  });
+
+const failure =
+  (says: string, tone: Narration["tone"] = "bad") =>
+  (data: unknown): Narration => ({ says: says + inAWhile(data), quote: text(data, "error", "message"), tone });
+
+const minor = (says: string) => (): Narration => ({ says, minor: true });
+
+const decisions = new Map([
+  ["approve", "was approved"],
+  ["reject", "was rejected"],
+  ["delivered", "was marked as delivered"],
+  ["resend", "was told to send again"],
+  ["fail", "was told to fail"],
+]);
+
+const narrators = new Map<string, (data: unknown) => Narration>(
+  Object.entries({
+    "run.started": (data) => ({ says: "started", code: excerpt(at(data, "input")) }),
+    "run.waiting": minor("waits for a person"),
+    "run.stopping": minor("is stopping"),
+    "run.finished": (data) => {
+      const status = text(data, "status");
+      const by = text(data, "by");
+      return status === "cancelled"
+        ? { says: by ? `was cancelled by ${by}` : "was cancelled" }
+        : { says: status, tone: status === "succeeded" ? "good" : "bad" };
+    },
+
+    "node.started": minor("started"),
+    "node.finished": (data) =>
+      at(data, "port") ? { says: `left by the port ${text(data, "port")}` } : { says: "finished", minor: true },
+    "node.failed": failure("failed"),
+    "node.skipped": () => ({ says: "was skipped" }),
+
+    "model.responded": (data) => {
+      const calls = list(data, "calls").map((call) => text(call, "name"));
+      return {
+        says: calls.length > 0 ? `calls ${calls.join(", ")}` : "proposes an answer",
+        quote: text(data, "text"),
+        tone: "info",
+      };
+    },
+    "model.retried": callFailure("model", false),
+    "model.failed": callFailure("model", true),
+
+    "judge.responded": minor("heard from the judge"),
+    "judge.retried": callFailure("judge", false),
+    "judge.failed": callFailure("judge", true),
+    "judge.unusable": (data) => ({ says: "got an unusable verdict", quote: text(data, "reason"), tone: "warn" }),
+    "judge.scored": (data) => {
+      const passed = at(data, "passed") === true;
+      const marks = list(data, "criteria").map(
+        (m) => `${text(m, "name")} ${score(at(m, "score"))}: ${text(m, "reason")}`,
+      );
+      return {
+        says: `${passed ? "passed" : "did not pass"} the judge, with ${score(at(data, "score"))} against ${score(at(data, "threshold"))}`,
+        quote: marks.join("\n"),
+        tone: passed ? "good" : "warn",
+      };
+    },
+    "agent.rewriting": (data) => ({
+      says: `begins rewrite ${text(data, "rewrite")}`,
+      // A judge's reasons are on the line before.
+      quote: at(data, "cause") === "judge" ? undefined : text(data, "feedback"),
+      tone: "warn",
+    }),
+
+    "tool.listed": minor("listed its tools"),
+    "tool.searched": (data) => ({
+      says: `searched its tools, and found ${list(data, "promoted").map(asText).join(", ") || "none"}`,
+      quote: text(data, "query"),
+      tone: "tool",
+    }),
+    "tool.started": (data) => ({ says: "was called", code: excerpt(at(data, "args")), minor: true }),
+    "tool.finished": (data) =>
+      at(data, "error")
+        ? failure("failed")(data)
+        : { says: "returned", code: excerpt(at(data, "result", "body") ?? at(data, "result")), tone: "tool" },
+    "tool.refused": (data) => failure(`did not run a call (${text(data, "error", "code")})`, "warn")(data),
+    "read.retried": failure("could not read", "warn"),
+    "read.finished": minor("finished a read"),
+
+    "approval.requested": (data) => ({
+      says: at(data, "kind") === "in_doubt" ? "asks whether its write arrived" : "asks for approval",
+      tone: "warn",
+    }),
+    "approval.decided": (data) => {
+      if (at(data, "expired")) return { says: "was not approved in time", tone: "bad" };
+      const [decision, by] = [text(data, "decision"), text(data, "by")];
+      return {
+        says: `${decisions.get(decision) ?? decision}${by && ` by ${by}`}${at(data, "args") ? ", with edited arguments" : ""}`,
+        quote: text(data, "reason"),
+        code: excerpt(at(data, "args")),
+        tone: decision === "reject" || decision === "fail" ? "bad" : "good",
+      };
+    },
+
+    "effect.intended": minor("is about to send"),
+    "effect.delivered": () => ({ says: "delivered", tone: "good" }),
+    "effect.failed": failure("could not deliver"),
+    "effect.in_doubt": failure("may or may not have delivered", "warn"),
+    "effect.superseded": (data) => ({ says: `sent nothing: ${text(data, "owner")} had delivered`, tone: "tool" }),
+  } satisfies Record<string, (data: unknown) => Narration>),
+);
+
+/** An event of a type that is not known here is shown by its type and its data. */
+export function narrate({ type, data }: Pick<RunEvent, "type" | "data">): Narration {
+  return narrators.get(type)?.(data) ?? { says: type, code: excerpt(data) };
+}
