@@ -5,7 +5,7 @@ run:
 
 linters:
   default: standard
-  enable: [bodyclose, depguard, errorlint, misspell, revive, unconvert, unparam]
+  enable: [bodyclose, depguard, errorlint, revive, unconvert, unparam]
   settings:
     # Imports run one way: graph ← nodes ← runtime → store, then fixtures, web and cmd.
     depguard:

@@ -20,8 +20,8 @@ type Problem struct {
 	Nearest string `json:"nearest,omitempty" doc:"The valid name closest to the one written."`
 }
 
-// Error gives the problem without its place in the file.
-func (p Problem) Error() string {
+// String gives the problem without its place in the file.
+func (p Problem) String() string {
 	var b strings.Builder
 	if p.Warning {
 		b.WriteString("warning: ")
@@ -39,7 +39,7 @@ func (p Problem) Error() string {
 
 // In gives the problem as a line that starts with file:line.
 func (p Problem) In(file string) string {
-	return fmt.Sprintf("%s:%d: %s", file, max(p.Line, 1), p.Error())
+	return fmt.Sprintf("%s:%d: %s", file, max(p.Line, 1), p)
 }
 
 // Problems is every problem of one file, in the order of its lines.

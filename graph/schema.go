@@ -28,7 +28,7 @@ var english = message.NewPrinter(language.English)
 func ParseSchema(data []byte) (Schema, error) {
 	tree, problems := Parse(data)
 	if problems != nil {
-		return Schema{}, problems[0]
+		return Schema{}, errors.New(problems[0].Message)
 	}
 	return compileSchema(tree)
 }

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"errors"
 	"strings"
 	"testing"
 	"time"
@@ -35,7 +36,7 @@ func render(t *testing.T, written string) (string, error) {
 	t.Helper()
 	value, problems := decodeOne[Value](t, written)
 	if problems != nil {
-		return "", problems[0]
+		return "", errors.New(problems[0].String())
 	}
 	got, err := value.Render(testEnv)
 	return string(JSON(got)), err

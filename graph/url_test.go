@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"errors"
+	"flag"
 	"net/url"
 	"strings"
 	"testing"
@@ -8,11 +10,14 @@ import (
 	"pgregory.net/rapid"
 )
 
+// Properties are seeded, so a run repeats. -rapid.seed tries others.
+func init() { _ = flag.Set("rapid.seed", "1") }
+
 func renderURL(t *testing.T, template string, v any) (Address, error) {
 	t.Helper()
 	u, problems := decodeOne[URL](t, string(JSON(template)))
 	if problems != nil {
-		return Address{}, problems[0]
+		return Address{}, errors.New(problems[0].String())
 	}
 	return u.Render(testEnv.With("v", v))
 }

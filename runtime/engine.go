@@ -62,7 +62,7 @@ type Engine struct {
 
 	mu   sync.Mutex
 	held map[string]*execution
-	// serving is Serve's context while it takes runs, and spawned counts those it must wait for.
+	// serving is Serve's context once it takes runs, and spawned counts those that it must wait for.
 	serving context.Context
 	spawned sync.WaitGroup
 }
@@ -98,7 +98,7 @@ func invalidGraph(problems graph.Problems) *nodes.Error {
 	refusal := &nodes.Error{Code: "invalid_graph", Details: graph.JSON(problems)}
 	for _, p := range problems {
 		if !p.Warning {
-			refusal.Message = "the graph has problems; the first is: " + p.Error()
+			refusal.Message = "the graph has problems; the first is: " + p.String()
 			break
 		}
 	}

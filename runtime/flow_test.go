@@ -1,6 +1,7 @@
 package runtime_test
 
 import (
+	"flag"
 	"fmt"
 	"net/http"
 	"sync"
@@ -12,6 +13,9 @@ import (
 	"tenon/runtime"
 	"tenon/store"
 )
+
+// Properties are seeded, so a run repeats. -rapid.seed tries others.
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 // Random graphs of switches, handled failures and joins, against the rule worked out plainly.
 func TestEachNodeRunsOnceIfAnEdgeIntoItIsLive(t *testing.T) {

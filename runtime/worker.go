@@ -19,7 +19,9 @@ func (e *Engine) Serve(ctx context.Context) error {
 	}
 	// Only now may a run start here: TakeBack would have taken it away.
 	ctx, stop := context.WithCancel(ctx)
-	e.setServing(ctx)
+	e.mu.Lock()
+	e.serving = ctx
+	e.mu.Unlock()
 
 	idle, kept := make(chan struct{}), make(chan struct{})
 	go func() {
@@ -28,18 +30,13 @@ func (e *Engine) Serve(ctx context.Context) error {
 	}()
 	err := e.store.Work(ctx, e.work)
 
+	e.mu.Lock() // So that no slot is put to use after the wait begins.
 	stop()
-	e.setServing(nil)
+	e.mu.Unlock()
 	e.spawned.Wait()
 	close(idle)
 	<-kept
 	return err
-}
-
-func (e *Engine) setServing(ctx context.Context) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.serving = ctx
 }
 
 // keepLeases renews this process's leases, and queues the runs whose lease has lapsed.

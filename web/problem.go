@@ -59,7 +59,7 @@ func refuseDocument(code, lead string, problems graph.Problems) *httpProblem {
 	p.Problems = problems
 	for _, problem := range problems {
 		if !problem.Warning {
-			p.Detail += fmt.Sprintf(": line %d: %s", max(problem.Line, 1), problem.Error())
+			p.Detail += fmt.Sprintf(": line %d: %s", max(problem.Line, 1), problem.String())
 			break
 		}
 	}

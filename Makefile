@@ -1,0 +1,39 @@
+GOLANGCI_LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+NPM := npm --prefix web/ui
+MODULES := web/ui/node_modules/.package-lock.json
+GENERATED := docs/nodes.md web/openapi.json web/ui/src/api/schema.d.ts web/ui/dist go.mod go.sum
+
+.PHONY: build test race lint generate fresh
+
+build:
+	CGO_ENABLED=0 go build -o bin/tenon ./cmd/tenon
+
+# Every test. The browser tests need Chromium, and say so if it is missing.
+test: build $(MODULES)
+	go test ./...
+	$(NPM) test
+	TENON_BIN=$(CURDIR)/bin/tenon $(NPM) run e2e
+
+race:
+	go test -race ./...
+
+lint: $(MODULES)
+	$(GOLANGCI_LINT) run
+	$(NPM) run lint
+	$(NPM) run typecheck
+
+# In the order that each is made from the last.
+generate: $(MODULES)
+	go mod tidy
+	go test ./nodes/builtin -run Reference -update
+	go run ./cmd/tenon openapi > web/openapi.json
+	$(NPM) run generate
+	$(NPM) run build
+
+# Fails if generating changes what is committed.
+fresh: generate
+	@stale=$$(git status --porcelain -- $(GENERATED)); \
+	if [ -n "$$stale" ]; then echo "$$stale"; echo "These are stale: run make generate, and commit them."; exit 1; fi
+
+$(MODULES): web/ui/package-lock.json
+	$(NPM) ci
