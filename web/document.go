@@ -42,7 +42,7 @@ func readDraft(name string, source []byte) (store.Draft, error) {
 func documentJSON(source []byte) (json.RawMessage, error) {
 	tree, problems := graph.Parse(source)
 	if problems != nil {
-		return nil, fmt.Errorf("a stored document does not parse: %w", problems[0])
+		return nil, fmt.Errorf("a stored document does not parse: %s", problems[0])
 	}
 	return tree.JSON(), nil
 }

@@ -18,6 +18,8 @@ const (
 const (
 	Rejected Kind = "rejected"
 	NoQuota  Kind = "no_quota"
+	// TooLong is a request that does not fit the model's context.
+	TooLong Kind = "too_long"
 )
 
 // Error is a failed attempt. It never holds a credential.
@@ -33,4 +35,6 @@ type Error struct {
 func (e *Error) Error() string { return e.Message }
 
 // Recoverable reports whether the same request may succeed later.
-func (e *Error) Recoverable() bool { return e.Kind != Rejected && e.Kind != NoQuota }
+func (e *Error) Recoverable() bool {
+	return e.Kind != Rejected && e.Kind != NoQuota && e.Kind != TooLong
+}

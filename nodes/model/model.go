@@ -12,6 +12,9 @@ type Request struct {
 	Tools           []Tool    `json:"tools,omitempty"`
 	Temperature     *float64  `json:"temperature,omitempty"`
 	MaxOutputTokens int       `json:"max_output_tokens,omitempty"`
+	// Deferred holds every tool that a search can find, the same on each call. Those that are
+	// promoted are in Tools too. Only a provider that can load tools late looks at it.
+	Deferred []Tool `json:"-"`
 	// OutputSchema asks for a reply that is JSON of this schema. A server may ignore it.
 	OutputSchema json.RawMessage `json:"output_schema,omitempty"`
 }
@@ -32,8 +35,14 @@ type Message struct {
 	Text   string `json:"text,omitempty"`
 	Calls  []Call `json:"calls,omitempty"`
 	CallID string `json:"call_id,omitempty"`
-	// Replay is the Replay of the response that this message repeats.
+	// Replay is the Replay of the response that this message repeats. A client ignores one that another client made.
 	Replay json.RawMessage `json:"replay,omitempty"`
+	// Detached says that what came before this message has changed since the model wrote it.
+	Detached bool `json:"detached,omitempty"`
+	// IsError marks a tool's message that reports a failure.
+	IsError bool `json:"is_error,omitempty"`
+	// Promotes names the deferred tools that a tool's message has made known.
+	Promotes []string `json:"promotes,omitempty"`
 }
 
 // Tool is a definition offered to the model.
@@ -80,14 +89,27 @@ type Response struct {
 
 // Usage counts tokens. A nil *Usage is unknown, which is not zero.
 type Usage struct {
-	InputTokens  int `json:"input_tokens"`
-	OutputTokens int `json:"output_tokens"`
+	InputTokens      int      `json:"input_tokens" doc:"Cached ones included."`
+	OutputTokens     int      `json:"output_tokens" doc:"Reasoning included."`
+	CacheReadTokens  int      `json:"cache_read_tokens,omitempty"`
+	CacheWriteTokens int      `json:"cache_write_tokens,omitempty"`
+	USD              *float64 `json:"usd,omitempty" doc:"Absent if a model's price is not known."`
 }
+
+// NoUsage is the sum of no calls.
+func NoUsage() *Usage { return &Usage{USD: new(0.0)} }
 
 // Plus returns the sum, which is unknown if either part is.
 func (u *Usage) Plus(v *Usage) *Usage {
 	if u == nil || v == nil {
 		return nil
 	}
-	return &Usage{InputTokens: u.InputTokens + v.InputTokens, OutputTokens: u.OutputTokens + v.OutputTokens}
+	sum := &Usage{
+		InputTokens: u.InputTokens + v.InputTokens, OutputTokens: u.OutputTokens + v.OutputTokens,
+		CacheReadTokens: u.CacheReadTokens + v.CacheReadTokens, CacheWriteTokens: u.CacheWriteTokens + v.CacheWriteTokens,
+	}
+	if u.USD != nil && v.USD != nil {
+		sum.USD = new(roundUSD(*u.USD + *v.USD))
+	}
+	return sum
 }
