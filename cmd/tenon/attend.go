@@ -67,7 +67,10 @@ func (a attendant) advance(ctx context.Context) (*runtime.Run, error) {
 		defer close(done)
 		listens := sync.OnceFunc(func() { close(listening) })
 		defer listens()
-		for update := range a.engine.Watch(watching, a.id, a.progress.seq) {
+		for update, err := range a.engine.Watch(watching, a.id, a.progress.seq) {
+			if err != nil {
+				return
+			}
 			listens()
 			a.progress.show(update.Events)
 		}

@@ -61,6 +61,7 @@ func (c serveCommand) Run(base context.Context) (err error) {
 	ctx, stop := untilSignal(base, "Stopping")
 	defer stop()
 	group, ctx := errgroup.WithContext(ctx)
+	// The site ends its long polls and streams with ctx, so none holds the shutdown up.
 	site, err := web.New(ctx, web.Config{
 		Store: sys.store, Engine: sys.engine, Connections: sys.connections, Types: builtin.Registry(),
 		AdminKey: strings.TrimSpace(os.Getenv("TENON_ADMIN_KEY")), Log: sys.log,
@@ -80,8 +81,6 @@ func (c serveCommand) Run(base context.Context) (err error) {
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 		ErrorLog:          slog.NewLogLogger(sys.log.Handler(), slog.LevelWarn),
-		// Long polls end with this context, and answer with the run as it stands.
-		BaseContext: func(net.Listener) context.Context { return ctx },
 	}
 	group.Go(func() error { return sys.engine.Serve(ctx) })
 	group.Go(func() error {

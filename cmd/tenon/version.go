@@ -14,5 +14,5 @@ func (versionCommand) Run() error {
 		version = build.Main.Version
 	}
 	stdout.printf("tenon %s %s %s/%s\n", version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
-	return nil
+	return stdout.err
 }
