@@ -1,20 +1,55 @@
 package nodes
 
 import (
+	"cmp"
 	"net/url"
 	"strings"
+
+	"tenon/nodes/model"
 )
 
 // Connection is a named address and credential. It goes to Send and to a model
 // client, and never into an event, a log or an expression.
 type Connection struct {
 	Type          string `json:"type" required:"true" enum:"openai_compatible,http,openai,anthropic" help:"What is at the other end."`
+	Preset        string `json:"preset,omitempty" enum:"gemini,ollama,openrouter" help:"For openai_compatible: a known server, which gives the address and the prices."`
 	BaseURL       string `json:"base_url" help:"The address. The credential is sent to this origin only."`
 	APIKey        string `json:"api_key" help:"Sent as a bearer token."`
 	SigningSecret string `json:"signing_secret" help:"For an http connection: signs each write, as Standard Webhooks do (whsec_…)."`
 
+	Price         *Price `json:"price,omitempty" help:"The price of the models that the catalogue lacks."`
+	ContextTokens int    `json:"context_tokens,omitempty" min:"0" help:"The context window of the models that the catalogue lacks."`
+
 	// Revision changes when any other field does, and reveals none of them.
 	Revision string `json:"-"`
+}
+
+// Price is what a connection says that its models cost.
+type Price struct {
+	Input  float64 `json:"input" required:"true" min:"0" help:"US dollars for a million tokens, cached or not."`
+	Output float64 `json:"output" required:"true" min:"0" help:"US dollars for a million tokens."`
+}
+
+// addresses has the usual base_url of a type or a preset.
+var addresses = map[string]string{
+	"openai":     "https://api.openai.com/v1",
+	"anthropic":  "https://api.anthropic.com/v1",
+	"gemini":     "https://generativelanguage.googleapis.com/v1beta/openai",
+	"ollama":     "http://127.0.0.1:11434/v1",
+	"openrouter": "https://openrouter.ai/api/v1",
+}
+
+// Address is the base_url, or else the usual one of the preset or type, or "".
+func (c Connection) Address() string { return cmp.Or(c.BaseURL, addresses[cmp.Or(c.Preset, c.Type)]) }
+
+// Facts tells what is known of one of the connection's models: by the catalogue, or else by the connection.
+func (c Connection) Facts(name string) model.Facts {
+	facts := model.Lookup(cmp.Or(c.Preset, c.Type), name)
+	facts.ContextTokens = cmp.Or(facts.ContextTokens, c.ContextTokens)
+	if p := c.Price; facts.Price == nil && p != nil {
+		facts.Price = &model.Price{Input: p.Input, Output: p.Output, CacheRead: p.Input, CacheWrite: p.Input}
+	}
+	return facts
 }
 
 // shortestSecret keeps a placeholder key such as "x" from garbling every text that has an x.
