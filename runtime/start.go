@@ -52,7 +52,9 @@ func (e *Engine) Start(ctx context.Context, s Start, wait time.Duration) (*Run, 
 	}
 	if wait > 0 {
 		if serving, ok := e.trySlot(); ok {
-			return e.startHere(ctx, serving, b, wait)
+			if run, err := e.startHere(ctx, serving, *b, wait); !errors.Is(err, store.ErrMustQueue) {
+				return run, err
+			}
 		}
 	}
 	id, err := e.save(ctx, b)
@@ -66,10 +68,10 @@ func (e *Engine) Start(ctx context.Context, s Start, wait time.Duration) (*Run, 
 }
 
 // startHere begins a run with no job, in a slot that the caller has taken.
-func (e *Engine) startHere(ctx, serving context.Context, b *birth, wait time.Duration) (*Run, error) {
+func (e *Engine) startHere(ctx, serving context.Context, b birth, wait time.Duration) (*Run, error) {
 	b.row.Status, b.row.Epoch, b.row.LeaseUntil = string(Running), 1, new(time.Now().Add(e.lease))
 	x := e.hold(e.newExecution(serving, b.row, b.events, b.world))
-	id, err := e.save(ctx, b)
+	id, err := e.save(ctx, &b)
 	if err != nil || id != b.row.ID {
 		e.release(x)
 		e.freeSlot()

@@ -101,12 +101,15 @@ func (s *Store) Graphs(ctx context.Context) ([]Graph, error) {
 	return all[Graph](s.read(ctx).Omit("source").Where("NOT deleted").Order("name"))
 }
 
-// DeleteGraph removes a graph's draft, fixture and versions, or is ErrNotFound.
+// DeleteGraph removes a graph's draft, fixture, versions and memory, or is ErrNotFound.
 // Its runs stay, with their documents.
 func (s *Store) DeleteGraph(ctx context.Context, name string) error {
 	return s.write(ctx, func(t *tx) error {
 		emptied := map[string]any{"deleted": true, "description": "", "source": nil, "fixture": nil, "version": 0, "published": ""}
 		if err := affected(liveGraph(t.DB, name).Updates(emptied), ErrNotFound); err != nil {
+			return err
+		}
+		if err := t.Exec("DELETE FROM memories WHERE graph = ?", name).Error; err != nil {
 			return err
 		}
 		return t.Exec("DELETE FROM versions WHERE graph = ?", name).Error

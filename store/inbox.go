@@ -33,6 +33,9 @@ func (s *Store) Post(ctx context.Context, runID, key string, data []byte, stop b
 		if err := t.Create(&Message{RunID: runID, Seq: run.InboxLen, Key: key, Data: data}).Error; err != nil {
 			return err
 		}
+		if run.Status == queued && stop { // It may have been held up, and no longer is.
+			t.jobs = append(t.jobs, Job{RunID: runID})
+		}
 		if run.Status != waiting {
 			return nil
 		}

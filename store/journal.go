@@ -26,6 +26,8 @@ type Commit struct {
 	RunID  string
 	Epoch  int
 	Events []Event
+	// Memories are stored with the events, or not at all.
+	Memories []Memory
 	// Intent says that a write is about to begin, which a stopped run refuses with ErrStopped.
 	Intent bool
 	// Stop marks the run stopped.
@@ -71,14 +73,21 @@ func (s *Store) Append(ctx context.Context, c Commit) error {
 			set, values = set+", finished_at = ?", append(values, c.At)
 		}
 
-		result := t.Exec("UPDATE runs SET "+set+" WHERE "+where, append(values, conditions...)...)
+		var run Run
+		result := t.Raw("UPDATE runs SET "+set+" WHERE "+where+" RETURNING "+placeInLine, append(values, conditions...)...).Scan(&run)
 		if result.Error != nil {
 			return result.Error
 		}
 		if result.RowsAffected == 0 {
 			return c.refusal(t)
 		}
-		return t.addEvents(c.RunID, c.Events)
+		if err := t.addEvents(c.RunID, c.Events); err != nil {
+			return err
+		}
+		if err := t.addMemories(c.Memories); err != nil || c.Status == "" {
+			return err
+		}
+		return t.makeWay(run)
 	})
 }
 

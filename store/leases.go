@@ -7,17 +7,28 @@ import (
 
 // Claim makes a queued run running under the next epoch, and returns it. It takes a
 // waiting run too, if wake is the time that the run waits for. All else is ErrConflict.
+// So is a run with others ahead of it, which is left queued and gets a job when its turn comes.
 func (s *Store) Claim(ctx context.Context, id string, wake *time.Time, leaseUntil time.Time) (Run, error) {
 	var run Run
-	err := s.write(ctx, func(t *tx) error {
-		err := affected(t.Exec(`UPDATE runs SET status = 'running', epoch = epoch + 1, lease_until = ?, wake_at = NULL
-			WHERE id = ? AND (status = 'queued' OR status = 'waiting' AND wake_at = ?)`,
-			leaseUntil, id, wakeTime(wake)), ErrConflict)
-		if err == nil {
+	var admitted bool
+	err := s.write(ctx, func(t *tx) (err error) {
+		err = affected(t.Raw(`UPDATE runs SET status = 'queued', wake_at = NULL
+			WHERE id = ? AND (status = 'queued' OR status = 'waiting' AND wake_at = ?) RETURNING `+placeInLine,
+			id, wakeTime(wake)).Scan(&run), ErrConflict)
+		if err != nil {
+			return err
+		}
+		if admitted, err = t.admits(run); !admitted {
+			return err
+		}
+		if err = t.Exec("UPDATE runs SET status = 'running', epoch = epoch + 1, lease_until = ? WHERE id = ?", leaseUntil, id).Error; err == nil {
 			run, err = runByID(t.DB, id)
 		}
 		return err
 	})
+	if err == nil && !admitted {
+		return Run{}, ErrConflict
+	}
 	return run, err
 }
 
@@ -71,10 +82,16 @@ func (s *Store) TakeBack(ctx context.Context) error {
 // requeue queues the runs that meet a condition, each with a job. The test and
 // the change are one statement, so a run that has just ended stays ended.
 func (t *tx) requeue(condition string, args ...any) error {
-	var ids []string
-	err := t.Raw("UPDATE runs SET status = 'queued', lease_until = NULL, wake_at = NULL WHERE "+condition+" RETURNING id", args...).Scan(&ids).Error
-	for _, id := range ids {
-		t.jobs = append(t.jobs, Job{RunID: id})
+	var runs []Run
+	err := t.Raw("UPDATE runs SET status = 'queued', lease_until = NULL, wake_at = NULL WHERE "+condition+" RETURNING "+placeInLine, args...).Scan(&runs).Error
+	if err != nil {
+		return err
 	}
-	return err
+	for _, run := range runs {
+		t.jobs = append(t.jobs, Job{RunID: run.ID})
+		if err := t.makeWay(run); err != nil {
+			return err
+		}
+	}
+	return nil
 }

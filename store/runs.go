@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -33,6 +34,8 @@ type Run struct {
 	// IdempotencyKey is unique within the graph.
 	IdempotencyKey *string
 	RequestDigest  string
+	// RetryOf is the run that this one retries. A run has at most one retry.
+	RetryOf *string
 
 	// Epoch counts claims. Only the holder of the latest may append.
 	Epoch      int
@@ -48,7 +51,8 @@ type Run struct {
 
 // CreateRun stores a run and its first events, and source under run.Document unless
 // it is nil. A queued run gets a job; a running one comes with its Epoch and
-// LeaseUntil, and gets none. A used idempotency key is ErrConflict.
+// LeaseUntil, and gets none. A used idempotency key or RetryOf is ErrConflict.
+// A running one that has others ahead of it is ErrMustQueue.
 func (s *Store) CreateRun(ctx context.Context, run Run, source []byte, events []Event) error {
 	return s.write(ctx, func(t *tx) error {
 		if source != nil {
@@ -56,14 +60,28 @@ func (s *Store) CreateRun(ctx context.Context, run Run, source []byte, events []
 				return err
 			}
 		}
-		if err := t.Create(&run).Error; err != nil {
+		if err := t.addRun(run); err != nil {
 			return err
-		}
-		if run.Status == queued {
-			t.jobs = append(t.jobs, Job{RunID: run.ID})
 		}
 		return t.addEvents(run.ID, events)
 	})
+}
+
+func (t *tx) addRun(run Run) error {
+	if run.Status == queued {
+		t.jobs = append(t.jobs, Job{RunID: run.ID})
+	}
+	if run.Status != running || run.Conversation == "" {
+		return t.Create(&run).Error
+	}
+	run.Status = queued // Until it is known that it may run.
+	if err := t.Create(&run).Error; err != nil {
+		return err
+	}
+	if ok, err := t.admits(run); !ok {
+		return cmp.Or(err, ErrMustQueue)
+	}
+	return t.Exec("UPDATE runs SET status = 'running' WHERE id = ?", run.ID).Error
 }
 
 // Run returns a run's row, or ErrNotFound.
@@ -80,6 +98,11 @@ func (s *Store) RunByKey(ctx context.Context, graph, key string) (Run, error) {
 	return one[Run](s.read(ctx).Where("graph = ? AND idempotency_key = ?", graph, key))
 }
 
+// RetryOf returns the run that retries the run id, or ErrNotFound.
+func (s *Store) RetryOf(ctx context.Context, id string) (Run, error) {
+	return one[Run](s.read(ctx).Where("retry_of = ?", id))
+}
+
 // RunFilter chooses a page of runs. An empty field chooses all.
 type RunFilter struct {
 	Graph, Status, User, Conversation string
@@ -91,15 +114,19 @@ type RunFilter struct {
 
 // Runs lists runs, newest first. next is empty on the last page.
 func (s *Store) Runs(ctx context.Context, f RunFilter) (runs []Run, next string, err error) {
-	limit := min(f.Limit, maxPage)
-	if limit <= 0 {
-		limit = defaultPage
-	}
+	limit := pageSize(f.Limit)
 	runs, err = all[Run](f.query(s.read(ctx)).Limit(limit + 1))
 	if len(runs) > limit {
 		runs, next = runs[:limit], runs[limit-1].ID
 	}
 	return runs, next, err
+}
+
+func pageSize(asked int) int {
+	if asked <= 0 {
+		return defaultPage
+	}
+	return min(asked, maxPage)
 }
 
 // query walks the index of the narrowest filter. SQLite has no statistics to

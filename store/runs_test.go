@@ -90,6 +90,6 @@ func TestListsAndSweepsWalkAnIndex(t *testing.T) {
 		filter.Cursor = "5"
 		check(filter.query(dry), index)
 	}
-	check(dry.Where(leaseExpired, noon), "runs_by_status")
+	check(dry.Where(leaseExpired, noon), "runs_by_graph_status")
 	check(dry.Where("graph = ? AND idempotency_key = ?", "g", "k"), "runs_by_key")
 }

@@ -23,14 +23,36 @@ CREATE TABLE runs (
     inbox_len       INTEGER NOT NULL,
     created_at      DATETIME NOT NULL,
     finished_at     DATETIME,
+    retry_of        TEXT,
     script          BLOB
 );
 CREATE UNIQUE INDEX runs_by_key ON runs (graph, idempotency_key) WHERE idempotency_key IS NOT NULL;
 CREATE INDEX runs_by_graph ON runs (graph, id);
 CREATE INDEX runs_by_status ON runs (status, id);
-CREATE INDEX runs_by_graph_status ON runs (graph, status, id);
+CREATE INDEX runs_by_graph_status ON runs (status, graph, id);
 CREATE INDEX runs_by_user ON runs (user_id, id) WHERE user_id <> '';
 CREATE INDEX runs_by_conversation ON runs (conversation, id) WHERE conversation <> '';
+CREATE UNIQUE INDEX runs_by_retried ON runs (retry_of) WHERE retry_of IS NOT NULL;
+CREATE INDEX runs_in_line ON runs (graph, user_id, conversation, status, id) WHERE conversation <> '';
+-- Stands behind the rule that a conversation takes one turn at a time.
+CREATE UNIQUE INDEX runs_in_turn ON runs (graph, user_id, conversation) WHERE conversation <> '' AND status = 'running' AND NOT stopped;
+
+CREATE TABLE memories (
+    id           TEXT PRIMARY KEY,
+    graph        TEXT NOT NULL,
+    node         TEXT NOT NULL,
+    kind         TEXT NOT NULL,
+    scope        TEXT NOT NULL,
+    user_id      TEXT NOT NULL,
+    conversation TEXT NOT NULL,
+    run_id       TEXT NOT NULL,
+    created_at   DATETIME NOT NULL,
+    data         BLOB
+);
+CREATE INDEX memories_by_graph ON memories (graph, id);
+CREATE INDEX memories_by_owner ON memories (graph, user_id, conversation, kind, node, scope, created_at, id);
+CREATE INDEX memories_by_turn ON memories (graph, user_id, conversation, kind, run_id, id);
+CREATE INDEX memories_by_node_turn ON memories (graph, user_id, conversation, kind, node, run_id, id);
 
 CREATE TABLE events (
     run_id TEXT NOT NULL REFERENCES runs (id),

@@ -1,0 +1,64 @@
+package store
+
+import (
+	"strconv"
+	"testing"
+)
+
+func addTurn(t *testing.T, s *Store, id, status string) error {
+	run := Run{ID: id, Graph: "g", Conversation: "c", Status: status}
+	if status == running {
+		run.Epoch = 1
+	}
+	return s.CreateRun(t.Context(), run, nil, nil)
+}
+
+func claim(t *testing.T, s *Store, id string) error {
+	return errOf(s.Claim(t.Context(), id, nil, later))
+}
+
+func TestOneTurnOfAConversationStartsAtOnce(t *testing.T) {
+	onEach(t, func(t *testing.T, s *Store) {
+		winner(t, race(10, func(i int) error { return addTurn(t, s, strconv.Itoa(i), running) }), ErrMustQueue)
+		is(t, s.CreateRun(t.Context(), Run{ID: "other", Graph: "g", User: "u", Conversation: "c", Status: running}, nil, nil), nil)
+	})
+}
+
+func TestTurnsAreClaimedOneAtATimeOldestFirst(t *testing.T) {
+	onEachQueue(t, func(t *testing.T, s *Store) {
+		jobs := jobsOf(t, s)
+		is(t, addTurn(t, s, "1", running), nil)
+		for _, id := range []string{"2", "3", "4"} {
+			is(t, addTurn(t, s, id, queued), nil)
+			is(t, claim(t, s, receive(t, jobs).RunID), ErrConflict)
+		}
+		is(t, s.Post(t.Context(), "4", "cancel", nil, true), nil)
+		equal(t, receive(t, jobs).RunID, "4")
+		is(t, claim(t, s, "4"), nil)
+		is(t, s.Append(t.Context(), Commit{RunID: "4", Epoch: 1, Status: "cancelled", InboxRead: 1}), nil)
+		is(t, claim(t, s, receive(t, jobs).RunID), ErrConflict)
+
+		is(t, s.Append(t.Context(), Commit{RunID: "1", Epoch: 1, Status: waiting, WakeAt: &later}), nil)
+		equal(t, receive(t, jobs).RunID, "2")
+		is(t, claim(t, s, "3"), ErrConflict)
+		is(t, addTurn(t, s, "5", running), ErrMustQueue)
+		is(t, claim(t, s, "2"), nil)
+
+		// A wake-up that comes out of turn is not lost.
+		is(t, errOf(s.Claim(t.Context(), "1", &later, later)), ErrConflict)
+		is(t, s.Append(t.Context(), Commit{RunID: "2", Epoch: 1, Status: "succeeded"}), nil)
+		equal(t, receive(t, jobs).RunID, "1")
+		is(t, claim(t, s, "1"), nil)
+	})
+}
+
+func TestARunHasOneRetry(t *testing.T) {
+	onEach(t, func(t *testing.T, s *Store) {
+		old := newRun(t, s, "failed")
+		is(t, errOf(s.RetryOf(t.Context(), old)), ErrNotFound)
+		won := winner(t, race(5, func(i int) error {
+			return s.CreateRun(t.Context(), Run{ID: strconv.Itoa(i), Status: queued, RetryOf: &old}, nil, nil)
+		}), ErrConflict)
+		equal(t, must(s.RetryOf(t.Context(), old)).ID, strconv.Itoa(won))
+	})
+}
