@@ -67,6 +67,7 @@ test("a graph built from an empty canvas delivers once, from the browser and fro
   await shows(region(page, "Who delivers"), "send_reply delivers; reply only if clerk answers in text");
   await shows(node(page, "find_order"), "read tool");
   await shows(node(page, "send_reply"), "terminal tool");
+  expect(await hands.nodesOutOfView(page)).toEqual([]);
   await photograph(page, "built");
   await select(page, "clerk");
   await photograph(page, "agent-settings");

@@ -84,7 +84,7 @@ test("wiring, moving, renaming and deleting all survive a reload", async ({ page
   await page.mouse.up();
   await photograph(page, "ports");
 
-  await field(page, "Flow edge start → size").locator(".react-flow__edge-interaction").click({ force: true });
+  await hands.clickEdge(page, "Flow edge start → size");
   await page.keyboard.press("Delete");
   await select(page, "spare");
   await page.keyboard.press("Backspace");
@@ -153,5 +153,38 @@ test("a draft of any shape opens, and keeps what the canvas cannot draw", async 
     nodes,
     edges,
     layout: { notes: [{ text: "Hi" }] },
+  });
+});
+
+test("a node type that the canvas has never met is edited from its form", async ({ page, tenon, outside }) => {
+  const properties = {
+    mood: { type: "string", enum: ["calm", "loud"], default: "calm" },
+    wrap: { type: "boolean", default: true },
+    tags: { type: "array", items: { type: "string" } },
+    extras: { type: "object", "x-kind": "fields" },
+    via: { type: "string", "x-kind": "model" },
+  };
+  const form = { type: "object", properties, "x-order": Object.keys(properties) };
+  const types = [{ name: "shout", title: "Shout", help: "", group: "flow", form }];
+  await page.route("**/node-types", (route) => route.fulfill({ json: { types } }));
+  await openDesk(page, tenon, outside);
+  await addNode(page, "Shout", "loudly");
+
+  await field(page, "Mood").selectOption("loud");
+  await field(page, "Wrap").uncheck();
+  for (const [i, tag] of ["a", "b", "c"].entries()) {
+    await button(page, "Add to Tags").click();
+    await type(page.getByRole("textbox", { name: `Tags ${i + 1}` }), tag);
+  }
+  await button(page, "Move Tags 3 up").click();
+  await button(page, "Remove Tags 1").click();
+  await button(page, "Add to Extras").click();
+  await type(field(page, "Name 1"), "limit");
+  await type(field(page, "Value 1"), "5");
+  expect(await field(page, "Via").evaluate((input: HTMLInputElement) => input.list?.options[0]?.value)).toBe("local/");
+  await save(page);
+  expect(at(await tenon.call("GET", "/graphs/desk"), "document", "nodes", "loudly")).toEqual({
+    type: "shout",
+    settings: { mood: "loud", wrap: false, tags: ["c", "b"], extras: { limit: 5 } },
   });
 });

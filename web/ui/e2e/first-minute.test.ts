@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { button, field, link, node, region, runIs, shows, type } from "./hands";
+import { button, field, link, node, nodesOutOfView, region, runIs, shows, type } from "./hands";
 import { admin, photograph, test } from "./rig";
 
 test("the setup link, Play and one approval show an output superseded", async ({ page }) => {
@@ -17,6 +17,7 @@ test("the setup link, Play and one approval show an output superseded", async ({
   await runIs(page, "succeeded");
   await shows(node(page, "send_answer"), "superseded by text_rider");
   await shows(region(page, "Effects"), "One delivery, not two");
+  expect(await nodesOutOfView(page)).toEqual([]);
   await photograph(page, "superseded");
 });
 
@@ -64,7 +65,7 @@ test("graphs and connections are made and deleted, and a taken name is refused",
   await shows(dialog.getByRole("alert"), "exists already");
   await type(field(dialog, "Name"), "주문");
   await button(dialog, "Create").click();
-  await page.getByText("An empty canvas").waitFor();
+  await page.getByRole("heading", { name: "An empty canvas" }).waitFor();
   await link(page, "Graphs").click();
   await button(page, "Delete 주문").click();
   await button(dialog, "Delete").click();

@@ -53,7 +53,7 @@ export async function newGraph(page: Page, name: string) {
   await button(page, "New graph").click();
   await type(field(page, "Name"), name);
   await page.keyboard.press("Enter");
-  await page.getByText("An empty canvas").waitFor();
+  await page.getByRole("heading", { name: "An empty canvas" }).waitFor();
 }
 
 export async function addNode(page: Page, title: string, id: string) {
@@ -76,6 +76,13 @@ export async function wire(page: Page, from: string, to: string) {
   await checked(page);
 }
 
+/** Playwright will not click a level line, which has no height. */
+export async function clickEdge(page: Page, name: string) {
+  const box = await field(page, name).boundingBox();
+  if (!box) throw new Error(`${name} is not on the screen`);
+  await page.mouse.click(box.x + box.width / 2, box.y + box.height / 2);
+}
+
 export async function clickEmptyCanvas(page: Page) {
   await page.locator(".react-flow__pane").click({ position: { x: 200, y: 12 } });
 }
@@ -89,4 +96,15 @@ export async function run(page: Page, input: string) {
   await button(page, "Run").click();
   await type(field(page.getByRole("dialog"), "Input"), input);
   await page.getByRole("button", { name: /^(Save and run|Start run)$/ }).click();
+}
+
+/** The names of the nodes that are not wholly on the canvas. */
+export function nodesOutOfView(page: Page) {
+  return page.locator(".react-flow").evaluate((canvas) => {
+    const view = canvas.getBoundingClientRect();
+    return [...canvas.querySelectorAll(".react-flow__node")].flatMap((card) => {
+      const { left, right, top, bottom } = card.getBoundingClientRect();
+      return left < view.left || right > view.right || top < view.top || bottom > view.bottom ? [card.ariaLabel] : [];
+    });
+  });
 }

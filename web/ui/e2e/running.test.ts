@@ -47,7 +47,7 @@ test("a viewer resumes after a restart, with no gap and nothing twice", async ({
   outside,
   expectedErrors,
 }) => {
-  expectedErrors.push(/WebSocket connection to .* failed/);
+  expectedErrors.push(/WebSocket connection to .* failed|net::ERR_/);
   await openDesk(page, tenon, outside);
   outside.turns.push(send);
   await run(page, '{"id": 7}');

@@ -80,6 +80,7 @@ export function Canvas({ edit, children }: Props) {
       nodesDraggable={Boolean(edit)}
       nodesConnectable={Boolean(edit)}
       deleteKeyCode={edit ? deleteKeys : null}
+      elevateNodesOnSelect={false}
       connectionRadius={28}
       minZoom={0.2}
       fitView={ids.length > 0}

@@ -25,7 +25,7 @@ export const NodeCard = memo(function NodeCard({ id, isConnectable }: NodeProps)
           <span>{kind}</span>
         </div>
       </header>
-      {label && <p className="node-label">{label}</p>}
+      {label && label.toLowerCase() !== id.replaceAll("_", " ") && <p className="node-label">{label}</p>}
       {outline?.summary && (
         <p className="node-summary" title={outline.summary}>
           {outline.summary}

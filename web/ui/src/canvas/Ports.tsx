@@ -1,5 +1,5 @@
 import { Handle, Position, useUpdateNodeInternals } from "@xyflow/react";
-import { useEffect, useEffectEvent, useMemo } from "react";
+import { useEffect, useMemo, useRef } from "react";
 import { edgesOf, errorPort, isValidId } from "../document/document";
 import { own, toJson } from "../json";
 import { asToolHandle, inHandle, outHandle, portsOf, toolsHandle } from "./handles";
@@ -13,11 +13,13 @@ export function Ports({ id, connectable }: { id: string; connectable: boolean })
 
   // React Flow measures handles again only when a node's size changes. It finds the node by an unescaped selector.
   const update = useUpdateNodeInternals();
-  const measure = useEffectEvent(() => {
-    if (isValidId(id)) update(id);
-  });
   const drawn = toJson(ports);
-  useEffect(() => measure(), [drawn]);
+  const measured = useRef(drawn);
+  useEffect(() => {
+    // Not on mounting: the view would be fitted to the first node that was measured.
+    if (measured.current !== drawn && isValidId(id)) update(id);
+    measured.current = drawn;
+  }, [drawn, id, update]);
 
   const handle = (type: "source" | "target", position: Position, handleId: string, title: string, look = "") => (
     <Handle type={type} position={position} id={handleId} title={title} className={look} isConnectable={connectable} />

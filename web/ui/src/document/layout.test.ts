@@ -52,3 +52,8 @@ test("a new node goes after the flow, or beneath an agent", () => {
   expect(spotForNew(placed).x).toBeGreaterThan(nodeSize.width);
   expect(spotForNew(placed, "a").y).toBeGreaterThan(nodeSize.height);
 });
+
+test("branches are stacked in the order of their edges", () => {
+  const placed = layOut(graph("s a b c end", ["s.one>a", "s.two>b", "s.three>c", "a>end", "b>end", "c>end"]));
+  expect(["c", "a", "b"].toSorted((p, q) => spot(placed, p).y - spot(placed, q).y)).toEqual(["a", "b", "c"]);
+});

@@ -35,7 +35,8 @@ export function layOut(document: GraphDocument): GraphDocument {
   const flow = new dagre.graphlib.Graph().setGraph({ rankdir: "LR", ranksep: column - nodeSize.width, nodesep: 30 });
   const centres = steps.map(() => ({ ...nodeSize, x: 0, y: 0 }));
   centres.forEach((centre, i) => flow.setNode(String(i), centre));
-  for (const edge of edges) {
+  // dagre stacks a node's branches from the last that it is given to the first.
+  for (const edge of edges.toReversed()) {
     const [from, to] = [steps.indexOf(edge.from.node), steps.indexOf(edge.to.node)];
     if (from >= 0 && to >= 0 && from !== to) flow.setEdge(String(from), String(to), {});
   }

@@ -43,7 +43,9 @@ export function GraphPanel() {
       </Section>
       <Section title="Who delivers">
         {channels.length === 0 && (
-          <p className="help">Nothing writes yet. Add an output or a tool that writes, and its owner shows here.</p>
+          <p className="help">
+            This graph writes nothing to the outside. Each write that you add shows here, with its owner.
+          </p>
         )}
         {channels.map((channel, i) => (
           <div key={i} className="entry">

@@ -5,9 +5,9 @@ import type { NodeType } from "../api/contract";
 import { fitOptions } from "../canvas/Canvas";
 import { GroupIcon } from "../canvas/GroupIcon";
 import { Empty } from "../controls/Empty";
-import { nodesOf, typeOf } from "../document/document";
+import { nodesOf, typeOf, type Point } from "../document/document";
 import { addNode, freeId } from "../document/edits";
-import { spotForNew } from "../document/layout";
+import { nodeSize, spotForNew } from "../document/layout";
 import { useDraft, useDraftStore } from "./draft";
 
 const groups: Record<NodeType["group"], string> = { flow: "Flow", agent: "Agents", tool: "Tools", output: "Outputs" };
@@ -16,19 +16,27 @@ export function Palette() {
   const store = useDraftStore();
   const types = useDraft((draft) => draft.types);
   const empty = useDraft((draft) => Object.keys(nodesOf(draft.document)).length === 0);
-  const { fitView } = useReactFlow();
+  const { fitView, flowToScreenPosition } = useReactFlow();
   const menu = useRef<HTMLDivElement>(null);
   const menuId = useId();
+
+  function isInView(point: Point): boolean {
+    const { x, y } = flowToScreenPosition(point);
+    const view = menu.current?.closest(".react-flow")?.getBoundingClientRect();
+    return view !== undefined && x > view.left && x < view.right && y > view.top && y < view.bottom;
+  }
 
   function add(type: NodeType) {
     const { document, selection, edit, select } = store.getState();
     const isAgent = (id: string) => types.find(({ name }) => name === typeOf(document, id))?.group === "agent";
     const agent = type.group === "tool" ? [...selection, ...Object.keys(nodesOf(document))].find(isAgent) : undefined;
     const id = freeId(document, type.name);
-    edit(() => addNode(document, id, type.name, spotForNew(document, agent)));
+    const spot = spotForNew(document, agent);
+    edit(() => addNode(document, id, type.name, spot));
     select([id]);
     menu.current?.hidePopover();
-    void fitView(fitOptions);
+    if (!isInView(spot) || !isInView({ x: spot.x + nodeSize.width, y: spot.y + nodeSize.height }))
+      void fitView(fitOptions);
   }
 
   return (

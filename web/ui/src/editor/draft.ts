@@ -31,7 +31,7 @@ export interface Draft extends Scene {
 
   edit: (change: (document: GraphDocument) => GraphDocument) => void;
   rename: (from: string, to: string) => void;
-  /** Resolves to false if the save met a conflict. */
+  /** Resolves to true once the server holds this document, and to false on a conflict. */
   save: () => Promise<boolean>;
   /** Drops the document for one from the server. */
   adopt: (stored: StoredDraft) => void;
@@ -72,7 +72,20 @@ export function createDraft(first: StoredDraft, types: readonly NodeType[], conn
       }
     }
 
-    async function save() {
+    // A run or a version is made from the server's draft, which must be the one that this tab shows.
+    async function catchUp() {
+      const latest = await getDraft(get().stored.name).catch(nullIfGone);
+      if (!latest) {
+        set({ conflict: { theirs: null } });
+        return false;
+      }
+      if (latest.revision === get().stored.revision) return true;
+      if (isDirty(get())) return save();
+      get().adopt(latest);
+      throw new Error("This graph was changed elsewhere, and this tab now shows that draft. Look it over first.");
+    }
+
+    async function save(): Promise<boolean> {
       const { document, stored } = get();
       const [unfinished] = unfinishedProblems(document);
       if (unfinished) {
@@ -80,7 +93,7 @@ export function createDraft(first: StoredDraft, types: readonly NodeType[], conn
           `Not saved: ${unfinished.field ?? ""} of ${unfinished.node ?? ""} needs mending. ${unfinished.message}`,
         );
       }
-      if (!isDirty(get())) return true;
+      if (!isDirty(get())) return catchUp();
       try {
         set({ stored: await saveDraft(stored.name, document, stored.revision), saved: document, failure: undefined });
         return true;

@@ -15,9 +15,10 @@ export function loadGraphs() {
   return body(api.GET("/graphs"));
 }
 
-// The server stores its examples in the order in which to meet them.
+// The server stores its examples in the order in which to meet them, less than a millisecond apart.
+// So the times, which are UTC, are compared as text, without the Z that would sort after a digit.
 function byAge(a: GraphSummary, b: GraphSummary): number {
-  return Date.parse(a.updated_at) - Date.parse(b.updated_at);
+  return a.updated_at.slice(0, -1).localeCompare(b.updated_at.slice(0, -1));
 }
 
 export function GraphsPage() {

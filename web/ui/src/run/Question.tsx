@@ -83,7 +83,6 @@ function Doubt({ decide }: { decide: Decide }) {
   const { busy, error, start } = useAction();
   return (
     <>
-      <p>Look at the receiver, then choose:</p>
       {doubts.map(([decision, label, consequence]) => (
         <div key={decision} className="doubt">
           <button disabled={busy} onClick={() => start(() => decide({ decision }))}>

@@ -29,7 +29,11 @@ export function RunPage() {
     () =>
       watchRun(id, store.getState().events.at(-1)?.seq ?? 0, {
         update: (update) => store.setState((known) => ({ ...advance(known, update), dropped: false })),
-        dropped: () => store.setState({ streams: {}, dropped: true }),
+        dropped() {
+          store.setState({ streams: {}, dropped: true });
+          // A refused socket does not say why. A plain request does, and a 401 asks the user to sign in.
+          api.GET("/runs/{id}", { params: { path: { id } } }).catch(() => undefined);
+        },
       }),
     [id, store],
   );

@@ -29,7 +29,7 @@ export function RunPanel() {
           <Status status={run.status} />
         </span>
         <span className="help">
-          {sourceOf(run)} · <Time at={run.created_at} />
+          {sourceOf(run)} <Time at={run.created_at} />
         </span>
         {!run.finished_at && (
           <button className="small" disabled={busy} onClick={cancel}>
