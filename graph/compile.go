@@ -29,8 +29,7 @@ func ValidName(name string) bool {
 	return graphName.MatchString(name) && utf8.RuneCountInString(name) <= maxNameLength
 }
 
-// ValidID reports whether id can name a node or a port.
-func ValidID(id string) bool {
+func validID(id string) bool {
 	return nodeID.MatchString(id) && utf8.RuneCountInString(id) <= maxNameLength
 }
 
@@ -78,6 +77,7 @@ func Compile(src []byte, types Types) (*Plan, Report) {
 		c.findEntry(tree.lineOf("nodes"))
 		c.checkTools()
 		c.order()
+		c.orderTools()
 		c.checkReach()
 		c.checkReferences()
 		c.checkResponses()
@@ -120,7 +120,7 @@ func (c *compiler) readDocument(tree *Tree) (doc document, ok bool) {
 func (c *compiler) addNode(id string, written *Tree, types Types) {
 	n := &Node{ID: id, index: len(c.nodes), written: written, broken: true}
 	c.nodes, c.ids, c.plan.Nodes[id] = append(c.nodes, n), append(c.ids, id), n
-	if !ValidID(id) {
+	if !validID(id) {
 		c.fail(n, "", "invalid_name", "a node's id is at most %d letters, digits and _, and does not start with a digit", maxNameLength)
 	}
 	var head writtenNode
@@ -195,7 +195,7 @@ func (n *Node) outline() Outline {
 	return Outline{
 		Entry: n.Shape.Entry, Ports: n.ports(), TakesTools: n.Shape.TakesTools,
 		CanBeTool: n.Shape.Tool != nil, IsTool: n.IsTool(), Terminal: n.terminal(),
-		Writes: n.Shape.Write != nil, Summary: n.Shape.Summary,
+		Writes: n.Writes, Summary: n.Shape.Summary,
 	}
 }
 

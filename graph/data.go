@@ -140,3 +140,28 @@ func describe(v any) string {
 	}
 	return fmt.Sprintf("a %T", v)
 }
+
+// MapText returns data with change applied to each text and key, and to the digits of each integer.
+func MapText(v any, change func(string) string) any {
+	switch v := v.(type) {
+	case string:
+		return change(v)
+	case int, json.Number:
+		if digits := fmt.Sprint(v); change(digits) != digits {
+			return change(digits)
+		}
+	case []any:
+		items := make([]any, len(v))
+		for i, item := range v {
+			items[i] = MapText(item, change)
+		}
+		return items
+	case map[string]any:
+		fields := make(map[string]any, len(v))
+		for key, field := range v {
+			fields[change(key)] = MapText(field, change)
+		}
+		return fields
+	}
+	return v
+}

@@ -148,6 +148,9 @@ func (d *decoder) decodeNumber(t *Tree, form *Form, v reflect.Value) {
 }
 
 func (d *decoder) decodeList(t *Tree, form *Form, v reflect.Value) {
+	if t.Kind == Scalar && form.Items.Enum != nil { // One choice needs no brackets.
+		t = &Tree{Line: t.Line, Kind: List, Items: []*Tree{t}}
+	}
 	if t.Kind != List {
 		d.wrongType(t, "a list")
 		return
@@ -159,6 +162,11 @@ func (d *decoder) decodeList(t *Tree, form *Form, v reflect.Value) {
 }
 
 func (d *decoder) decodeObject(t *Tree, form *Form, v reflect.Value) {
+	if t.Kind == Scalar && form.short != "" {
+		whole := newObject(t.Line)
+		whole.add(form.short, t)
+		t = whole
+	}
 	if t.Kind != Object {
 		d.wrongType(t, "an object")
 		return

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"encoding/json"
 	"reflect"
 	"strconv"
@@ -25,12 +26,14 @@ type Form struct {
 	Values *Form `json:"additionalProperties,omitempty"`
 
 	Order []string `json:"x-order,omitempty" doc:"The properties in the order to show them."`
-	Kind  string   `json:"x-kind,omitempty" enum:"text,url,value,fields,expression,schema,duration,model,connection,auto" doc:"What the value means. text, url, value and fields hold templates. auto is a boolean whose unset state is a third choice."`
+	Kind  string   `json:"x-kind,omitempty" enum:"text,url,value,fields,expression,schema,pattern,duration,model,connection,auto" doc:"What the value means. text, url, value and fields hold templates. auto is a boolean whose unset state is a third choice."`
 	Use   string   `json:"x-use,omitempty" enum:"tool,write,rare" doc:"When the setting matters: on a tool, on a write, or rarely."`
 
 	// index finds a property's field in its struct, and sees lists the extra names that its expressions may read.
 	index []int
 	sees  []string
+	// short is the property that a struct written as plain text stands for.
+	short string
 }
 
 // A setting is a type that reads itself from a document.
@@ -42,7 +45,7 @@ type setting interface {
 var forms sync.Map // reflect.Type to *Form
 
 // FormOf derives the form of what v points to. A field's tags are json, help,
-// default, enum, min, max, required, kind, use and sees. The result is shared.
+// default, enum, min, max, required, kind, use, sees and short. The result is shared.
 func FormOf(v any) *Form {
 	t := reflect.TypeOf(v).Elem()
 	form, ok := forms.Load(t)
@@ -86,6 +89,9 @@ func deriveStruct(t reflect.Type) *Form {
 		}
 		form.Properties[name] = deriveField(field)
 		form.Order = append(form.Order, name)
+		if field.Tag.Get("short") == "true" {
+			form.short = name
+		}
 		if field.Tag.Get("required") == "true" {
 			form.Required = append(form.Required, name)
 		}
@@ -102,7 +108,7 @@ func deriveField(field reflect.StructField) *Form {
 		form.Kind = kind
 	}
 	if enum := tag.Get("enum"); enum != "" {
-		form.Enum = strings.Split(enum, ",")
+		cmp.Or(form.Items, form).Enum = strings.Split(enum, ",")
 	}
 	if text := tag.Get("default"); text != "" {
 		if form.Type == "string" {

@@ -34,13 +34,32 @@ func (c *compiler) order() {
 			visit(n)
 		}
 	}
-	for _, n := range c.nodes {
+}
+
+// orderTools lets each tool read what is upstream of all its agents, which may be tools themselves.
+func (c *compiler) orderTools() {
+	done, open := map[*Node]bool{}, map[*Node]bool{}
+	var visit func(*Node)
+	visit = func(n *Node) {
+		open[n] = true
 		for i, agent := range n.Agents {
+			if open[agent] {
+				c.fail(n, "", "cycle", "it is a tool of %s, which it can also reach as a tool, so they could call each other without end", agent.ID)
+			} else if !done[agent] {
+				visit(agent)
+			}
 			if i == 0 {
 				n.upstream.Set(&agent.upstream)
 			}
 			n.upstream.And(&n.upstream, &agent.upstream)
 		}
+		open[n], done[n] = false, true
+	}
+	for _, n := range c.nodes {
+		if !done[n] {
+			visit(n)
+		}
+		n.Writes = n.Shape.Write != nil || slices.ContainsFunc(n.Beneath(), func(tool *Node) bool { return tool.Shape.Write != nil })
 	}
 }
 

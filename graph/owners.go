@@ -23,7 +23,7 @@ func (c *compiler) settleOwners() (channels []Channel) {
 				writes = append(writes, n)
 			}
 		}
-		for _, tool := range agent.Tools {
+		for _, tool := range agent.Beneath() {
 			if tool.Shape.Write == nil || tool.broken {
 				continue
 			}
@@ -54,6 +54,10 @@ func (c *compiler) pair(agent, tool *Node, writes []*Node) *Node {
 		c.fail(n, "channel", "ambiguous_owner", "%s's tool %s also sends on %q, and %s. %s; %s", agent.ID, tool.ID, write.Channel(), why, fix, apart)
 	}
 	switch {
+	case slices.ContainsFunc(agent.Beneath(), func(inner *Node) bool { return slices.Contains(inner.Tools, tool) }):
+		for _, n := range matches {
+			ambiguous(n, "an inner agent can call it without ending "+agent.ID, "Offer it to "+agent.ID+" alone, as a terminal tool, if only one should send")
+		}
 	case !tool.terminal():
 		for _, n := range matches {
 			ambiguous(n, "it is not terminal", "Mark it terminal if only one should send")

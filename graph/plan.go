@@ -36,6 +36,8 @@ type Node struct {
 	Reads []*Node
 	// Outputs are the output nodes that follow when this agent succeeds.
 	Outputs []*Node
+	// Writes says that it has a side effect, or that a tool of its has, however deep.
+	Writes bool
 	// Pairs holds the terminal tools that supersede this node by delivering.
 	Pairs []Pair
 
@@ -67,6 +69,19 @@ func (n *Node) Follows(other *Node) bool { return n.upstream.Bit(other.index) ==
 
 // IsTool reports whether the node is offered to an agent, rather than being a step.
 func (n *Node) IsTool() bool { return len(n.Agents) > 0 }
+
+// Beneath returns the node's tools, and theirs, each once.
+func (n *Node) Beneath() []*Node {
+	all, seen := []*Node{n}, map[*Node]bool{n: true}
+	for i := 0; i < len(all); i++ {
+		for _, tool := range all[i].Tools {
+			if !seen[tool] {
+				all, seen[tool] = append(all, tool), true
+			}
+		}
+	}
+	return all[1:]
+}
 
 // Handles reports whether the node's error port is wired.
 func (n *Node) Handles() bool {

@@ -1,5 +1,10 @@
 package graph
 
+import (
+	"fmt"
+	"slices"
+)
+
 // Types is the set of node types that a document may use.
 type Types interface {
 	Names() []string
@@ -30,6 +35,8 @@ type Shape struct {
 	Output string
 	// Response marks a node whose result is the run's output.
 	Response bool
+	// Converses marks a node that keeps its turns of a run's conversation, when it is a step.
+	Converses bool
 	// Write is set if the node has a side effect.
 	Write *Write
 	// Connections are checked when a run starts.
@@ -38,6 +45,22 @@ type Shape struct {
 	Problems Problems
 	// Unused are settings that can have no effect. Each is a warning, if its Field is written.
 	Unused Problems
+}
+
+// Invalid adds a problem with a setting.
+func (s *Shape) Invalid(field, format string, args ...any) {
+	s.Problems = append(s.Problems, Problem{Code: "invalid_value", Field: field, Message: fmt.Sprintf(format, args...)})
+}
+
+// AddPort gives the node a named port, which the setting at field asks for, unless it has it already.
+func (s *Shape) AddPort(field, port string) {
+	switch {
+	case port == "" || slices.Contains(s.Ports, port):
+	case port == ErrorPort || !ValidName(port):
+		s.Invalid(field, "%.80q cannot name a port: use letters, digits, - and _, and not error, which every node has", port)
+	default:
+		s.Ports = append(s.Ports, port)
+	}
 }
 
 // Tool is a node as an agent is offered it.

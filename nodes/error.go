@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"tenon/graph"
+	"tenon/nodes/model"
 )
 
 // Error is a node's failure, as it flows to an error port and shows on a run.
@@ -30,6 +31,9 @@ func AsError(err error) *Error {
 	}
 	if _, ok := errors.AsType[*graph.RenderError](err); ok {
 		return &Error{Code: "expression_failed", Message: err.Error()}
+	}
+	if _, ok := errors.AsType[*model.Error](err); ok {
+		return &Error{Code: ProviderError, Message: err.Error()}
 	}
 	return &Error{Code: "internal", Message: err.Error()}
 }

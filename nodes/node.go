@@ -7,6 +7,7 @@ package nodes
 import (
 	"context"
 	"slices"
+	"time"
 
 	"tenon/graph"
 )
@@ -25,6 +26,8 @@ type Result struct {
 	Value any
 	// Port is one of the shape's Ports, if it has any.
 	Port string
+	// Worked is how long the node worked, if it kept count across its waits for people.
+	Worked time.Duration
 }
 
 // Type is a kind of node.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"time"
 
 	"tenon/graph"
 	"tenon/nodes/model"
@@ -33,33 +32,32 @@ type Step interface {
 	// recovered, and streams its text to viewers. A provider's last failure is a *model.Error.
 	Generate(ctx context.Context, address string, call ModelCall) (Generated, error)
 
+	// Limit holds this node's model calls, and those of the nodes that it calls, to a budget.
+	// Past it, Generate fails with BudgetExceeded.
+	Limit(budget Budget)
+	// Usage is what those calls have used so far.
+	Usage() *model.Usage
+	// Facts says what is known of a model now. Journal what a later choice depends on.
+	Facts(ctx context.Context, name ModelName) model.Facts
+
+	// Recall returns memories, newest first. A run that lacks the scope's id has none.
+	Recall(ctx context.Context, address string, recall Recall) ([]Memory, error)
+	// Remember stores a memory with the run's next commit. It reports false if the run may not write to the scope.
+	Remember(address string, scope Scope, memory Memory) bool
+	// History returns this node's newest turns of the run's conversation, oldest first.
+	History(ctx context.Context, address string, turns int) ([]Turn, error)
+	// Say adds to this node's turn, if the run has a conversation. The runtime marks a turn that is interrupted.
+	Say(address string, speech Speech)
+
 	// Tools lists what the nodes wired to this one offer.
 	Tools(ctx context.Context) ([]Tool, error)
 	// Answer renders a terminal tool's answer for these arguments.
 	Answer(tool Tool, args json.RawMessage) (string, error)
 	// Call runs a tool as a child of this node. A failure that the model may hear
 	// of is in the result; an error must end the caller.
-	Call(ctx context.Context, address string, tool Tool, args json.RawMessage) (ToolResult, error)
+	Call(ctx context.Context, address string, call ToolCall) (ToolResult, error)
 	// Refuse journals that a call was not run. tool.Node is empty if there is no such tool.
 	Refuse(address string, tool Tool, why *Error)
 	// Parallel runs the tasks at once, and returns when all have.
 	Parallel(tasks []func())
-}
-
-// ModelCall is a request, and how to make it.
-type ModelCall struct {
-	// Act is ActModel or ActJudge.
-	Act        Act
-	Connection string
-	Request    model.Request
-	// Retries is how many times a failure that can recover is tried again.
-	Retries int
-}
-
-// Generated is a response, and what getting it cost. The costs are set after a failure too.
-type Generated struct {
-	model.Response
-	Retries int
-	// Took covers every attempt and wait, and is the same on a replay.
-	Took time.Duration
 }

@@ -29,6 +29,7 @@ type Tool struct {
 	Parameters  graph.Schema `json:"parameters"`
 	Terminal    bool         `json:"terminal,omitempty"`
 	Writes      bool         `json:"writes,omitempty"`
+	Repeatable  bool         `json:"repeatable,omitempty"`
 }
 
 // Check says what is wrong with a call's arguments, which are in the types of graph.ParseJSON.
@@ -39,10 +40,20 @@ func (t Tool) Check(args any) error {
 	return t.Parameters.Check(args)
 }
 
+// ToolCall is a call that is ready to run.
+type ToolCall struct {
+	Tool Tool
+	Args json.RawMessage
+	// Recheck is given a person's edit of the arguments, and returns those to use. Its error ends the caller.
+	Recheck func(args json.RawMessage) (json.RawMessage, error)
+}
+
 // ToolResult is how a call went.
 type ToolResult struct {
 	// Ran is false if the call was stopped first, as by a person.
 	Ran bool
+	// Replied says that Error is a person's own reply.
+	Replied bool
 	// Text is the result for the model, unless there is an Error.
 	Text  string
 	Error *Error
@@ -58,7 +69,7 @@ type AsTool struct {
 	Parameters  graph.Schema   `json:"parameters" use:"tool" help:"The JSON Schema of the model's arguments, which templates read as args."`
 	Terminal    bool           `json:"terminal" use:"tool" default:"false" help:"A successful call is the agent's answer, and ends it."`
 	Answer      graph.Template `json:"answer" use:"tool" help:"The agent's text after a terminal call. Unset, it is the arguments as JSON."`
-	Repeatable  bool           `json:"repeatable" use:"tool" default:"false" help:"Lets an agent send the same write more than once."`
+	Repeatable  bool           `json:"repeatable" use:"tool" default:"false" help:"Lets an agent make the same call again: a write that was delivered, or a call that failed, as when polling."`
 }
 
 // ToolShape is for the node's Shape.
@@ -71,7 +82,7 @@ func (t *AsTool) Offer(_ context.Context, step Step) ([]Tool, error) {
 	node := step.Node()
 	return []Tool{{
 		Name: node.ID, Node: node.ID, Description: t.Description, Parameters: t.Parameters,
-		Terminal: t.Terminal, Writes: node.Shape.Write != nil,
+		Terminal: t.Terminal, Writes: node.Writes, Repeatable: t.Repeatable,
 	}}, nil
 }
 

@@ -19,6 +19,8 @@ type World interface {
 	Parallel(tasks []func())
 	// Connection finds a connection that can be used for the purpose. Its error is an *Error.
 	Connection(ctx context.Context, name string, purpose Purpose) (Connection, error)
+	// Facts says what is known of a connection's model.
+	Facts(conn Connection, name string) model.Facts
 	// Model hands text to onText as it arrives. A provider's failure is a *model.Error.
 	Model(ctx context.Context, at Site, conn Connection, req model.Request, onText func(string)) (model.Response, error)
 	// HTTP sends a request. Its error wraps ErrNotSent if no byte can have reached the receiver.

@@ -22,7 +22,7 @@ func (p *performance) clear() error {
 			case begun:
 				return nil
 			case p.writes() && p.caller != nil && !p.policy.Repeatable && p.repeats():
-				return refusal{nodes.Errorf("already_done", "this exact write has already been delivered in this run, so it was not sent again")}
+				return refusal{cause: nodes.Errorf("already_done", "this exact write has already been delivered in this run, so it was not sent again")}
 			case reason == "":
 				return nil
 			}
@@ -40,12 +40,19 @@ func (p *performance) clear() error {
 			return err
 		}
 		if given.Decision.Decision != Approve {
-			return refusal{&nodes.Error{Code: "rejected", Message: "nothing was sent: " + given.rejection()}}
+			return refusal{cause: nodes.Errorf("rejected", "nothing was sent: %s", given.rejection()), replied: !given.Expired}
 		}
 		if reason = ""; q.Binding != binding {
 			reason = "The request or its connection changed after it was shown."
 		}
-		if err := p.edit(given.Args); err != nil {
+		if given.Args == nil || bytes.Equal(given.Args, p.args) {
+			continue
+		}
+		args, err := p.recheck(given.Args)
+		if err != nil {
+			return fatal{nodes.AsError(err)}
+		}
+		if err := p.edit(args); err != nil {
 			reason = "The edited arguments cannot be used, so nothing was sent: " + err.Error()
 		}
 	}
@@ -77,9 +84,6 @@ func (p *performance) approval(reason, binding string) question {
 
 // edit makes a person's arguments the call's, if all that depends on them can be rendered.
 func (p *performance) edit(args json.RawMessage) error {
-	if args == nil || bytes.Equal(args, p.args) {
-		return nil
-	}
 	trial := *p.step
 	if err := trial.bind(args); err != nil {
 		return err
@@ -97,7 +101,7 @@ func (p *performance) edit(args json.RawMessage) error {
 // ask puts a question to a person, once. It returns the question as it was first
 // put, with its answer, or nodes.ErrSuspended while there is none.
 func (s *step) ask(at string, q question) (question, answer, error) {
-	q.ID, q.Node, q.Agent = s.x.name(at)[:16], s.node.ID, s.agent()
+	q.ID, q.Node, q.Agents = s.x.name(at)[:16], s.node.ID, s.agents()
 	put := s.record(eventAsked, at, q)
 	decided, ok := s.x.journal.find(at, eventDecided)
 	if !ok {

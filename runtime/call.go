@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 
 	"tenon/nodes"
 )
@@ -53,20 +54,20 @@ func (s *step) Refuse(address string, tool nodes.Tool, why *nodes.Error) {
 	s.x.record(eventToolRefused, cmp.Or(tool.Node, s.node.ID), s.at(address), toolCall{Tool: tool.Name, Agent: s.node.ID, Error: why})
 }
 
-func (s *step) Call(ctx context.Context, address string, tool nodes.Tool, args json.RawMessage) (nodes.ToolResult, error) {
-	child := s.child(s.at(address), tool)
+func (s *step) Call(ctx context.Context, address string, c nodes.ToolCall) (nodes.ToolResult, error) {
+	child := s.child(s.at(address), c.Tool)
 	end, ok := s.findAny(child.address, eventToolFinished, eventToolRefused)
 	if !ok {
 		var err error
-		if end, err = child.call(ctx, args); err != nil {
+		if end, err = child.call(ctx, c); err != nil {
 			return nodes.ToolResult{}, err
 		}
 	}
 	call := dataOf[toolCall](end)
 	if call.Fatal {
-		return nodes.ToolResult{}, fatal{nodes.Errorf(call.Error.Code, "its tool %s: %s", tool.Name, call.Error.Message)}
+		return nodes.ToolResult{}, fatal{nodes.Errorf(call.Error.Code, "its tool %s: %s", c.Tool.Name, call.Error.Message)}
 	}
-	result := nodes.ToolResult{Ran: end.Type == eventToolFinished, Error: call.Error, Edited: call.Args, Took: call.Took.duration()}
+	result := nodes.ToolResult{Ran: end.Type == eventToolFinished, Error: call.Error, Replied: call.Replied, Edited: call.Args, Took: call.Took.duration()}
 	if call.Error == nil {
 		result.Text = child.toolNode().Observe(call.Result)
 	}
@@ -74,24 +75,32 @@ func (s *step) Call(ctx context.Context, address string, tool nodes.Tool, args j
 }
 
 // call runs a tool's step, and returns the event that it ended in.
-func (s *step) call(ctx context.Context, args json.RawMessage) (Event, error) {
-	call := toolCall{Tool: s.tool.Name, Agent: s.agent(), Args: args}
-	s.args, s.startedAt = args, s.record(eventToolStarted, s.address, call).At
+func (s *step) call(ctx context.Context, c nodes.ToolCall) (Event, error) {
+	call := toolCall{Tool: s.tool.Name, Agent: s.agent(), Args: c.Args}
+	s.args, s.recheck, s.startedAt = c.Args, c.Recheck, s.record(eventToolStarted, s.address, call).At
 
 	began := s.x.world.Now()
 	result, _, err := s.run(ctx)
 	if errors.Is(err, nodes.ErrSuspended) || errors.Is(err, context.DeadlineExceeded) {
 		return Event{}, err
 	}
-	if call.Args, call.Result, call.Took = nil, result, inMillis(s.x.world.Now().Sub(began)); s.edited {
+	if call.Args, call.Result, call.Took = nil, result, inMillis(max(s.x.world.Now().Sub(began), s.worked)); s.edited {
 		call.Args = s.args
 	}
-	if err != nil {
-		call.Error = s.blame(err)
-		_, call.Fatal = errors.AsType[fatal](err)
+	if err == nil {
+		return s.record(eventToolFinished, s.address, call), nil
 	}
-	if _, refused := errors.AsType[refusal](err); refused {
+	call.Error = s.blame(err)
+	if refused, ok := errors.AsType[refusal](err); ok {
+		call.Replied = refused.replied
 		return s.record(eventToolRefused, s.address, call), nil
+	}
+	if _, call.Fatal = errors.AsType[fatal](err); !call.Fatal {
+		// A model that heard of this failure might call again, and repeat the write.
+		if s.x.journal.read(func(st *state) { call.Fatal = st.ledger.reached(s.address) }); call.Fatal {
+			call.Error.Message = fmt.Sprintf("it failed after a write had gone out, so it is not tried again: %s (%s)", call.Error.Message, call.Error.Code)
+			call.Error.Code = "tool_failed"
+		}
 	}
 	return s.record(eventToolFinished, s.address, call), nil
 }

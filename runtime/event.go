@@ -27,6 +27,11 @@ const (
 	eventToolFinished = "tool.finished"
 	eventToolRefused  = "tool.refused"
 
+	eventMemoryRecalled  = "memory.recalled"
+	eventMemoryStored    = "memory.stored"
+	eventHistoryRecalled = "history.recalled"
+	eventHistoryStored   = "history.stored"
+
 	eventReadRetried  = "read.retried"
 	eventReadFinished = "read.finished"
 
@@ -43,6 +48,7 @@ const (
 	callRetried   = ".retried"
 	callResponded = ".responded"
 	callFailed    = ".failed"
+	callFallback  = ".fallback"
 )
 
 // event returns the type of the event that gives an effect this status.
@@ -77,9 +83,10 @@ type nodeEnd struct {
 
 // modelFailure is the data of a model call's retried and failed.
 type modelFailure struct {
-	Kind    model.Kind `json:"kind"`
-	Status  int        `json:"status,omitempty"`
-	Message string     `json:"message"`
+	Model   nodes.ModelName `json:"model"`
+	Kind    model.Kind      `json:"kind"`
+	Status  int             `json:"status,omitempty"`
+	Message string          `json:"message"`
 	// Attempt counts from 1.
 	Attempt int    `json:"attempt"`
 	Took    millis `json:"took_ms"`
@@ -90,8 +97,34 @@ type modelFailure struct {
 
 type modelResponse struct {
 	model.Response
-	Model string `json:"model"`
-	Took  millis `json:"took_ms"`
+	Model nodes.ModelName `json:"model"`
+	Took  millis          `json:"took_ms"`
+	// Estimate is what budgets count if the provider reported no usage.
+	Estimate *model.Usage `json:"estimate,omitempty"`
+}
+
+type fallback struct {
+	From nodes.ModelName `json:"from"`
+	To   nodes.ModelName `json:"to"`
+}
+
+type memoryRecalled struct {
+	Scope    nodes.Scope    `json:"scope"`
+	Memories []nodes.Memory `json:"memories"`
+}
+
+type memoryStored struct {
+	Scope nodes.Scope `json:"scope"`
+	nodes.Memory
+}
+
+type historyRecalled struct {
+	Turns []nodes.Turn `json:"turns"`
+}
+
+// historyStored leaves the text out, since other events hold it.
+type historyStored struct {
+	Role string `json:"role"`
 }
 
 type toolList struct {
@@ -107,8 +140,10 @@ type toolCall struct {
 	Result json.RawMessage `json:"result,omitempty"`
 	Error  *nodes.Error    `json:"error,omitempty"`
 	// Fatal means that the error ends the agent, and is not for the model.
-	Fatal bool   `json:"fatal,omitempty"`
-	Took  millis `json:"took_ms,omitempty"`
+	Fatal bool `json:"fatal,omitempty"`
+	// Replied means that the error is a person's own reply.
+	Replied bool   `json:"replied,omitempty"`
+	Took    millis `json:"took_ms,omitempty"`
 }
 
 // intent is the data of effect.intended and effect.superseded.
@@ -129,7 +164,8 @@ type outcome struct {
 	Receipt json.RawMessage `json:"receipt,omitempty"`
 	Error   *nodes.Error    `json:"error,omitempty"`
 	// Fatal means that the fault is not the receiver's, and not for a model to hear.
-	Fatal bool `json:"fatal,omitempty"`
+	Fatal bool   `json:"fatal,omitempty"`
+	Took  millis `json:"took_ms,omitempty"`
 	// Wait is set if the runtime will try again by itself.
 	Wait *millis `json:"wait_ms,omitempty"`
 	// By is the person who said that it was delivered.
@@ -139,7 +175,8 @@ type outcome struct {
 // question is the data of approval.requested.
 type question struct {
 	Pending
-	Agent string `json:"agent,omitempty"`
+	// Agents are those that wait on it, the one whose tool asks first.
+	Agents []string `json:"agents,omitempty"`
 	// Binding is the digest of what an approval allows: the request, and its connection's revision.
 	Binding string `json:"binding,omitempty"`
 }

@@ -21,6 +21,7 @@ const cancelKey = "cancel"
 type execution struct {
 	engine  *Engine
 	row     store.Run
+	plan    *graph.Plan
 	world   nodes.World
 	journal *journal
 
@@ -48,6 +49,7 @@ func (e *Engine) newExecution(ctx context.Context, row store.Run, events []Event
 
 // run advances the run until it has come to rest in the store. An error means that it was lost instead.
 func (x *execution) run(plan *graph.Plan) error {
+	x.plan = plan
 	var top *scope
 	x.journal.read(func(s *state) {
 		if s.stop == nil {
@@ -102,6 +104,7 @@ func (x *execution) finish(end runEnd) error {
 	for _, write := range abandoned {
 		x.record(EffectInDoubt.event(), write.Node, attemptAt(write.address, write.Attempts), outcome{Error: interrupted()})
 	}
+	x.markInterrupted(end)
 	last := newEvent(eventRunFinished, "", "", x.world.Now(), end)
 	return x.leave(store.Commit{Status: string(end.Status), At: last.At}, last)
 }

@@ -14,29 +14,40 @@ import (
 // Generate journals each attempt's end, so a replay counts the same retries and makes no call twice.
 func (s *step) Generate(ctx context.Context, address string, call nodes.ModelCall) (generated nodes.Generated, err error) {
 	var resumeAt time.Time
-	for attempt := 1; ; attempt++ {
+	act := string(call.Act)
+	// attempt counts all of them, and tries those on the current model.
+	for attempt, tries := 1, 1; ; attempt, tries = attempt+1, tries+1 {
 		at := attemptAt(s.at(address), attempt)
-		end, ok := s.findAny(at, string(call.Act)+callResponded, string(call.Act)+callRetried, string(call.Act)+callFailed)
+		end, ok := s.findAny(at, act+callResponded, act+callRetried, act+callFailed)
 		if !ok {
 			if err := s.sleepUntil(ctx, resumeAt); err != nil {
 				return generated, err
 			}
-			if end, err = s.attemptModel(ctx, at, attempt, call); err != nil {
+			if end, err = s.attemptModel(ctx, at, tries, call); err != nil {
 				return generated, err
 			}
 		}
-		if strings.HasSuffix(end.Type, callResponded) {
+		if end.Type == act+callResponded {
 			response := dataOf[modelResponse](end)
 			generated.Response, generated.Took = response.Response, generated.Took+response.Took.duration()
 			return generated, nil
 		}
 		failure := dataOf[modelFailure](end)
 		generated.Took += (failure.Took + failure.Wait).duration()
-		if strings.HasSuffix(end.Type, callFailed) {
-			return generated, &model.Error{Kind: failure.Kind, Status: failure.Status, Message: failure.Message}
+		cause := &model.Error{Kind: failure.Kind, Status: failure.Status, Message: fmt.Sprintf("%s: %s", call.Model, failure.Message)}
+		switch {
+		case end.Type == act+callRetried:
+			generated.Retries++
+			resumeAt = end.At.Add(failure.Wait.duration())
+		case call.Fallback != "" && (cause.Recoverable() || cause.Kind == model.NoQuota):
+			s.record(act+callFallback, at, fallback{From: call.Model, To: call.Fallback})
+			call.Model, call.Fallback, generated.FellBack, tries = call.Fallback, "", true, 0
+		default:
+			if tries > 1 {
+				cause.Message += fmt.Sprintf(" (after %d attempts)", tries)
+			}
+			return generated, cause
 		}
-		generated.Retries++
-		resumeAt = end.At.Add(failure.Wait.duration())
 	}
 }
 
@@ -49,27 +60,50 @@ func (s *step) findAny(step string, eventTypes ...string) (Event, bool) {
 	return Event{}, false
 }
 
+func (s *step) Facts(ctx context.Context, name nodes.ModelName) model.Facts {
+	connection, modelName := name.Split()
+	conn, err := s.x.world.Connection(context.WithoutCancel(ctx), connection, nodes.ForModel)
+	if err != nil { // The first call to it will say why.
+		return model.Facts{}
+	}
+	return s.x.world.Facts(conn, modelName)
+}
+
 // attemptModel makes one attempt, and returns the event that it ended in.
-func (s *step) attemptModel(ctx context.Context, at string, attempt int, call nodes.ModelCall) (Event, error) {
-	world := s.x.world
-	conn, err := world.Connection(context.WithoutCancel(ctx), call.Connection, nodes.ForModel)
+func (s *step) attemptModel(ctx context.Context, at string, tries int, call nodes.ModelCall) (Event, error) {
+	world, request := s.x.world, call.Request
+	connection, name := call.Model.Split()
+	conn, err := world.Connection(context.WithoutCancel(ctx), connection, nodes.ForModel)
 	if err != nil {
 		return Event{}, err
 	}
+	price := world.Facts(conn, name).Price
+	if err := s.checkBudgets(call.Model, price); err != nil {
+		return Event{}, err
+	}
+
+	request.Model = name
 	began, streamed := world.Now(), false
-	response, err := world.Model(ctx, s.x.site(s.node.ID, call.Act), conn, call.Request, func(text string) {
-		if call.Act == nodes.ActModel {
+	response, err := world.Model(ctx, s.x.site(s.node.ID, call.Act), conn, request, func(text string) {
+		if call.Act == nodes.ActModel && call.Screen == nil {
 			streamed = true
 			s.show(eventTextDelta, at, text)
 		}
 	})
 	took := inMillis(world.Now().Sub(began))
+	response.Usage = priced(response.Usage, price)
 	if err == nil && response.Finish == model.Complete && len(response.Calls) == 0 && strings.TrimSpace(response.Text) == "" {
 		err = &model.Error{Kind: model.Empty, Message: "the response was empty"}
 	}
 	if err == nil {
-		name := call.Connection + "/" + call.Request.Model
-		return s.record(string(call.Act)+callResponded, at, modelResponse{Response: response, Model: name, Took: took}), s.flush()
+		done := modelResponse{Response: response, Model: call.Model, Took: took}
+		if response.Usage == nil {
+			done.Estimate = priced(estimate(request, response), price)
+		}
+		if call.Screen != nil {
+			done.Response = call.Screen(response)
+		}
+		return s.record(string(call.Act)+callResponded, at, done), s.flush()
 	}
 
 	if streamed {
@@ -82,17 +116,18 @@ func (s *step) attemptModel(ctx context.Context, at string, attempt int, call no
 	if !ok {
 		return Event{}, err
 	}
-	failure := modelFailure{Kind: cause.Kind, Status: cause.Status, Message: cause.Message, Attempt: attempt, Took: took, Usage: response.Usage}
-	if !cause.Recoverable() || attempt > call.Retries {
-		return s.record(string(call.Act)+callFailed, at, failure), nil
+	failure := modelFailure{
+		Model: call.Model, Kind: cause.Kind, Status: cause.Status, Message: cause.Message, Attempt: tries, Took: took, Usage: response.Usage,
 	}
-	wait := backoff(modelBackoff[cause.Kind], attempt, cause.RetryAfter)
-	if deadline, ok := ctx.Deadline(); ok && cause.RetryAfter > time.Until(deadline) {
-		failure.Message += fmt.Sprintf("; it asked for a wait of %s, which is past the agent's timeout", wait)
-		return s.record(string(call.Act)+callFailed, at, failure), nil
+	ending := callFailed
+	switch deadline, limited := ctx.Deadline(); {
+	case !cause.Recoverable() || tries > call.ProviderRetries:
+	case limited && cause.RetryAfter > time.Until(deadline):
+		failure.Message += fmt.Sprintf("; it asked for a wait of %s, which is past the node's timeout", cause.RetryAfter)
+	default:
+		ending, failure.Wait = callRetried, inMillis(backoff(modelBackoff[cause.Kind], tries, cause.RetryAfter))
 	}
-	failure.Wait = inMillis(wait)
-	return s.record(string(call.Act)+callRetried, at, failure), nil
+	return s.record(string(call.Act)+ending, at, failure), nil
 }
 
 // show sends viewers a provisional event.

@@ -91,6 +91,11 @@ func (j *journal) append(c store.Commit, events []Event) error {
 		return j.lost
 	}
 	c.RunID, c.Epoch, c.Events = j.runID, j.epoch, toStore(events, j.stored)
+	for _, e := range events {
+		if e.memory != nil {
+			c.Memories = append(c.Memories, *e.memory)
+		}
+	}
 	err := j.store.Append(context.Background(), c)
 	switch {
 	case err == nil:

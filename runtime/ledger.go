@@ -3,6 +3,7 @@ package runtime
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -10,8 +11,8 @@ import (
 type ledger struct {
 	entries   []*entry
 	byAddress map[string]*entry
-	// byAgent holds the writes that each agent's model chose.
-	byAgent map[string][]*entry
+	// These two hold the writes that a model chose.
+	byAgent, byDestination map[string][]*entry
 }
 
 // An entry is one write.
@@ -22,7 +23,7 @@ type entry struct {
 }
 
 func newLedger() ledger {
-	return ledger{byAddress: map[string]*entry{}, byAgent: map[string][]*entry{}}
+	return ledger{byAddress: map[string]*entry{}, byAgent: map[string][]*entry{}, byDestination: map[string][]*entry{}}
 }
 
 const attemptMark = "/attempt/"
@@ -44,6 +45,7 @@ func (l *ledger) apply(e Event) {
 		}
 		if l.entries, l.byAddress[address] = append(l.entries, write), write; first.Agent != "" {
 			l.byAgent[first.Agent] = append(l.byAgent[first.Agent], write)
+			l.byDestination[first.Destination] = append(l.byDestination[first.Destination], write)
 		}
 	}
 	switch write.Status = EffectStatus(strings.TrimPrefix(e.Type, "effect.")); write.Status {
@@ -54,6 +56,11 @@ func (l *ledger) apply(e Event) {
 		end := dataOf[outcome](e)
 		write.receipt, write.Error = end.Receipt, end.Error
 	}
+}
+
+// reached reports whether a write within an address was delivered, or may have been.
+func (l *ledger) reached(address string) bool {
+	return slices.ContainsFunc(l.entries, func(write *entry) bool { return write.Status != EffectFailed && under(write.address, address) })
 }
 
 // effects returns the ledger as a run shows it. A failed write frees its channel,

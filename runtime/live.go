@@ -93,6 +93,8 @@ func (w *live) Connection(ctx context.Context, name string, purpose nodes.Purpos
 	return w.connections.Get(ctx, name, purpose)
 }
 
+func (*live) Facts(conn nodes.Connection, name string) model.Facts { return conn.Facts(name) }
+
 func (w *live) Model(ctx context.Context, _ nodes.Site, conn nodes.Connection, req model.Request, onText func(string)) (model.Response, error) {
 	return model.Compatible{BaseURL: conn.BaseURL, APIKey: conn.APIKey, HTTP: w.models}.Generate(ctx, req, onText)
 }

@@ -3,8 +3,8 @@ package runtime
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
+	"strings"
 )
 
 // supersede passes on the receipt of a paired tool that has delivered. Then this node sends nothing.
@@ -42,7 +42,7 @@ func (p *performance) pairedRival(s *state) string {
 			return fmt.Sprintf("%s, on the same channel, is in doubt and may already have delivered.", tool)
 		}
 		for _, q := range slices.Backward(s.answered) {
-			if q.Agent == agent && q.Node == tool && q.answer.Decision.Decision == Reject {
+			if q.Node == tool && slices.Contains(q.Agents, agent) && q.answer.Decision.Decision == Reject {
 				return fmt.Sprintf("%s, on the same channel, was not approved: %s", tool, q.answer.rejection())
 			}
 		}
@@ -51,19 +51,17 @@ func (p *performance) pairedRival(s *state) string {
 }
 
 func (p *performance) renderedRival(s *state) string {
-	for _, agent := range slices.Sorted(maps.Keys(s.ledger.byAgent)) {
-		if !p.node.Follows(p.plan.Nodes[agent]) {
+	for _, write := range s.ledger.byDestination[p.request.Destination] {
+		// The first part of a write's address is the step that it happened under, however deep.
+		agent, _, _ := strings.Cut(write.address, "/")
+		if write.Status == EffectFailed || p.plan.Nodes[agent] == nil || !p.node.Follows(p.plan.Nodes[agent]) {
 			continue
 		}
-		for _, write := range s.ledger.byAgent[agent] {
-			if write.Destination == p.request.Destination && write.Status != EffectFailed {
-				did := "has already delivered"
-				if write.Status != EffectDelivered {
-					did = "may already have delivered"
-				}
-				return fmt.Sprintf("%s's tool %s %s to the same destination. If both are meant to send, give %s a channel name.", agent, write.Node, did, p.node.ID)
-			}
+		did := "has already delivered"
+		if write.Status != EffectDelivered {
+			did = "may already have delivered"
 		}
+		return fmt.Sprintf("%s's tool %s %s to the same destination. If both are meant to send, give %s a channel name.", agent, write.Node, did, p.node.ID)
 	}
 	return ""
 }

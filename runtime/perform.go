@@ -68,11 +68,10 @@ func (p *performance) read(ctx context.Context) (json.RawMessage, error) {
 				return nil, err
 			}
 			site := p.x.site(p.node.ID, nodes.ActRead)
-			receipt, err := p.action.Send(ctx, nodes.Attempt{World: p.x.world, Site: site, Payload: p.request.Payload, Connection: conn})
-			if halted := p.halted(ctx); err != nil && halted != nil {
+			result, failure := p.send(ctx, nodes.Attempt{World: p.x.world, Site: site, Payload: p.request.Payload, Connection: conn})
+			if halted := p.halted(ctx); result.Error != nil && halted != nil {
 				return nil, halted
 			}
-			result, failure := outcomeOf(receipt, err)
 			eventType := eventReadFinished
 			if failure.Transient && p.retry(&result, attempt, failure.RetryAfter) {
 				eventType = eventReadRetried
@@ -87,15 +86,20 @@ func (p *performance) read(ctx context.Context) (json.RawMessage, error) {
 	}
 }
 
-// outcomeOf reads what Send returned. The failure is zero after a success.
-func outcomeOf(receipt json.RawMessage, err error) (outcome, nodes.Failure) {
+// send makes one attempt. The failure is zero after a success.
+func (p *performance) send(ctx context.Context, attempt nodes.Attempt) (outcome, nodes.Failure) {
+	began := p.x.world.Now()
+	receipt, err := p.action.Send(ctx, attempt)
+	result := outcome{Receipt: receipt, Took: inMillis(p.x.world.Now().Sub(began))}
 	if err == nil {
-		return outcome{Receipt: receipt}, nodes.Failure{}
+		return result, nodes.Failure{}
 	}
-	if failure, ok := errors.AsType[*nodes.Failure](err); ok {
-		return outcome{Error: failure.Cause}, *failure
+	failure, ok := errors.AsType[*nodes.Failure](err)
+	if !ok {
+		failure = &nodes.Failure{Cause: nodes.AsError(err), Refused: true}
 	}
-	return outcome{Error: nodes.AsError(err), Fatal: true}, nodes.Failure{Refused: true}
+	result.Error, result.Fatal = failure.Cause, !ok
+	return result, *failure
 }
 
 // retry gives an outcome its wait, if the action has a retry left and the wait is bearable.

@@ -6,6 +6,7 @@ import (
 
 	"tenon/nodes"
 	"tenon/nodes/model"
+	"tenon/store"
 )
 
 // Status is the state of a run or of a node.
@@ -54,6 +55,7 @@ type Run struct {
 	Effects   []Effect             `json:"effects" doc:"The ledger, in order."`
 	Pending   []Pending            `json:"pending"`
 	Usage     *model.Usage         `json:"usage,omitempty" doc:"Absent if any model call reported none."`
+	Summary   Summary              `json:"summary"`
 }
 
 // NodeState is where one node stands.
@@ -63,6 +65,7 @@ type NodeState struct {
 	Port   string          `json:"port,omitempty" doc:"The named port that it left by."`
 	Error  *nodes.Error    `json:"error,omitempty"`
 	Owner  string          `json:"owner,omitempty" doc:"The tool that superseded it."`
+	Usage  *model.Usage    `json:"usage,omitempty" doc:"Of its own model calls and its judge's, so that the nodes add up to the run."`
 }
 
 // EffectStatus is what is known of a write.
@@ -138,6 +141,9 @@ type Event struct {
 	Step string          `json:"step,omitempty" doc:"The address of the step, such as helper/round/2/call/0."`
 	At   time.Time       `json:"at"`
 	Data json.RawMessage `json:"data"`
+
+	// memory is stored in the event's commit.
+	memory *store.Memory
 }
 
 // Update is what a viewer of a run is sent: new events, and the run after them.

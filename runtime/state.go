@@ -15,10 +15,13 @@ type state struct {
 	input     json.RawMessage
 	startedAt *time.Time
 	// stop is set once the run is stopping, and end once it has finished.
-	stop, end *runEnd
-	usage     *model.Usage
-	nodes     map[string]NodeState
-	ledger    ledger
+	stop, end  *runEnd
+	charges    []charge
+	summarizer summarizer
+	// spoke holds the nodes that have added to the conversation.
+	spoke  map[string]bool
+	nodes  map[string]NodeState
+	ledger ledger
 
 	// recorded is what replay reads.
 	recorded map[eventKey]Event
@@ -35,12 +38,14 @@ type eventKey struct {
 type asked struct {
 	question
 	step   string
+	at     time.Time
 	answer answer
 }
 
 func fold(events []Event) *state {
 	s := &state{
-		usage: &model.Usage{}, nodes: map[string]NodeState{}, ledger: newLedger(),
+		summarizer: summarizer{byNode: map[string][]*AgentSummary{}}, spoke: map[string]bool{},
+		nodes: map[string]NodeState{}, ledger: newLedger(),
 		recorded: map[eventKey]Event{}, turns: map[nodes.Site]int{},
 	}
 	for _, e := range events {
@@ -51,6 +56,7 @@ func fold(events []Event) *state {
 
 func (s *state) apply(e Event) {
 	s.recorded[eventKey{e.Step, e.Type}] = e
+	s.summarizer.apply(e)
 	switch subject, _, _ := strings.Cut(e.Type, "."); subject {
 	case "run":
 		s.applyRun(e)
@@ -62,12 +68,16 @@ func (s *state) apply(e Event) {
 		s.applyQuestion(e)
 	case string(nodes.ActModel), string(nodes.ActJudge):
 		s.applyModel(nodes.Act(subject), e)
+	case "history":
+		s.spoke[e.Node] = s.spoke[e.Node] || e.Type == eventHistoryStored
 	case "read":
 		s.turns[nodes.Site{Node: e.Node, Act: nodes.ActRead}]++
+		s.spend(e, &s.summarizer.time.Tools)
 	case "effect":
 		if s.ledger.apply(e); e.Type == EffectIntended.event() {
 			s.turns[nodes.Site{Node: e.Node, Act: nodes.ActWrite}]++
 		}
+		s.spend(e, &s.summarizer.time.Tools)
 	}
 }
 
@@ -76,6 +86,9 @@ func (s *state) applyRun(e Event) {
 	case eventRunStarted:
 		s.input = dataOf[runStarted](e).Input
 	case eventRunStopping:
+		for _, q := range s.open {
+			s.summarizer.time.People += inMillis(e.At.Sub(q.at))
+		}
 		s.stop, s.open = new(dataOf[runEnd](e)), nil
 	case eventRunFinished:
 		s.end = new(dataOf[runEnd](e))
@@ -127,12 +140,13 @@ func (s *state) finish(e Event, end nodeEnd) {
 func (s *state) applyQuestion(e Event) {
 	if e.Type == eventAsked {
 		if s.stop == nil {
-			s.open = append(s.open, &asked{question: dataOf[question](e), step: e.Step})
+			s.open = append(s.open, &asked{question: dataOf[question](e), step: e.Step, at: e.At})
 		}
 		return
 	}
 	if i := slices.IndexFunc(s.open, func(q *asked) bool { return q.step == e.Step }); i >= 0 {
 		s.open[i].answer = dataOf[answer](e)
+		s.summarizer.time.People += inMillis(e.At.Sub(s.open[i].at))
 		s.answered = append(s.answered, s.open[i])
 		s.open = slices.Delete(s.open, i, i+1)
 	}
@@ -144,12 +158,28 @@ func (s *state) applyModel(act nodes.Act, e Event) {
 		return
 	}
 	s.turns[nodes.Site{Node: e.Node, Act: act}]++
-	cost := dataOf[struct {
-		Usage *model.Usage `json:"usage"`
-	}](e)
-	if cost.Usage != nil || ending == callResponded {
-		s.usage = s.usage.Plus(cost.Usage)
+	part := &s.summarizer.time.Model
+	if act == nodes.ActJudge {
+		part = &s.summarizer.time.Judge
 	}
+	if cost := s.spend(e, part); cost.Usage != nil || ending == callResponded {
+		s.charges = append(s.charges, charge{node: e.Node, step: e.Step, usage: cost.Usage, estimate: cost.Estimate})
+	}
+}
+
+// cost is what the end of any attempt says that it took.
+type cost struct {
+	Took            millis `json:"took_ms"`
+	Wait            millis `json:"wait_ms"`
+	Usage, Estimate *model.Usage
+}
+
+// spend adds an attempt's time to its part of the run's.
+func (s *state) spend(e Event, part *millis) cost {
+	c := dataOf[cost](e)
+	*part += c.Took
+	s.summarizer.time.RetryWait += c.Wait
+	return c
 }
 
 // question returns the open question with this id, or nil.

@@ -26,9 +26,12 @@ type step struct {
 	caller *step
 	tool   nodes.Tool
 	// args are the call's arguments, and edited says that a person replaced the model's.
-	args   json.RawMessage
-	edited bool
+	args    json.RawMessage
+	edited  bool
+	recheck func(json.RawMessage) (json.RawMessage, error)
 
+	budget nodes.Budget
+	worked time.Duration
 	// owner is the tool that superseded the node.
 	owner string
 }
@@ -45,7 +48,7 @@ func (s *step) run(ctx context.Context) (result json.RawMessage, port string, er
 		return nil, "", err
 	}
 	r, err := s.node.Settings.(nodes.Node).Run(ctx, s)
-	if err != nil {
+	if s.worked = r.Worked; err != nil {
 		return nil, "", err
 	}
 	if result = graph.JSON(r.Value); len(result) > maxResultSize {
@@ -98,6 +101,14 @@ func (s *step) agent() string {
 	return s.caller.node.ID
 }
 
+// agents lists the agents that this step is a call of, the nearest first.
+func (s *step) agents() (paths []string) {
+	for above := s.caller; above != nil; above = above.caller {
+		paths = append(paths, above.node.ID)
+	}
+	return paths
+}
+
 // halted is what a step returns instead of going on: nodes.ErrSuspended if the
 // run is being interrupted, or the error of a deadline that the node set.
 func (s *step) halted(ctx context.Context) error {
@@ -130,7 +141,11 @@ func (f fatal) Error() string { return f.cause.Message }
 func (f fatal) Unwrap() error { return f.cause }
 
 // refusal is an action that was stopped before anything was sent.
-type refusal struct{ cause *nodes.Error }
+type refusal struct {
+	cause *nodes.Error
+	// replied means that a person stopped it.
+	replied bool
+}
 
 func (r refusal) Error() string { return r.cause.Message }
 func (r refusal) Unwrap() error { return r.cause }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"tenon/nodes/model"
 	"tenon/store"
 )
 
@@ -21,9 +22,7 @@ func (s *state) view(row store.Run, inbox []store.Message) *Run {
 		RunSummary: summarize(row), StartedAt: s.startedAt, Input: s.input,
 		Nodes: maps.Clone(s.nodes), Effects: s.ledger.effects(), Pending: []Pending{},
 	}
-	if s.usage != nil {
-		run.Usage = new(*s.usage)
-	}
+	run.Usage, run.Summary = s.usageUnder("", false), s.summarizer.summary(s.end != nil)
 	if s.end != nil {
 		run.Output, run.Error = s.end.Output, s.end.Error
 	}
@@ -32,9 +31,18 @@ func (s *state) view(row store.Run, inbox []store.Message) *Run {
 			continue
 		}
 		run.Pending = append(run.Pending, q.Pending)
-		if run.Nodes[q.Node] = (NodeState{Status: Waiting}); q.Agent != "" {
-			run.Nodes[q.Agent] = NodeState{Status: Waiting}
+		for _, path := range append([]string{q.Node}, q.Agents...) {
+			run.Nodes[path] = NodeState{Status: Waiting}
 		}
+	}
+	charged := map[string]bool{}
+	for _, c := range s.charges {
+		node := run.Nodes[c.node]
+		if !charged[c.node] {
+			charged[c.node], node.Usage = true, model.NoUsage()
+		}
+		node.Usage = node.Usage.Plus(c.usage)
+		run.Nodes[c.node] = node
 	}
 	return run
 }

@@ -43,6 +43,9 @@ func (p *performance) attemptWrite(ctx context.Context, attempt int, doubt bool,
 	// An intent with no outcome is a crash, and what became of the request is unknown.
 	result, failure := outcome{Error: interrupted()}, nodes.Failure{}
 	if _, begun := p.x.journal.find(at, EffectIntended.event()); !begun {
+		if attempt > 1 { // A node's deadline may keep a write from beginning, but not from being settled.
+			ctx = p.x.ctx
+		}
 		if err := p.sleepUntil(ctx, resumeAt); err != nil {
 			return Event{}, err
 		}
@@ -51,7 +54,7 @@ func (p *performance) attemptWrite(ctx context.Context, attempt int, doubt bool,
 			return Event{}, err
 		}
 		// Once begun, a write is seen through, so that the ledger learns what became of it.
-		result, failure = outcomeOf(p.action.Send(context.WithoutCancel(ctx), send))
+		result, failure = p.send(context.WithoutCancel(ctx), send)
 	}
 	status, again := classify(result.Error == nil, failure, doubt, p.policy.Idempotent)
 	if again {

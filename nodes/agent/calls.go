@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"time"
 
@@ -22,16 +21,13 @@ type call struct {
 	args  json.RawMessage
 	fault *nodes.Error
 
-	reply     string
-	succeeded bool
+	// settled is set once the call has been run or refused.
+	settled, succeeded bool
+	reply              string
+	promotes           []string
 }
 
-// An observation is a call and what came of it: the judge's evidence.
-type observation struct {
-	Tool   string          `json:"tool"`
-	Args   json.RawMessage `json:"args"`
-	Result string          `json:"result"`
-}
+func (c *call) answer(reply string) { c.settled, c.succeeded, c.reply = true, true, reply }
 
 func (l *loop) readCalls(requested []model.Call) []*call {
 	calls := make([]*call, len(requested))
@@ -67,7 +63,14 @@ func firstTerminal(calls []*call) *call {
 
 // runCalls answers every call but the first terminal one. Reads that stand together
 // run at once. A write runs alone and in its place, so that a later read sees it.
-func (l *loop) runCalls(ctx context.Context, calls []*call) error {
+func (l *loop) runCalls(ctx context.Context, calls []*call) (err error) {
+	for _, c := range calls { // All are guarded first, so that a block lets none run.
+		if c.fault == nil {
+			if c.args, c.fault, err = l.guardCall(c, c.address, c.args); err != nil {
+				return err
+			}
+		}
+	}
 	terminal := firstTerminal(calls)
 	var reads []*call
 	for _, c := range calls {
@@ -78,37 +81,61 @@ func (l *loop) runCalls(ctx context.Context, calls []*call) error {
 		case c.fault != nil:
 			l.refuse(c, c.fault)
 		case c.tool.Node == "":
-			l.search(c)
+			l.runOwn(c)
 		case !c.tool.Writes:
 			reads = append(reads, c)
 		default:
-			if err := l.runTogether(ctx, reads...); err != nil {
+			if err := l.runTogether(ctx, l.admitted(reads...)); err != nil {
 				return err
 			}
-			if err := l.runTogether(ctx, c); err != nil {
+			if err := l.runTogether(ctx, l.admitted(c)); err != nil {
 				return err
 			}
 			reads = nil
 		}
 	}
-	return l.runTogether(ctx, reads...)
+	return l.runTogether(ctx, l.admitted(reads...))
 }
 
-func (l *loop) runTogether(ctx context.Context, calls ...*call) error {
+// runOwn answers a call of one of the agent's own tools.
+func (l *loop) runOwn(c *call) {
+	switch c.tool.Name {
+	case searchTool.Name:
+		l.search(c)
+	case recallTool.Name:
+		l.recallResult(c)
+	case rememberTool.Name:
+		l.remember(c)
+	}
+}
+
+// admitted refuses the calls that the retry gate stops, and returns the rest.
+func (l *loop) admitted(calls ...*call) (admitted []*call) {
+	for _, c := range calls {
+		if stale := l.gate.admit(target(c.tool.Name, c.args)); stale != nil {
+			l.refuse(c, stale)
+		} else {
+			admitted = append(admitted, c)
+		}
+	}
+	return admitted
+}
+
+func (l *loop) runTogether(ctx context.Context, calls []*call) error {
 	if len(calls) == 0 {
 		return nil
 	}
 	if err := l.checkTime(nil); err != nil {
 		return err
 	}
-	if !calls[0].tool.Writes { // A write that has begun is seen through, however late.
-		var cancel context.CancelFunc
-		ctx, cancel = l.withinTime(ctx)
-		defer cancel()
-	}
+	ctx, cancel := l.withinTime(ctx)
+	defer cancel()
 	results, errs, tasks := make([]nodes.ToolResult, len(calls)), make([]error, len(calls)), make([]func(), len(calls))
 	for i, c := range calls {
-		tasks[i] = func() { results[i], errs[i] = l.step.Call(ctx, c.address, c.tool, c.args) }
+		c.settled = true
+		tasks[i] = func() {
+			results[i], errs[i] = l.step.Call(ctx, c.address, nodes.ToolCall{Tool: c.tool, Args: c.args, Recheck: l.recheck(c)})
+		}
 	}
 	l.step.Parallel(tasks)
 
@@ -120,8 +147,21 @@ func (l *loop) runTogether(ctx context.Context, calls ...*call) error {
 		l.observe(c, results[i])
 		longest = max(longest, results[i].Took)
 	}
+	l.gate.learnFrom(calls, results)
 	l.worked += longest
 	return nil
+}
+
+// recheck guards a person's edit. It may run beside other calls, so it changes nothing of the loop's.
+func (l *loop) recheck(c *call) func(json.RawMessage) (json.RawMessage, error) {
+	return func(edited json.RawMessage) (json.RawMessage, error) {
+		aside := *l
+		args, fault, err := aside.guardCall(c, c.address+"/edit", edited)
+		if fault != nil {
+			err = aside.blocked(beforeTool, c.address+"/edit", "once redacted, "+fault.Message)
+		}
+		return args, err
+	}
 }
 
 func (l *loop) observe(c *call, r nodes.ToolResult) {
@@ -129,27 +169,32 @@ func (l *loop) observe(c *call, r nodes.ToolResult) {
 	if r.Error != nil {
 		c.reply = errorReply(r.Error)
 	}
-	if c.reply = cut(c.reply); r.Edited != nil {
+	if c.reply = l.transcript.cut(c.reply); r.Edited != nil {
 		c.args = r.Edited
 		c.reply = fmt.Sprintf("A person changed the arguments to %s.\n%s", c.args, c.reply)
 	}
 	if r.Ran {
 		l.counts.ToolCalls++
 	}
-	l.tools.promote(c.tool.Name)
-	l.evidence = append(l.evidence, observation{Tool: c.tool.Name, Args: c.args, Result: c.reply})
+	c.promotes = l.tools.promote(c.tool.Name)
+	l.evidence = append(l.evidence, c)
+	l.say(c.address, nodes.Speech{
+		Role: string(model.RoleTool), Tool: c.tool.Name, Args: c.args, Text: l.mask(c.reply, beforeModel, roundEnd), Failed: !c.succeeded,
+	})
 }
 
 func (l *loop) refuse(c *call, why *nodes.Error) {
 	l.step.Refuse(c.address, c.tool, why)
-	c.reply = cut(errorReply(why))
+	c.settled, c.reply = true, l.transcript.cut(errorReply(why))
 }
 
-// refuseAll puts on record that a stop kept these calls from running, and returns the stop.
-func (l *loop) refuseAll(calls []*call, err error) error {
-	if stopped, ok := errors.AsType[*stop](err); ok {
+// refuseRest puts on record the calls that a stop kept from running, and returns err.
+func (l *loop) refuseRest(calls []*call, err error) error {
+	if stop := asStop(err); stop != nil {
 		for _, c := range calls {
-			l.refuse(c, &nodes.Error{Code: stopped.reason, Message: "not run: " + stopped.message})
+			if !c.settled {
+				l.refuse(c, &nodes.Error{Code: stop.Code, Message: "not run: " + stop.Message})
+			}
 		}
 	}
 	return err

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"tenon/graph"
@@ -28,7 +27,7 @@ func (l *loop) considerText(ctx context.Context, text string) (reason string, er
 	if feedback == "" {
 		return answered, nil
 	}
-	l.messages = append(l.messages, model.Message{Role: model.RoleUser, Text: feedback})
+	l.transcript.add(model.Message{Role: model.RoleUser, Text: feedback})
 	return "", nil
 }
 
@@ -37,19 +36,12 @@ func (l *loop) parseAnswer() error {
 	if !l.OutputSchema.IsSet() {
 		return nil
 	}
-	data, err := parseReply(l.candidate.Text)
+	data, err := nodes.ParseReply(l.candidate.Text)
 	if err != nil {
-		return fmt.Errorf("it is not JSON: %w", err)
+		return err
 	}
 	l.candidate.Data = graph.JSON(data)
 	return l.OutputSchema.Check(data)
-}
-
-var fenced = regexp.MustCompile("(?s)^```(?i:json)?(.*)```$")
-
-// parseReply reads a reply that is JSON alone, which models often put in a code fence.
-func parseReply(text string) (any, error) {
-	return graph.ParseJSON([]byte(fenced.ReplaceAllString(strings.TrimSpace(text), "$1")))
 }
 
 // considerTerminal judges the terminal call and then runs it, once the round's other calls have their replies.
@@ -71,15 +63,18 @@ func (l *loop) considerTerminal(ctx context.Context, terminal *call, calls []*ca
 		}
 	}
 
+	if len(l.admitted(terminal)) == 0 {
+		return "", nil
+	}
 	feedback, err := l.review(ctx)
 	if err != nil {
-		return "", l.refuseAll([]*call{terminal}, err)
+		return "", err
 	}
 	if feedback != "" {
 		l.refuse(terminal, nodes.Errorf("judge_rejected", "this call was not run. %s", feedback))
 		return "", nil
 	}
-	if err := l.runTogether(ctx, terminal); err != nil || !terminal.succeeded {
+	if err := l.runTogether(ctx, []*call{terminal}); err != nil || !terminal.succeeded {
 		return "", err
 	}
 	if !bytes.Equal(terminal.args, l.candidate.Data) {
@@ -101,6 +96,7 @@ func (l *loop) review(ctx context.Context) (feedback string, err error) {
 			return "", err
 		}
 		l.rejected[key], cause = l.verdict, "judge"
+		l.learn()
 	}
 	unmet := l.verdict.unmet()
 	feedback = "Your answer was rejected. It does not meet these criteria:\n- " + strings.Join(unmet, "\n- ") +
@@ -114,7 +110,7 @@ func (l *loop) review(ctx context.Context) (feedback string, err error) {
 // spendRewrite returns the stop if the limits allow no further candidate.
 func (l *loop) spendRewrite(cause, why, feedback string) error {
 	if l.counts.Rewrites >= l.MaxRetries {
-		return stopf(retriesExhausted, "no candidate was accepted, and max_retries (%d) allows no more rewrites. The last one: %s", l.MaxRetries, why)
+		return nodes.Errorf(retriesExhausted, "no candidate was accepted, and max_retries (%d) allows no more rewrites. The last one: %s", l.MaxRetries, why)
 	}
 	if l.lastRound() {
 		return l.spent()

@@ -18,50 +18,75 @@ const (
 	maxHits = 5
 )
 
-// searchTool is the agent's own, so no node offers it.
-var searchTool = nodes.Tool{
-	Name:        "tool_search",
-	Description: "Find tools by what they do, or by name. The best matches are defined in full from your next response on.",
-	Parameters: graph.MustSchema(`{"type":"object","required":["query"],` +
-		`"properties":{"query":{"type":"string","description":"A few words on what you need to do."}}}`),
-}
+// The agent's own tools, which no node offers.
+var (
+	searchTool = nodes.Tool{
+		Name:        "tool_search",
+		Description: "Find tools by what they do, or by name. The best matches are defined in full from your next response on.",
+		Parameters: graph.MustSchema(`{"type":"object","required":["query"],` +
+			`"properties":{"query":{"type":"string","description":"A few words on what you need to do."}}}`),
+	}
+	recallTool = nodes.Tool{
+		Name:        "recall_result",
+		Description: "Read again a tool result that was removed to save room.",
+		Parameters:  graph.MustSchema(`{"type":"object","required":["id"],"properties":{"id":{"type":"integer"}}}`),
+	}
+	rememberTool = nodes.Tool{
+		Name:        "remember",
+		Description: "Keep one fact or preference for later runs.",
+		Parameters: graph.MustSchema(`{"type":"object","required":["text"],"additionalProperties":false,` +
+			`"properties":{"text":{"type":"string","minLength":1,"maxLength":1000,"description":"One sentence that stands alone."}}}`),
+	}
+)
 
 // catalogue is an agent's tools, and which of them the model is shown in full.
 type catalogue struct {
-	tools  []nodes.Tool
 	byWire map[string]nodes.Tool
-	// wire maps a tool's name to the name that the model knows it by.
-	wire     map[string]string
-	discover bool
-	// shown holds wire names. Those from promotedFrom on were promoted, oldest first.
-	shown        []string
-	promotedFrom int
-	index        *index
+	// wire maps a node's tool to the name that the model knows it by. The agent's own keep their names.
+	wire map[string]string
+	// standing holds the tools that are always shown, and promoted the rest that are, oldest first.
+	standing, promoted []string
+	// hidden holds the tools that a search can find, and deferred their definitions.
+	hidden   []nodes.Tool
+	deferred []model.Tool
+	index    *index
 }
 
-func newCatalogue(tools []nodes.Tool, discoveryFirst *bool) (*catalogue, error) {
-	c := &catalogue{tools: tools, byWire: map[string]nodes.Tool{}, wire: map[string]string{}, discover: len(tools) >= discoverFrom}
+func newCatalogue(tools []nodes.Tool, discoveryFirst *bool, notes bool) (*catalogue, error) {
+	c := &catalogue{byWire: map[string]nodes.Tool{}, wire: map[string]string{}}
+	discover, names := len(tools) >= discoverFrom, []string{recallTool.Name}
 	if discoveryFirst != nil {
-		c.discover = *discoveryFirst
+		discover = *discoveryFirst
 	}
-	all := tools
-	if c.discover {
-		all = append([]nodes.Tool{searchTool}, tools...)
+	if discover {
+		c.show(searchTool)
 	}
-	names := make([]string, len(all))
-	for i, tool := range all {
-		names[i] = tool.Name
+	if notes {
+		c.show(rememberTool)
 	}
-	for i, wire := range model.WireNames(names) {
-		c.byWire[wire], c.wire[all[i].Name] = all[i], wire
-		if !c.discover || all[i].Terminal || all[i].Node == "" {
-			c.shown = append(c.shown, wire)
+	names = append(names, c.standing...)
+	for _, tool := range tools {
+		names = append(names, tool.Name)
+	}
+	for i, wire := range model.WireNames(names)[len(names)-len(tools):] {
+		tool := tools[i]
+		if c.byWire[wire], c.wire[tool.Name] = tool, wire; discover && !tool.Terminal {
+			c.hidden, c.deferred = append(c.hidden, tool), append(c.deferred, c.define(wire))
+		} else {
+			c.standing = append(c.standing, wire)
 		}
 	}
-	if c.promotedFrom = len(c.shown); len(c.shown) > model.MaxTools {
-		return nil, nodes.Errorf("too_many_tools", "a request can define %d tools, and this agent would send %d; turn discovery_first on", model.MaxTools, len(c.shown))
+	if len(c.standing) > model.MaxTools {
+		return nil, nodes.Errorf("too_many_tools", "a request can define %d tools, and this agent would send %d; turn discovery_first on", model.MaxTools, len(c.standing))
 	}
 	return c, nil
+}
+
+// show offers one of the agent's own tools from now on, if a request has room for it.
+func (c *catalogue) show(own nodes.Tool) {
+	if c.byWire[own.Name] = own; !slices.Contains(c.standing, own.Name) && len(c.standing) < model.MaxTools {
+		c.standing = append(c.standing, own.Name)
+	}
 }
 
 // find takes any connected tool, shown or not.
@@ -76,12 +101,25 @@ func (c *catalogue) find(wire string) (nodes.Tool, *nodes.Error) {
 	return nodes.Tool{Name: wire}, fault
 }
 
-func (c *catalogue) definitions() []model.Tool {
-	definitions := make([]model.Tool, len(c.shown))
-	for i, wire := range c.shown {
-		definitions[i] = model.Tool{Name: wire, Description: c.byWire[wire].Description, Parameters: parameters(c.byWire[wire])}
+// wireName also names a tool of an earlier turn that the agent no longer has.
+func (c *catalogue) wireName(name string) string {
+	if wire, ok := c.wire[name]; ok {
+		return wire
+	}
+	return model.WireNames([]string{name})[0]
+}
+
+// definitions lists what a request defines. At its limit, the oldest promoted tools give way.
+func (c *catalogue) definitions() (definitions []model.Tool) {
+	excess := max(len(c.standing)+len(c.promoted)-model.MaxTools, 0)
+	for _, wire := range slices.Concat(c.standing, c.promoted[excess:]) {
+		definitions = append(definitions, c.define(wire))
 	}
 	return definitions
+}
+
+func (c *catalogue) define(wire string) model.Tool {
+	return model.Tool{Name: wire, Description: c.byWire[wire].Description, Parameters: parameters(c.byWire[wire])}
 }
 
 func parameters(tool nodes.Tool) json.RawMessage {
@@ -91,25 +129,30 @@ func parameters(tool nodes.Tool) json.RawMessage {
 	return tool.Parameters.JSON()
 }
 
-// promote shows a tool in full. At a request's limit, the oldest promoted tool gives way.
-func (c *catalogue) promote(name string) {
-	if wire := c.wire[name]; !slices.Contains(c.shown, wire) {
-		if c.shown = append(c.shown, wire); len(c.shown) > model.MaxTools {
-			c.shown = slices.Delete(c.shown, c.promotedFrom, c.promotedFrom+1)
+// promote shows hidden tools in full, and returns the wire names of those that never were before.
+func (c *catalogue) promote(names ...string) (added []string) {
+	for _, name := range names {
+		wire := c.wire[name]
+		at := slices.Index(c.promoted, wire)
+		switch {
+		case slices.Contains(c.standing, wire):
+		case at < 0:
+			c.promoted, added = append(c.promoted, wire), append(added, wire)
+		case len(c.standing)+len(c.promoted)-at > model.MaxTools: // It had given way.
+			c.promoted = append(slices.Delete(c.promoted, at, at+1), wire)
 		}
 	}
+	return added
 }
 
 // brief names the tools that a search can find.
 func (c *catalogue) brief() string {
-	var names []string
-	for _, tool := range c.tools {
-		if c.discover && !tool.Terminal {
-			names = append(names, c.wire[tool.Name])
-		}
-	}
-	if len(names) == 0 {
+	if len(c.deferred) == 0 {
 		return ""
+	}
+	names := make([]string, len(c.deferred))
+	for i, tool := range c.deferred {
+		names[i] = tool.Name
 	}
 	return "You also have these tools. Use tool_search to get the definitions of those you need: " + strings.Join(names, ", ") + "."
 }
@@ -119,17 +162,16 @@ func (l *loop) search(c *call) {
 	var event searched
 	_ = json.Unmarshal(c.args, &event) // The arguments have passed the schema.
 	if l.tools.index == nil {
-		l.tools.index = newIndex(l.tools.tools)
+		l.tools.index = newIndex(l.tools.hidden, l.tools.wire)
 	}
 	event.Promoted = l.tools.index.search(event.Query, maxHits)
-	_ = json.Unmarshal(l.step.Emit(c.address, eventSearched, event), &event)
+	event = emit(l.step, c.address, eventSearched, event)
 
-	c.reply, c.succeeded = "No tool matches. Try other words, or a tool's name.", true
-	if len(event.Promoted) > 0 {
+	c.answer("No tool matches. Try other words, or a tool's name.")
+	if c.promotes = l.tools.promote(event.Promoted...); len(event.Promoted) > 0 {
 		c.reply = "These tools are now defined in full:"
 	}
 	for _, name := range event.Promoted {
-		l.tools.promote(name)
 		wire := l.tools.wire[name]
 		c.reply += "\n- " + wire + ": " + l.tools.byWire[wire].Description
 	}

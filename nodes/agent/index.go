@@ -14,11 +14,10 @@ import (
 	"tenon/nodes"
 )
 
-// BM25's usual constants, and how many times a word in a tool's name counts.
+// BM25's usual constants.
 const (
 	saturation   = 1.2
 	lengthWeight = 0.75
-	nameWeight   = 2
 )
 
 // index ranks tools against a query with BM25, over their names, descriptions and parameters.
@@ -30,11 +29,12 @@ type index struct {
 	meanLength float64
 }
 
-func newIndex(tools []nodes.Tool) *index {
+// newIndex is given the names that the model knows the tools by, which it may search for.
+func newIndex(tools []nodes.Tool, wire map[string]string) *index {
 	x := &index{postings: map[string]map[int]float64{}}
 	for i, tool := range tools {
 		schema, _ := graph.ParseJSON(parameters(tool))
-		words := terms(strings.Repeat(tool.Name+" ", nameWeight) + tool.Description + " " + prose(schema))
+		words := terms(tool.Name + " " + cmp.Or(wire[tool.Name], tool.Name) + " " + tool.Description + " " + prose(schema))
 		for _, term := range words {
 			if x.postings[term] == nil {
 				x.postings[term] = map[int]float64{}

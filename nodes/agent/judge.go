@@ -22,15 +22,6 @@ Reply with JSON alone, with each criterion's name as a key: {"<name>": {"reason"
 // judgeAsks is the first ask and the one repeat.
 const judgeAsks = 2
 
-// dossier is all that the judge sees. The conversation is no part of it.
-type dossier struct {
-	Instructions string            `json:"instructions,omitempty"`
-	Request      string            `json:"request"`
-	Evidence     []observation     `json:"evidence"`
-	Candidate    candidate         `json:"candidate"`
-	Criteria     map[string]string `json:"criteria"`
-}
-
 // score judges the candidate: rules in code, and the other criteria by the model.
 func (l *loop) score(ctx context.Context) (*verdict, error) {
 	marks, open := map[string]mark{}, map[string]string{}
@@ -41,7 +32,7 @@ func (l *loop) score(ctx context.Context) (*verdict, error) {
 		}
 		score, err := l.applyRule(c.Rule)
 		if err != nil {
-			return nil, stopf(judgeError, "the criterion %s could not be decided: %v", c.Name, err)
+			return nil, nodes.Errorf(judgeError, "the criterion %s could not be decided: %v", c.Name, err)
 		}
 		marks[c.Name] = mark{Name: c.Name, Score: score, Reason: cmp.Or(c.Description, c.Rule.String())}
 	}
@@ -90,17 +81,17 @@ func asScore(value any) (float64, bool) {
 
 // askJudge gets a mark for each criterion, which it is given as names and descriptions.
 func (l *loop) askJudge(ctx context.Context, criteria map[string]string) ([]mark, error) {
-	material := dossier{
-		Instructions: l.instructions, Request: l.request, Evidence: append([]observation{}, l.evidence...), Candidate: *l.candidate, Criteria: criteria,
-	}
 	names := slices.Sorted(maps.Keys(criteria))
 	request := model.Request{
 		System: judgeInstructions, OutputSchema: marksSchema(names),
-		Messages: []model.Message{{Role: model.RoleUser, Text: string(graph.JSON(material))}},
+		Messages: []model.Message{{Role: model.RoleUser, Text: l.dossier(ctx, criteria)}},
 	}
 	for ask := 1; ; ask++ {
 		address := fmt.Sprint(l.round, "/judge/", ask)
-		response, err := l.generate(ctx, address, nodes.ActJudge, cmp.Or(l.Judge.Model, l.Model), request)
+		response, err := l.generate(ctx, address, nodes.ModelCall{Act: nodes.ActJudge, Model: l.Judge.Model, Request: request})
+		if _, ok := errors.AsType[*model.Error](err); ok {
+			return nil, nodes.Errorf(judgeError, "the judge could not be asked: %v", err)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -110,7 +101,7 @@ func (l *loop) askJudge(ctx context.Context, criteria map[string]string) ([]mark
 		}
 		l.step.Emit(address, eventUnusable, unusable{Reason: err.Error()})
 		if ask == judgeAsks {
-			return nil, stopf(judgeError, "the judge gave no usable verdict, though asked twice: %v", err)
+			return nil, nodes.Errorf(judgeError, "the judge gave no usable verdict, though asked twice: %v", err)
 		}
 		request.Messages = append(request.Messages,
 			model.Message{Role: model.RoleAssistant, Text: cmp.Or(response.Text, "(nothing)"), Replay: response.Replay},
@@ -132,7 +123,7 @@ func readMarks(response model.Response, names []string) ([]mark, error) {
 	if response.Finish != model.Complete {
 		return nil, fmt.Errorf("the reply was %s", response.Finish)
 	}
-	reply, _ := parseReply(response.Text)
+	reply, _ := nodes.ParseReply(response.Text)
 	given, ok := reply.(map[string]any)
 	if !ok {
 		return nil, errors.New("the reply is not a JSON object")

@@ -4,19 +4,15 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 )
 
-// maxResultSize is how many bytes of one tool result a model reads.
-const maxResultSize = 32 << 10
-
-// systemPrompt adds to the author's instructions what only Tenon knows.
-func (l *loop) systemPrompt() string {
+// systemPrompt adds to the author's instructions what only Tenon knows. What varies most comes last.
+func (l *loop) systemPrompt(recalled string) string {
 	paragraphs := []string{l.instructions, l.tools.brief(), l.deliveryNote()}
 	if l.OutputSchema.IsSet() {
 		paragraphs = append(paragraphs, "Give your final answer as JSON alone, matching this JSON Schema: "+string(l.OutputSchema.JSON()))
 	}
-	return strings.Join(slices.DeleteFunc(paragraphs, func(p string) bool { return p == "" }), "\n\n")
+	return strings.Join(slices.DeleteFunc(append(paragraphs, recalled), func(p string) bool { return p == "" }), "\n\n")
 }
 
 // deliveryNote names the outputs by kind and label. Their settings stay hidden,
@@ -34,16 +30,4 @@ func (l *loop) deliveryNote() string {
 		return ""
 	}
 	return "After you finish, delivery is automatic through these outputs: " + strings.Join(outputs, ", ") + ". You need not, and cannot, trigger them."
-}
-
-// cut shortens a tool result, and says that it did.
-func cut(text string) string {
-	if len(text) <= maxResultSize {
-		return text
-	}
-	end := maxResultSize
-	for end > 0 && !utf8.RuneStart(text[end]) {
-		end--
-	}
-	return fmt.Sprintf("%s\n[Cut: only the first %d of this result's %d bytes are shown.]", text[:end], end, len(text))
 }

@@ -2,7 +2,9 @@ package agent
 
 import (
 	"encoding/json"
+	"slices"
 
+	"tenon/nodes"
 	"tenon/nodes/model"
 )
 
@@ -17,11 +19,24 @@ const (
 	maxIterations    = "max_iterations"
 	retriesExhausted = "retries_exhausted"
 	timeout          = "timeout"
-	providerError    = "provider_error"
+	policyBlocked    = "policy_blocked"
 	judgeError       = "judge_error"
 	truncated        = "truncated"
 	refused          = "refused"
 )
+
+var stops = []string{
+	maxIterations, retriesExhausted, timeout, policyBlocked, judgeError, truncated, refused,
+	nodes.ProviderError, nodes.BudgetExceeded, nodes.UnknownPrice,
+}
+
+// asStop returns the stop that err is, or nil if it is a wait or some other failure.
+func asStop(err error) *nodes.Error {
+	if e := nodes.AsError(err); slices.Contains(stops, e.Code) {
+		return e
+	}
+	return nil
+}
 
 // A candidate is a response that could be the answer: its text, or a terminal call.
 type candidate struct {
@@ -36,7 +51,7 @@ type counts struct {
 	Rewrites int `json:"rewrites"`
 	// ProviderRetries counts failed attempts that were made again, the judge's too.
 	ProviderRetries int `json:"provider_retries"`
-	// ToolCalls counts calls that ran. Searches and refused calls did not.
+	// ToolCalls counts calls that ran. The agent's own tools and refused calls are not among them.
 	ToolCalls int `json:"tool_calls"`
 }
 

@@ -50,7 +50,7 @@ func TestDiscoveryFirstHasThreeStates(t *testing.T) {
 		if problems := graph.Decode(tree, &s); problems != nil {
 			t.Fatal(problems)
 		}
-		tools, _ := newCatalogue(numbered(c.tools), s.DiscoveryFirst)
+		tools, _ := newCatalogue(numbered(c.tools), s.DiscoveryFirst, false)
 		if shown := tools.definitions(); len(shown) != c.shown || (shown[0].Name == "tool_search") != (c.shown == 1) {
 			t.Errorf("%s with %d tools shows %d, starting with %s", c.written, c.tools, len(shown), shown[0].Name)
 		}
@@ -59,10 +59,10 @@ func TestDiscoveryFirstHasThreeStates(t *testing.T) {
 
 func TestARequestNeverHasTooManyTools(t *testing.T) {
 	many := numbered(model.MaxTools + 10)
-	if _, err := newCatalogue(many, new(false)); err == nil || !strings.Contains(err.Error(), "turn discovery_first on") {
+	if _, err := newCatalogue(many, new(false), false); err == nil || !strings.Contains(err.Error(), "turn discovery_first on") {
 		t.Errorf("got %v", err)
 	}
-	c, _ := newCatalogue(many, nil)
+	c, _ := newCatalogue(many, nil, false)
 	for _, tool := range many {
 		c.promote(tool.Name)
 	}
@@ -78,7 +78,7 @@ func TestSearch(t *testing.T) {
 		{Name: "locate", Description: "Find a thing.", Parameters: graph.MustSchema(`{"properties": {"postcode": {"description": "Of the delivery."}}}`)},
 		{Name: "refund", Description: "주문을 환불합니다."},
 		{Name: "stock", Description: "商品の在庫を確認します。"},
-	})
+	}, nil)
 	for query, want := range map[string]string{
 		"unpaid invoice": "list_invoices", "SHIPMENTS": "createShipment", "postcode": "locate", "deliveries": "locate", "환불은 어떻게": "refund", "在庫": "stock",
 	} {
@@ -92,7 +92,7 @@ func TestSearch(t *testing.T) {
 }
 
 func TestALongResultIsCutWithAMark(t *testing.T) {
-	got := cut(strings.Repeat("한", maxResultSize))
+	got := cut(strings.Repeat("한", maxResultSize), maxResultSize)
 	if !utf8.ValidString(got) || len(got) > maxResultSize+100 || !strings.HasSuffix(got, "98304 bytes are shown.]") {
 		t.Errorf("got %d bytes, ending in %q", len(got), got[len(got)-80:])
 	}

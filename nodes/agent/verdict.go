@@ -3,14 +3,17 @@ package agent
 import (
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 
 	"tenon/graph"
+	"tenon/nodes"
 )
 
 type judge struct {
-	Criteria  []criterion `json:"criteria" required:"true" help:"What a candidate is scored on."`
-	Threshold float64     `json:"threshold" default:"0.7" min:"0" max:"1" help:"The weighted mean that a candidate must reach."`
-	Model     modelName   `json:"model" kind:"model" help:"The judge's model. Unset, it is the agent's."`
+	Criteria  []criterion     `json:"criteria" required:"true" help:"What a candidate is scored on."`
+	Threshold float64         `json:"threshold" default:"0.7" min:"0" max:"1" help:"The weighted mean that a candidate must reach."`
+	Model     nodes.ModelName `json:"model" kind:"model" help:"The judge's model. Unset, it is the agent's."`
 }
 
 type criterion struct {
@@ -22,16 +25,16 @@ type criterion struct {
 }
 
 func (j *judge) addTo(shape *graph.Shape) {
-	j.Model.addTo(shape, "judge.model")
+	j.Model.AddTo(shape, "judge.model")
 	names, weight := map[string]bool{}, 0.0
 	for i, c := range j.Criteria {
 		if c.Name != "" && names[c.Name] {
-			shape.Problems = append(shape.Problems, invalid(fmt.Sprintf("judge.criteria[%d].name", i), "two criteria are named %.80q", c.Name))
+			shape.Invalid(fmt.Sprintf("judge.criteria[%d].name", i), "two criteria are named %.80q", c.Name)
 		}
 		names[c.Name], weight = true, weight+c.Weight
 	}
 	if weight == 0 {
-		shape.Problems = append(shape.Problems, invalid("judge.criteria", "a judge needs at least one criterion with a weight above 0"))
+		shape.Invalid("judge.criteria", "a judge needs at least one criterion with a weight above 0")
 	}
 }
 
@@ -73,4 +76,9 @@ func (v *verdict) unmet() (lines []string) {
 		}
 	}
 	return lines
+}
+
+// explained reports whether the judge gave a reason for any unmet criterion.
+func (v *verdict) explained() bool {
+	return slices.ContainsFunc(v.Criteria, func(m mark) bool { return m.Score < v.Threshold && strings.TrimSpace(m.Reason) != "" })
 }

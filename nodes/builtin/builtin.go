@@ -16,6 +16,7 @@ func Registry() nodes.Registry {
 		agent.Type,
 		flow.Transform,
 		flow.Switch,
+		flow.Classify,
 		tool.HTTP,
 		output.Response,
 		output.Webhook,

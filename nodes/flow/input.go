@@ -1,5 +1,5 @@
 // Package flow holds the nodes that start a run, shape its data and steer it.
-// None of them leaves the process.
+// None of them has a side effect.
 package flow
 
 import (

@@ -3,7 +3,6 @@ package flow
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"tenon/graph"
 	"tenon/nodes"
@@ -30,18 +29,9 @@ type switchCase struct {
 
 func (n *switchNode) Shape() (shape graph.Shape) {
 	for i, c := range n.Cases {
-		switch {
-		case c.Port == "" || c.Port == defaultPort || slices.Contains(shape.Ports, c.Port):
-		case c.Port == graph.ErrorPort || !graph.ValidName(c.Port):
-			shape.Problems = append(shape.Problems, graph.Problem{
-				Code: "invalid_name", Field: fmt.Sprintf("cases[%d].port", i),
-				Message: fmt.Sprintf("%.80q cannot name a port: use letters, digits, - and _, and not error, which every node has", c.Port),
-			})
-		default:
-			shape.Ports = append(shape.Ports, c.Port)
-		}
+		shape.AddPort(fmt.Sprintf("cases[%d].port", i), c.Port)
 	}
-	shape.Ports = append(shape.Ports, defaultPort)
+	shape.AddPort("", defaultPort)
 	return shape
 }
 

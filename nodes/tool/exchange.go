@@ -3,7 +3,6 @@ package tool
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"net/url"
 	"slices"
@@ -44,7 +43,8 @@ type prepared struct {
 
 // Shape returns what every node that makes this exchange has in its shape.
 func (x Exchange) Shape() graph.Shape {
-	shape := graph.Shape{Summary: x.Method + " " + x.URL.String(), Problems: x.problems()}
+	shape := graph.Shape{Summary: x.Method + " " + x.URL.String()}
+	x.check(&shape)
 	if x.Connection != "" {
 		shape.Connections = []graph.Use{{Connection: x.Connection, Purpose: string(nodes.ForHTTP)}}
 	}
@@ -61,22 +61,18 @@ func (x Exchange) Shape() graph.Shape {
 	return shape
 }
 
-func (x Exchange) problems() (problems graph.Problems) {
-	invalid := func(field, format string, args ...any) {
-		problems = append(problems, graph.Problem{Code: "invalid_value", Field: field, Message: fmt.Sprintf(format, args...)})
-	}
+func (x Exchange) check(shape *graph.Shape) {
 	if strings.HasPrefix(strings.Join(strings.Fields(x.Body.LeadingText()), ""), `{"`) {
-		invalid("body", "body is text that looks like JSON, and would be sent as one string; write it as an object, without the outer quotes")
+		shape.Invalid("body", "body is text that looks like JSON, and would be sent as one string; write it as an object, without the outer quotes")
 	}
 	for _, name := range slices.Sorted(maps.Keys(x.Headers)) {
 		switch field, value := "headers."+name, x.Headers[name].LeadingText(); {
 		case !httpguts.ValidHeaderFieldName(name):
-			invalid(field, "%.80q cannot name a header", name)
+			shape.Invalid(field, "%.80q cannot name a header", name)
 		case strings.EqualFold(name, "Content-Type") && x.Body.IsSet() && value != "" && !strings.Contains(strings.ToLower(value), "json"):
-			invalid(field, "body is sent as JSON, so its Content-Type cannot be %.80q", value)
+			shape.Invalid(field, "body is sent as JSON, so its Content-Type cannot be %.80q", value)
 		}
 	}
-	return problems
 }
 
 // Policy implements nodes.Action.

@@ -41,9 +41,7 @@ func (n *httpNode) Shape() graph.Shape {
 	shape := n.exchange().Shape()
 	shape.Tool = n.ToolShape()
 	if n.Body.IsSet() && n.bodiless() {
-		shape.Problems = append(shape.Problems, graph.Problem{
-			Code: "invalid_value", Field: "body", Message: "a " + n.Method + " request has no body; set method, or use query",
-		})
+		shape.Invalid("body", "a %s request has no body; set method, or use query", n.Method)
 	}
 	return shape
 }

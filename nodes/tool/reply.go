@@ -49,27 +49,8 @@ func readReply(response *http.Response, conn nodes.Connection) (reply, error) {
 	// Many servers send JSON under another type, but plain text such as 007 or true must stay text.
 	if strings.HasSuffix(mediaType, "json") || strings.IndexAny(strings.TrimSpace(text), "{[") == 0 {
 		if parsed, err := graph.ParseJSON([]byte(text)); err == nil {
-			r.Body = mask(parsed, conn)
+			r.Body = graph.MapText(parsed, conn.Mask) // JSON can spell one secret in many ways.
 		}
 	}
 	return r, nil
-}
-
-// mask works on parsed data, since JSON can spell one secret in many ways.
-func mask(v any, conn nodes.Connection) any {
-	switch v := v.(type) {
-	case string:
-		return conn.Mask(v)
-	case []any:
-		for i, item := range v {
-			v[i] = mask(item, conn)
-		}
-	case map[string]any:
-		masked := make(map[string]any, len(v))
-		for key, field := range v {
-			masked[conn.Mask(key)] = mask(field, conn)
-		}
-		return masked
-	}
-	return v
 }

@@ -68,7 +68,7 @@ cases:
 
   - name: a wait past the timeout is not waited for
     models: {clerk: [{error: {status: 429, retry_after: 1h}}]}
-    expect: {error: {code: provider_error}, that: [run.error.message contains "past the agent's timeout"]}
+    expect: {error: {code: provider_error}, that: [run.error.message contains "past the node's timeout"]}
 
   - name: a retry after a write repeats only the model call
     models: {clerk: [{calls: [&hold {tool: reserve, args: {id: 1}}]}, {error: {status: 500}}, {text: Reserved.}]}

@@ -1,0 +1,204 @@
+package agent
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tenon/graph"
+	"tenon/nodes"
+	"tenon/nodes/model"
+)
+
+// The points of a round where guards stand.
+const (
+	beforeModel = "before_model"
+	afterModel  = "after_model"
+	beforeTool  = "before_tool"
+	roundEnd    = "round_end"
+)
+
+// withheld is the Finish of a response that a guard blocked. Its text is the reason, and the journal has no more of it.
+const withheld model.Finish = "withheld"
+
+type guard struct {
+	At      string        `json:"at" required:"true" enum:"before_model,after_model,before_tool,round_end" help:"What it checks: text on its way to a model, a response, a call's arguments, or a round's results and candidate."`
+	When    graph.Expr    `json:"when" sees:"text call counts" help:"Blocks if true. It reads text, counts, and before a tool call.tool and call.args."`
+	Pattern graph.Pattern `json:"pattern" help:"A regular expression to look for."`
+	PII     []string      `json:"pii" enum:"email,phone,card,iban,ssn" help:"Kinds of personal data to look for."`
+	Action  string        `json:"action" enum:"block,redact" default:"block" help:"block ends the agent with policy_blocked. redact replaces what was found."`
+	Message string        `json:"message" help:"The error's message, or what stands in for redacted text."`
+}
+
+func (g guard) addTo(shape *graph.Shape, field string) {
+	tests := slices.DeleteFunc([]bool{g.When.IsSet(), g.Pattern.Regexp != nil, len(g.PII) > 0}, func(set bool) bool { return !set })
+	switch {
+	case len(tests) != 1:
+		shape.Invalid(field, "a guard has exactly one of when, pattern and pii")
+	case g.When.IsSet() && g.Action == "redact":
+		shape.Invalid(field+".action", "when finds no text to redact; use pattern or pii, or the action block")
+	}
+}
+
+// scrub replaces what the guard looks for. In JSON it looks inside each value too, where escapes cannot hide it.
+func (g guard) scrub(text string) string {
+	if strings.IndexAny(text, "{[") == 0 {
+		if data, err := graph.ParseJSON([]byte(text)); err == nil {
+			if before, after := graph.AsText(data), graph.AsText(graph.MapText(data, g.replace)); after != before {
+				text = after
+			}
+		}
+	}
+	return g.replace(text)
+}
+
+func (g guard) replace(text string) string {
+	mark := "[redacted]"
+	if g.Action == "redact" {
+		mark = cmp.Or(g.Message, mark)
+	}
+	if g.Pattern.Regexp != nil {
+		return g.Pattern.ReplaceAllLiteralString(text, mark)
+	}
+	for _, d := range detectors {
+		if slices.Contains(g.PII, d.kind) {
+			text = d.pattern.ReplaceAllStringFunc(text, func(match string) string {
+				if d.confirm == nil || d.confirm(match) {
+					return mark
+				}
+				return match
+			})
+		}
+	}
+	return text
+}
+
+func (l *loop) guarded(point string) bool {
+	return slices.ContainsFunc(l.Guards, func(g guard) bool { return g.At == point })
+}
+
+// screen applies a point's guards in order, redacting the texts in place. It returns why one blocks, or "".
+// c is the call, before a tool.
+func (l *loop) screen(point, address string, c *call, texts ...*string) (blocks string) {
+	for i, g := range l.Guards {
+		if g.At != point {
+			continue
+		}
+		why := cmp.Or(g.Message, fmt.Sprintf("guards[%d] blocked it at %s", i, point))
+		if g.When.IsSet() {
+			if holds, err := g.When.Bool(l.guardEnv(c, texts)); err != nil {
+				return fmt.Sprintf("a guard could not be decided, so it blocks: %v", err)
+			} else if holds {
+				return why
+			}
+			continue
+		}
+		for _, text := range texts {
+			scrubbed := g.scrub(*text)
+			if scrubbed == *text {
+				continue
+			}
+			if g.Action == "block" {
+				return why
+			}
+			*text = scrubbed
+			l.step.Emit(fmt.Sprint(address, "/", point, "/", i), eventRedacted, guarding{At: point})
+		}
+	}
+	return ""
+}
+
+func (l *loop) guardEnv(c *call, texts []*string) graph.Env {
+	var all []string
+	for _, text := range texts {
+		if *text != "" {
+			all = append(all, *text)
+		}
+	}
+	tally, _ := graph.ParseJSON(graph.JSON(l.counts))
+	env := l.step.Env().With("text", strings.Join(all, "\n")).With("counts", tally).With("call", nil)
+	if c != nil {
+		args, _ := graph.ParseJSON([]byte(*texts[0]))
+		env = env.With("call", map[string]any{"tool": c.tool.Name, "args": args})
+	}
+	return env
+}
+
+// guard is screen, with a block as the agent's stop.
+func (l *loop) guard(point, address string, c *call, texts ...*string) error {
+	if why := l.screen(point, address, c, texts...); why != "" {
+		return l.blocked(point, address, why)
+	}
+	return nil
+}
+
+func (l *loop) blocked(point, address, why string) error {
+	l.candidate, l.verdict = nil, nil // What was blocked must not reach an error branch.
+	l.step.Emit(address, eventBlocked, guarding{At: point, Message: why})
+	return nodes.Errorf(policyBlocked, "%s", why)
+}
+
+// mask hides what the guards at these points look for, whatever their action. It is for text
+// that is stored, recalled or shown to the judge, where a block would come too late or never end.
+func (l *loop) mask(text string, points ...string) string {
+	for _, g := range l.Guards {
+		if slices.Contains(points, g.At) {
+			text = g.scrub(text)
+		}
+	}
+	return text
+}
+
+// responseScreen is nil unless there is an after_model guard.
+func (l *loop) responseScreen() func(model.Response) model.Response {
+	if !l.guarded(afterModel) {
+		return nil
+	}
+	return func(r model.Response) model.Response {
+		before := string(graph.JSON(r))
+		r.Calls = slices.Clone(r.Calls)
+		texts := []*string{&r.Text}
+		for i := range r.Calls {
+			texts = append(texts, &r.Calls[i].Args)
+		}
+		if why := l.screen(afterModel, l.round, nil, texts...); why != "" {
+			return model.Response{Finish: withheld, Text: why, Usage: r.Usage}
+		}
+		// Reasoning is no answer, so it blocks nothing. But viewers see it, and the replay repeats it all.
+		if r.Reasoning = l.mask(r.Reasoning, afterModel); string(graph.JSON(r)) != before {
+			r.Replay = nil
+		}
+		return r
+	}
+}
+
+// guardCall returns the arguments to use. A redaction that breaks the schema is a fault, for the model to hear.
+func (l *loop) guardCall(c *call, address string, args json.RawMessage) (_ json.RawMessage, fault *nodes.Error, err error) {
+	text := string(args)
+	if err := l.guard(beforeTool, address, c, &text); err != nil || text == string(args) {
+		return args, nil, err
+	}
+	args, fault = checkArgs(c.tool, text)
+	return args, fault, nil
+}
+
+// endRound guards the round's results, and its candidate.
+func (l *loop) endRound(calls []*call) error {
+	var texts []*string
+	for _, c := range calls {
+		texts = append(texts, &c.reply)
+	}
+	if l.candidate == nil {
+		return l.guard(roundEnd, l.round, nil, texts...)
+	}
+	before := l.candidate.Text
+	if err := l.guard(roundEnd, l.round, nil, append(texts, &l.candidate.Text)...); err != nil || l.candidate.Text == before {
+		return err
+	}
+	if l.candidate.Data = nil; len(calls) == 0 && l.parseAnswer() != nil {
+		return l.blocked(roundEnd, l.round, "once redacted, the answer does not match output_schema")
+	}
+	return nil
+}
