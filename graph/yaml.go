@@ -3,21 +3,19 @@ package graph
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"regexp"
-	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 )
 
 var (
 	// decimal is what counts as a number. The rest stays text, so that 007 and 1_000 lose nothing.
 	decimal = regexp.MustCompile(`^-?((0|[1-9]\d*)(\.\d+)?|\.\d+)([eE][-+]?\d+)?$`)
-	// yamlError is how the parser words an error. It leaves the line out if it is the first.
-	yamlError = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
 	// bareTemplate is a value that starts with {{, which YAML reads as an object in an object.
-	bareTemplate = regexp.MustCompile(`(?m)^[\s-]*(?:[^\s"':#]+:)?[ \t]+\{\{`)
+	bareTemplate = regexp.MustCompile(`^[^"']*[:-][ \t]+\{\{`)
 )
 
 const quoteTemplates = `a value that starts with {{ needs quotes around it: "{{ … }}"`
@@ -45,24 +43,27 @@ func readYAML(text []byte) (*Tree, *Problem) {
 	}
 }
 
+// yamlProblem adds a hint for each of the commonest slips.
 func yamlProblem(text []byte, err error) *Problem {
-	parts := yamlError.FindStringSubmatch(err.Error())
-	line, _ := strconv.Atoi(parts[1])
-	message := parts[2]
-	switch at := bareTemplate.FindIndex(text); {
-	case strings.Contains(message, "max depth"):
-		return tooDeep(max(line, 1))
-	case strings.HasPrefix(message, "did not find expected key") && at != nil:
-		return syntax(1+bytes.Count(text[:at[1]], []byte("\n")), quoteTemplates)
-	case strings.HasPrefix(message, "did not find expected"):
-		// The parser names the line before the start of what it was reading, not the fault's own.
-		return syntax(line+1, "%s in what starts on this line; check its indentation, brackets and quotes", message)
+	fault, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return syntax(1, "%v", err)
+	}
+	line, message := max(fault.Mark.Line, 1), fault.Message
+	lines := bytes.Split(text, []byte("\n"))
+	switch {
+	case strings.Contains(message, "depth"):
+		return tooDeep(line)
+	case line <= len(lines) && bareTemplate.Match(lines[line-1]):
+		message = quoteTemplates
 	case strings.HasPrefix(message, "mapping values are not allowed"):
 		message += `; text that holds ": " needs quotes, and keys must line up`
 	case strings.Contains(message, "cannot start any token"):
 		message += "; indent with spaces, not tabs, and put text that starts with @, % or ` in quotes"
+	case fault.ContextMark.Line > 0 && fault.ContextMark.Line != line:
+		message += fmt.Sprintf(" %s that starts on line %d", fault.ContextMsg, fault.ContextMark.Line)
 	}
-	return syntax(max(line, 1), "%s", message)
+	return syntax(line, "%s", message)
 }
 
 type yamlReader struct {

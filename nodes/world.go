@@ -15,6 +15,8 @@ type World interface {
 	Now() time.Time
 	// Sleep returns early only with the context's error.
 	Sleep(ctx context.Context, d time.Duration) error
+	// Go starts a node. A test's world runs it to its end, so that branches always take turns in one order.
+	Go(task func())
 	// Parallel returns when all tasks have. A scripted world runs them in order.
 	Parallel(tasks []func())
 	// Connection finds a connection that can be used for the purpose. Its error is an *Error.

@@ -76,6 +76,8 @@ func (*live) Sleep(ctx context.Context, d time.Duration) error {
 	}
 }
 
+func (*live) Go(task func()) { go task() }
+
 func (*live) Parallel(tasks []func()) {
 	if len(tasks) == 1 {
 		tasks[0]()

@@ -12,7 +12,7 @@ import (
 	"tenon/nodes"
 )
 
-// A scope runs the nodes of one plan by the flow rule, each in its own goroutine.
+// A scope runs the nodes of one plan by the flow rule.
 type scope struct {
 	x    *execution
 	plan *graph.Plan
@@ -29,7 +29,7 @@ type scope struct {
 	input  func() (any, error)
 }
 
-// An ending is a node's goroutine returning. Unless it was suspended, the journal has its outcome.
+// An ending is a node returning. Unless it was suspended, the journal has its outcome.
 type ending struct {
 	node      *graph.Node
 	suspended bool
@@ -39,7 +39,7 @@ type ending struct {
 
 func newScope(x *execution, plan *graph.Plan, input json.RawMessage) *scope {
 	return &scope{
-		x: x, plan: plan, flow: newFlow(plan.Entry), endings: make(chan ending),
+		x: x, plan: plan, flow: newFlow(plan.Entry), endings: make(chan ending, len(plan.Steps)),
 		input: sync.OnceValues(func() (any, error) { return graph.ParseJSON(input) }),
 	}
 }
@@ -125,7 +125,7 @@ func (s *scope) start(ctx context.Context, n *graph.Node) {
 	}
 	step := &step{scope: s, node: n, address: n.ID, startedAt: s.x.record(eventNodeStarted, n.ID, n.ID, nil).At}
 	s.running++
-	go func() {
+	s.x.world.Go(func() {
 		result, port, err := step.run(ctx)
 		switch end.suspended = errors.Is(err, nodes.ErrSuspended); {
 		case end.suspended:
@@ -135,7 +135,7 @@ func (s *scope) start(ctx context.Context, n *graph.Node) {
 			s.x.record(eventNodeFinished, n.ID, n.ID, nodeEnd{Result: result, Port: port, Owner: step.owner})
 		}
 		s.endings <- end
-	}()
+	})
 }
 
 // env gathers what a node's expressions can read.

@@ -128,7 +128,7 @@ func (l *loop) act(ctx context.Context, response model.Response, calls []*call) 
 	terminal := firstTerminal(calls)
 	switch decide(facts{finish: response.Finish, calls: len(calls) > 0, terminal: terminal != nil, last: l.lastRound()}) {
 	case stopTruncated:
-		return "", nodes.Errorf(truncated, "the response was cut off at a token limit; raise max_output_tokens, or ask for less")
+		return "", nodes.Errorf(truncated, "the response was cut off by max_output_tokens or by the model's own limits; allow more, or ask for less")
 	case stopRefused:
 		return "", nodes.Errorf(refused, "the model refused the request")
 	case stopSpent:

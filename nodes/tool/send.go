@@ -77,7 +77,7 @@ func (x Exchange) authorize(request *http.Request, body []byte, attempt nodes.At
 	if conn.BaseURL != "" || conn.APIKey != "" {
 		if base, err := url.Parse(conn.BaseURL); err != nil || nodes.Origin(base) != nodes.Origin(request.URL) {
 			return &nodes.Failure{Refused: true, Cause: nodes.Errorf("wrong_origin",
-				"the connection %q is for %s, so nothing was sent to %s", x.Connection, conn.BaseURL, nodes.Origin(request.URL))}
+				"nothing was sent to %s, which is not the origin of the connection %q", nodes.Origin(request.URL), x.Connection)}
 		}
 	}
 	if conn.APIKey != "" {
