@@ -22,9 +22,9 @@ type Connections struct {
 	store *store.Store
 	file  connectionSet
 
-	// known is the file's and the stored together, so that a model call reads no
-	// database. It is nil until first needed, and after each change.
-	known atomic.Pointer[connectionSet]
+	// known is the file's and the stored together, so that a model call decrypts
+	// nothing. It is nil until first needed, and on SQLite after each change.
+	known atomic.Pointer[loadedConnections]
 	// changing orders loads, saves and deletes.
 	changing sync.Mutex
 }
@@ -41,6 +41,12 @@ type ConnectionInfo struct {
 }
 
 type connectionSet map[string]knownConnection
+
+// loadedConnections are the connections at one of the store's revisions.
+type loadedConnections struct {
+	set      connectionSet
+	revision string
+}
 
 type knownConnection struct {
 	conn nodes.Connection
@@ -105,14 +111,27 @@ func (c *Connections) List(ctx context.Context) ([]ConnectionInfo, error) {
 	return infos, err
 }
 
+// all asks a shared database for its revision each time, so that a change made by another process holds at once.
 func (c *Connections) all(ctx context.Context) (connectionSet, error) {
-	if known := c.known.Load(); known != nil {
-		return *known, nil
+	known := c.known.Load()
+	if known != nil && !c.store.Shared() {
+		return known.set, nil
 	}
+	revision, err := c.store.ConnectionsRevision(ctx)
+	switch {
+	case known != nil && (err == nil && revision == known.revision || errors.Is(err, store.ErrUnavailable)): // An outage fails no node.
+		return known.set, nil
+	case err != nil:
+		return nil, fmt.Errorf("reading the connections: %w", err)
+	}
+	return c.load(ctx, revision)
+}
+
+func (c *Connections) load(ctx context.Context, revision string) (connectionSet, error) {
 	c.changing.Lock()
 	defer c.changing.Unlock()
-	if known := c.known.Load(); known != nil {
-		return *known, nil
+	if known := c.known.Load(); known != nil && known.revision == revision {
+		return known.set, nil
 	}
 	names, err := c.store.ConnectionNames(ctx)
 	if err != nil {
@@ -121,6 +140,9 @@ func (c *Connections) all(ctx context.Context) (connectionSet, error) {
 	known := connectionSet{}
 	for _, name := range names {
 		conn, err := c.stored(ctx, name)
+		if errors.Is(err, store.ErrNotFound) { // Another process has just deleted it.
+			continue
+		}
 		problem := ""
 		if errors.Is(err, store.ErrWrongKey) {
 			problem = wrongKeyProblem
@@ -130,7 +152,7 @@ func (c *Connections) all(ctx context.Context) (connectionSet, error) {
 		known[name] = c.describe(name, "stored", conn, conn, problem)
 	}
 	maps.Copy(known, c.file)
-	c.known.Store(&known)
+	c.known.Store(&loadedConnections{known, revision})
 	return known, nil
 }
 
@@ -174,7 +196,7 @@ func (c *Connections) Save(ctx context.Context, name string, conn nodes.Connecti
 	case old.Type == conn.Type && old.BaseURL == conn.BaseURL:
 		conn.APIKey, conn.SigningSecret = cmp.Or(conn.APIKey, old.APIKey), cmp.Or(conn.SigningSecret, old.SigningSecret)
 	}
-	defer c.known.Store(nil)
+	defer c.forget()
 	return c.store.SaveConnection(ctx, name, graph.JSON(conn))
 }
 
@@ -185,12 +207,19 @@ func (c *Connections) Delete(ctx context.Context, name string) error {
 	}
 	c.changing.Lock()
 	defer c.changing.Unlock()
-	defer c.known.Store(nil)
+	defer c.forget()
 	err := c.store.DeleteConnection(ctx, name)
 	if errors.Is(err, store.ErrNotFound) {
 		return nodes.Errorf("not_found", "there is no connection %q", name)
 	}
 	return err
+}
+
+// forget follows a change made here. On a shared database the revision shows it, and what is known must outlast an outage.
+func (c *Connections) forget() {
+	if !c.store.Shared() {
+		c.known.Store(nil)
+	}
 }
 
 func (c *Connections) refuseFile(name string) error {

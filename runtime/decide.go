@@ -18,7 +18,7 @@ func (e *Engine) Decide(ctx context.Context, runID string, d Decision, by string
 		return err
 	}
 	decided := nodes.Errorf("already_decided", "this has already been decided")
-	q := fold(s.events).question(d.ID)
+	q := e.foldOnto(fold(nil), runID, s.events).question(d.ID)
 	switch {
 	case d.ID != cancelKey && slices.ContainsFunc(s.inbox, func(m store.Message) bool { return m.Key == d.ID }):
 		return decided
@@ -61,11 +61,17 @@ func (e *Engine) post(ctx context.Context, runID, key string, message answer) er
 	if err != nil {
 		return orNotFound(err, runID)
 	}
+	e.posted(runID)
+	e.tell(noticePosted, runID)
+	return nil
+}
+
+// posted tells a run's holder and viewers in this process of a new message.
+func (e *Engine) posted(runID string) {
 	if x := e.holder(runID); x != nil {
 		x.poke()
 	}
 	e.viewers.changed(runID)
-	return nil
 }
 
 func runEnded() error { return nodes.Errorf("run_ended", "the run has ended, or is stopping") }

@@ -22,10 +22,10 @@ import (
 )
 
 const (
-	defaultLease = 15 * time.Second
-	// maxHeld is how many runs one process executes at once. The rest stay queued.
-	maxHeld     = 10_000
-	cachedPlans = 256
+	defaultLease      = 15 * time.Second
+	defaultMaxRunning = 5_000
+	defaultMaxQueued  = 10_000
+	cachedPlans       = 256
 )
 
 // Config is what an Engine is made of.
@@ -38,7 +38,11 @@ type Config struct {
 	Scripted func(script []byte, decisions []Decided) (nodes.World, error)
 	// Lease is how long a run stays with a worker that has gone silent. It is 15s if unset.
 	Lease time.Duration
-	Log   *slog.Logger
+	// MaxRunning is how many runs this engine executes at once. The rest stay queued.
+	MaxRunning int
+	// MaxQueued is how many queued runs a graph may have before new ones are refused as queue_full.
+	MaxQueued int
+	Log       *slog.Logger
 }
 
 // Decided is a decision that was made, and the node that had asked.
@@ -49,31 +53,36 @@ type Decided struct {
 
 // Engine starts, advances and reads runs. What it refuses is a *nodes.Error; any other error is internal.
 type Engine struct {
-	store    *store.Store
-	types    nodes.Registry
-	world    nodes.World
-	scripted func([]byte, []Decided) (nodes.World, error)
-	lease    time.Duration
-	log      *slog.Logger
+	store     *store.Store
+	types     nodes.Registry
+	world     nodes.World
+	scripted  func([]byte, []Decided) (nodes.World, error)
+	lease     time.Duration
+	log       *slog.Logger
+	maxQueued int
+	// poll is how often it looks for what no job or notice has told it of.
+	poll time.Duration
 
 	plans   *lru.Cache[string, *graph.Plan]
 	viewers viewers
-	slots   chan struct{}
+	relays  relays
+	slots   slots
+	depths  depths
 
 	mu   sync.Mutex
 	held map[string]*execution
-	// serving is Serve's context once it takes runs, and spawned counts those that it must wait for.
-	serving context.Context
-	spawned sync.WaitGroup
 }
 
 // New returns an engine that does nothing until it is called.
 func New(c Config) *Engine {
 	plans, _ := lru.New[string, *graph.Plan](cachedPlans) // It fails only for a size under 1.
+	lease := cmp.Or(c.Lease, defaultLease)
 	return &Engine{
 		store: c.Store, types: c.Types, world: c.World, scripted: c.Scripted,
-		lease: cmp.Or(c.Lease, defaultLease), log: cmp.Or(c.Log, slog.New(slog.DiscardHandler)),
-		plans: plans, slots: make(chan struct{}, maxHeld), held: map[string]*execution{},
+		lease: lease, poll: min(time.Second, lease/5), log: cmp.Or(c.Log, slog.New(slog.DiscardHandler)),
+		plans: plans, held: map[string]*execution{},
+		slots:  slots{limit: cmp.Or(c.MaxRunning, defaultMaxRunning), nudged: make(chan struct{}, 1)},
+		depths: depths{byGraph: map[string]int{}}, maxQueued: cmp.Or(c.MaxQueued, defaultMaxQueued),
 	}
 }
 
@@ -129,7 +138,7 @@ func (e *Engine) load(ctx context.Context, id string, after int) (snapshot, erro
 }
 
 func orNotFound(err error, id string) error {
-	if errors.Is(err, store.ErrNotFound) {
+	if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrBadText) {
 		return nodes.Errorf("not_found", "there is no run %.80q", id)
 	}
 	return err

@@ -41,7 +41,7 @@ func (e *Engine) newExecution(ctx context.Context, row store.Run, events []Event
 	x.ctx, x.interrupt = context.WithCancel(ctx)
 	x.journal = &journal{
 		store: e.store, runID: row.ID, epoch: row.Epoch, stored: len(events), state: fold(events),
-		changed: func() { e.viewers.changed(row.ID) }, onLoss: x.interrupt,
+		changed: func() { e.viewers.changed(row.ID) }, onLoss: x.interrupt, persist: e.persist,
 	}
 	x.turns = maps.Clone(x.journal.state.turns)
 	return x
@@ -155,7 +155,8 @@ func (x *execution) poke() { offer(x.poked, struct{}{}) }
 // readInbox journals the messages that are new. One that an earlier holder journalled changes nothing.
 func (x *execution) readInbox() {
 	messages, err := x.engine.store.Inbox(context.Background(), x.row.ID, x.inboxRead)
-	if err != nil {
+	// An outage must not cost the run its writes in flight. It cannot wait or end with a message unread.
+	if err != nil && !errors.Is(err, store.ErrUnavailable) {
 		x.journal.abandon(fmt.Errorf("cannot read the inbox: %w", err))
 	}
 	for _, m := range messages {

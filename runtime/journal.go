@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"tenon/store"
 )
@@ -18,6 +20,10 @@ type journal struct {
 	changed func()
 	// onLoss is called when the journal can no longer be written.
 	onLoss func()
+	// persist waits before another try at a commit that has failed since a time, or gives up.
+	persist func(since time.Time) bool
+	// stalled is set while a commit is being tried again.
+	stalled atomic.Bool
 
 	// committing is held through a commit, and guards stored and lost. Take it before mu.
 	committing sync.Mutex
@@ -97,6 +103,13 @@ func (j *journal) append(c store.Commit, events []Event) error {
 		}
 	}
 	err := j.store.Append(context.Background(), c)
+	// Giving up would turn the known outcome of a write into doubt.
+	for since := time.Now(); errors.Is(err, store.ErrUnavailable) && j.persist(since); {
+		j.stalled.Store(true)
+		c.Again = true
+		err = j.store.Append(context.Background(), c)
+	}
+	j.stalled.Store(false)
 	switch {
 	case err == nil:
 		j.stored += len(events)

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"slices"
 	"time"
@@ -10,13 +11,34 @@ import (
 	"tenon/store"
 )
 
+// flushPatience is how long a reader waits for the commit of a run that it reads.
+const flushPatience = 2 * time.Second
+
 // current is load, after committing what the run's holder has only in memory.
 // So a reader sees the run as it stands, and never an event that a crash could undo.
 func (e *Engine) current(ctx context.Context, id string, after int) (snapshot, error) {
-	if x := e.holder(id); x != nil {
-		_ = x.journal.flush() // If the run is lost, what is stored is still the truth.
+	x := e.holder(id)
+	if x != nil && !x.journal.stalled.Load() {
+		flushed := make(chan error, 1)
+		go func() { flushed <- x.journal.flush() }()
+		select { // If the run is lost, or its commit is stalled, what is stored is still the truth.
+		case <-flushed:
+		case <-time.After(flushPatience):
+		}
 	}
-	return e.load(ctx, id, after)
+	s, err := e.load(ctx, id, after)
+	if status := Status(s.row.Status); err == nil && x == nil && status != Waiting && !status.Ended() {
+		e.tell(noticeFollowed, id) // So that a holder elsewhere commits for the next look.
+	}
+	return s, err
+}
+
+// polls ticks behind the notices of other processes, and never if there are none.
+func (e *Engine) polls() <-chan time.Time {
+	if !e.store.Shared() {
+		return nil
+	}
+	return time.Tick(time.Second)
 }
 
 // Get returns a run. With a wait, it first gives the run that long to end or to start waiting.
@@ -30,20 +52,21 @@ func (e *Engine) Get(ctx context.Context, id string, wait time.Duration) (*Run, 
 	if err != nil {
 		return nil, err
 	}
-	return fold(s.events).view(s.row, s.inbox), nil
+	return e.foldOnto(fold(nil), id, s.events).view(s.row, s.inbox), nil
 }
 
 func (e *Engine) await(ctx context.Context, id string, wait time.Duration) error {
-	v, remove := e.viewers.add(id, false)
+	v, remove := e.viewers.add(id, 0)
 	defer remove()
 	timer := time.NewTimer(wait)
 	defer timer.Stop()
-	for {
+	for polls := e.polls(); ; {
 		row, err := e.store.Run(ctx, id)
-		if status := Status(row.Status); err != nil || status == Waiting || status.Ended() {
+		if status := Status(row.Status); err != nil && !errors.Is(err, store.ErrUnavailable) || status == Waiting || status.Ended() {
 			return orNotFound(err, id)
 		}
 		select {
+		case <-polls:
 		case <-v.signal:
 		case <-timer.C:
 			return nil
@@ -73,36 +96,46 @@ func (e *Engine) Events(ctx context.Context, id string, after int) ([]Event, err
 // sequence ends after the run has, or with ctx. A slow reader delays only itself.
 func (e *Engine) Watch(ctx context.Context, id string, after int) iter.Seq2[Update, error] {
 	return func(yield func(Update, error) bool) {
-		v, remove := e.viewers.add(id, true)
+		v, remove := e.viewers.add(id, maxProvisional)
 		defer remove()
-		folded, read := fold(nil), 0
+		folded, read, polls := fold(nil), 0, e.polls()
+		var shown store.Run
 		for {
+			e.tell(noticeFollowed, id)
 			s, err := e.current(ctx, id, read)
-			if err != nil {
+			switch {
+			case errors.Is(err, store.ErrUnavailable) && polls != nil && shown.ID != "": // The next poll tries again.
+			case err != nil:
 				if ctx.Err() == nil {
 					yield(Update{}, err)
 				}
 				return
+			case len(s.events) > 0 || s.row.Status != shown.Status || s.row.InboxLen != shown.InboxLen:
+				e.foldOnto(folded, id, s.events)
+				if shown = s.row; len(s.events) > 0 {
+					read = s.events[len(s.events)-1].Seq
+				}
+				unseen := slices.DeleteFunc(s.events, func(event Event) bool { return event.Seq <= after })
+				run := folded.view(s.row, s.inbox)
+				if !yield(Update{Events: unseen, Run: run}, nil) || run.Status.Ended() {
+					return
+				}
 			}
-			for _, event := range s.events {
-				folded.apply(event)
-				read = event.Seq
-			}
-			unseen := slices.DeleteFunc(s.events, func(event Event) bool { return event.Seq <= after })
-			run := folded.view(s.row, s.inbox)
-			if !yield(Update{Events: unseen, Run: run}, nil) || run.Status.Ended() || !v.relay(ctx, folded, yield) {
+			if !v.relay(ctx, polls, folded, yield) {
 				return
 			}
 		}
 	}
 }
 
-// relay passes provisional events on until the journal has changed. It reports false if the watch is over.
-func (v *viewer) relay(ctx context.Context, seen *state, yield func(Update, error) bool) bool {
+// relay passes provisional events on until the journal may have changed. It reports false if the watch is over.
+func (v *viewer) relay(ctx context.Context, polls <-chan time.Time, seen *state, yield func(Update, error) bool) bool {
 	for {
 		select {
 		case <-ctx.Done():
 			return false
+		case <-polls:
+			return v.drain(nil, seen, yield)
 		case <-v.signal:
 			return v.drain(nil, seen, yield) // Text that came before the change goes first.
 		case event := <-v.provisional:

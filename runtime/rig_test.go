@@ -3,6 +3,7 @@ package runtime_test
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"net/http"
@@ -20,9 +21,42 @@ import (
 	"tenon/nodes/model/modeltest"
 	"tenon/runtime"
 	"tenon/store"
+	"tenon/store/storetest"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) { goleak.VerifyTestMain(bothDatabases{m}) }
+
+// bothDatabases runs the tests on SQLite, and then on Postgres those that made a rig.
+type bothDatabases struct{ *testing.M }
+
+var (
+	onPostgres bool
+	rigged     sync.Map // The names of tests.
+)
+
+func (m bothDatabases) Run() int {
+	if code := m.M.Run(); code != 0 {
+		return code
+	}
+	var names []string
+	for name := range rigged.Range {
+		names = append(names, name.(string))
+	}
+	if onPostgres = true; names == nil || flag.Set("test.run", "^("+strings.Join(names, "|")+")$") != nil {
+		return 0
+	}
+	return m.M.Run()
+}
+
+// database says where a test's store is, in this round.
+func database(t *testing.T) store.Options {
+	name, _, _ := strings.Cut(t.Name(), "/")
+	if rigged.Store(name, true); !onPostgres {
+		return store.Options{Dir: t.TempDir()}
+	}
+	t.Log("on Postgres")
+	return store.Options{URL: storetest.Database(t), SecretKey: storetest.SecretKey}
+}
 
 // patience only bounds a test that has gone wrong.
 const patience = time.Minute
@@ -30,14 +64,15 @@ const patience = time.Minute
 // A rig is an engine serving from a real database, with a model server and a receiver on loopback.
 type rig struct {
 	*runtime.Engine
-	t           *testing.T
-	dir         string
-	lease       time.Duration
-	store       *store.Store
-	connections *runtime.Connections
-	model       *modeltest.Server
-	receiver    *httptest.Server
-	stopServing func()
+	t                     *testing.T
+	database              store.Options
+	maxRunning, maxQueued int
+	lease                 time.Duration
+	store                 *store.Store
+	connections           *runtime.Connections
+	model                 *modeltest.Server
+	receiver              *httptest.Server
+	stopServing           func()
 
 	mu       sync.Mutex
 	handlers map[string]http.HandlerFunc
@@ -50,7 +85,11 @@ type received struct {
 }
 
 func newRig(t *testing.T, replies ...modeltest.Reply) *rig {
-	r := &rig{t: t, dir: t.TempDir(), model: modeltest.New(t, replies...), handlers: map[string]http.HandlerFunc{}}
+	return newRigOn(t, database(t), replies...)
+}
+
+func newRigOn(t *testing.T, database store.Options, replies ...modeltest.Reply) *rig {
+	r := &rig{t: t, database: database, model: modeltest.New(t, replies...), handlers: map[string]http.HandlerFunc{}}
 	r.receiver = httptest.NewServer(http.HandlerFunc(r.receive))
 	t.Cleanup(r.receiver.Close)
 	r.boot()
@@ -60,10 +99,12 @@ func newRig(t *testing.T, replies ...modeltest.Reply) *rig {
 
 func (r *rig) boot() {
 	var err error
-	r.store, err = store.Open(r.t.Context(), store.Options{Dir: r.dir})
+	r.store, err = store.Open(r.t.Context(), r.database)
 	r.must(err)
 	r.connections, _ = runtime.NewConnections(r.store, []byte("m: {type: openai_compatible, base_url: '"+r.model.URL+"'}"), nil)
-	r.Engine = runtime.New(runtime.Config{Store: r.store, Types: builtin.Registry(), World: runtime.Live(r.connections), Lease: r.lease})
+	r.Engine = runtime.New(runtime.Config{Store: r.store, Types: builtin.Registry(), World: runtime.Live(r.connections), Lease: r.lease,
+		MaxRunning: r.maxRunning, MaxQueued: r.maxQueued,
+	})
 	ctx, cancel := context.WithCancel(context.Background())
 	served := make(chan error)
 	go func(e *runtime.Engine) { served <- e.Serve(ctx) }(r.Engine)

@@ -1,10 +1,13 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/google/uuid"
 
@@ -12,6 +15,8 @@ import (
 	"tenon/nodes"
 	"tenon/store"
 )
+
+const maxName = 255
 
 // Start is a request for a run.
 type Start struct {
@@ -51,7 +56,7 @@ func (e *Engine) Start(ctx context.Context, s Start, wait time.Duration) (*Run, 
 		return e.Get(ctx, earlier, wait)
 	}
 	if wait > 0 {
-		if serving, ok := e.trySlot(); ok {
+		if serving, ok := e.slots.take(newcomer); ok {
 			if run, err := e.startHere(ctx, serving, *b, wait); !errors.Is(err, store.ErrMustQueue) {
 				return run, err
 			}
@@ -64,17 +69,26 @@ func (e *Engine) Start(ctx context.Context, s Start, wait time.Duration) (*Run, 
 	if wait == 0 && id == b.row.ID {
 		return fold(b.events).view(b.row, nil), nil
 	}
-	return e.Get(ctx, id, wait)
+	return e.accepted(ctx, b, id, wait)
+}
+
+// accepted is Get for a run that was just stored. An outage now must not look like a refusal, so it then returns the run as it began.
+func (e *Engine) accepted(ctx context.Context, b *birth, id string, wait time.Duration) (*Run, error) {
+	run, err := e.Get(ctx, id, wait)
+	if errors.Is(err, store.ErrUnavailable) && id == b.row.ID {
+		return fold(b.events).view(b.row, nil), nil
+	}
+	return run, err
 }
 
 // startHere begins a run with no job, in a slot that the caller has taken.
 func (e *Engine) startHere(ctx, serving context.Context, b birth, wait time.Duration) (*Run, error) {
-	b.row.Status, b.row.Epoch, b.row.LeaseUntil = string(Running), 1, new(time.Now().Add(e.lease))
+	b.row.Status, b.row.Epoch, b.row.Lease = string(Running), 1, e.lease
 	x := e.hold(e.newExecution(serving, b.row, b.events, b.world))
 	id, err := e.save(ctx, &b)
 	if err != nil || id != b.row.ID {
 		e.release(x)
-		e.freeSlot()
+		e.slots.free()
 		if err != nil {
 			return nil, err
 		}
@@ -91,7 +105,7 @@ func (e *Engine) startHere(ctx, serving context.Context, b birth, wait time.Dura
 	case <-timer.C:
 	case <-ctx.Done():
 	}
-	return e.Get(ctx, id, 0)
+	return e.accepted(ctx, &b, id, 0)
 }
 
 // Create makes a queued run, for a caller that will Advance it and does not Serve.
@@ -105,6 +119,9 @@ func (e *Engine) Create(ctx context.Context, s Start) (id string, err error) {
 
 // conceive checks a request. If it repeats an earlier one, it returns that run's id instead.
 func (e *Engine) conceive(ctx context.Context, s Start) (b *birth, earlier string, err error) {
+	if err := cmp.Or(checkName("user", s.User), checkName("conversation", s.Conversation), checkName("idempotency key", s.IdempotencyKey)); err != nil {
+		return nil, "", err
+	}
 	if len(s.Input) == 0 {
 		s.Input = json.RawMessage("{}")
 	}
@@ -147,6 +164,14 @@ func (e *Engine) conceive(ctx context.Context, s Start) (b *birth, earlier strin
 	return b, "", nil
 }
 
+// checkName refuses what Postgres could not keep in an index, on every database alike.
+func checkName(what, name string) error {
+	if !utf8.ValidString(name) || strings.ContainsRune(name, 0) || utf8.RuneCountInString(name) > maxName {
+		return nodes.Errorf("invalid_request", "the %s must be UTF-8 text of at most %d characters, with no NUL", what, maxName)
+	}
+	return nil
+}
+
 func checkConnections(ctx context.Context, world nodes.World, plan *graph.Plan) error {
 	for _, use := range plan.Connections {
 		_, err := world.Connection(ctx, use.Connection, nodes.Purpose(use.Purpose))
@@ -162,11 +187,40 @@ func checkConnections(ctx context.Context, world nodes.World, plan *graph.Plan) 
 
 // save stores a run. It returns another run's id if a request with the same key got there first.
 func (e *Engine) save(ctx context.Context, b *birth) (id string, err error) {
-	err = e.store.CreateRun(ctx, b.row, b.source, toStore(b.events, 0))
+	if Status(b.row.Status) == Queued {
+		if err := e.makeRoom(ctx, b.row.Graph); err != nil {
+			return "", err
+		}
+	}
+	err = e.create(ctx, b)
 	if errors.Is(err, store.ErrConflict) && b.row.IdempotencyKey != nil {
 		return e.repeated(ctx, b.row)
 	}
 	return b.row.ID, err
+}
+
+// create stores a run. If the answer to its commit is lost, it finds out what happened by storing the same run again.
+func (e *Engine) create(ctx context.Context, b *birth) error {
+	err := e.store.CreateRun(ctx, b.row, b.source, toStore(b.events, 0))
+	if !errors.Is(err, store.ErrUnknownOutcome) {
+		return err
+	}
+	ctx = context.WithoutCancel(ctx)
+	for since := time.Now(); time.Since(since) < e.lease && e.persist(since); {
+		err = e.store.CreateRun(ctx, b.row, b.source, toStore(b.events, 0))
+		if errors.Is(err, store.ErrConflict) {
+			if _, found := e.store.Run(ctx, b.row.ID); !errors.Is(found, store.ErrNotFound) {
+				err = found
+			}
+		}
+		if !errors.Is(err, store.ErrUnavailable) {
+			return err
+		}
+	}
+	return &nodes.Error{
+		Code: "outcome_unknown", Details: graph.JSON(map[string]string{"run": b.row.ID}),
+		Message: "the database went away while storing run " + b.row.ID + ", which may exist and then goes on: look it up, or repeat the request with the same Idempotency-Key",
+	}
 }
 
 // repeated finds the run that has this row's idempotency key, or returns store.ErrNotFound.

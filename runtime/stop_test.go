@@ -129,15 +129,15 @@ func TestAToolThatOutlastsTheLeaseRunsOnce(t *testing.T) {
 // orphan stores a run whose worker is gone, with a lease that is about to lapse.
 func (r *rig) orphan() string {
 	source := []byte(document(""))
-	run := store.Run{ID: "orphan", Document: store.Digest(source), Status: "running", Epoch: 1, LeaseUntil: new(time.Now().Add(3 * r.lease))}
+	run := store.Run{ID: "orphan", Document: store.Digest(source), Status: "running", Epoch: 1, Lease: 3 * r.lease}
 	r.must(r.store.CreateRun(r.t.Context(), run, source, []store.Event{{Seq: 1, Type: "run.started", Data: []byte(`{"input":{}}`)}}))
 	return run.ID
 }
 
 func TestAWorkerThatLostItsRunStartsNoWrite(t *testing.T) {
 	r := newRig(t)
-	// Without Serve it renews no lease, like a worker that is frozen.
-	frozen := runtime.New(runtime.Config{Store: r.store, Types: builtin.Registry(), World: runtime.Live(r.connections)})
+	// Without Serve it renews no lease, like a worker that is frozen. Its first has lapsed already.
+	frozen := runtime.New(runtime.Config{Store: r.store, Types: builtin.Registry(), World: runtime.Live(r.connections), Lease: -time.Second})
 	r.stopServing()
 	id, err := frozen.Create(t.Context(), runtime.Start{Source: r.source(document(twoWritesAndARead, "in r", "r w", "w next"))})
 	r.must(err)
@@ -150,7 +150,7 @@ func TestAWorkerThatLostItsRunStartsNoWrite(t *testing.T) {
 	<-reading
 
 	r.handle("/r", nil)
-	r.must(r.store.RequeueExpired(t.Context(), time.Now().Add(time.Hour)))
+	r.must(r.store.RequeueLapsed(t.Context(), nil))
 	run, err := r.Advance(t.Context(), id)
 	r.must(err)
 	r.wantStatus(run, runtime.Succeeded)

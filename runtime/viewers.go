@@ -9,6 +9,9 @@ import (
 // misses pieces until the response's own event replaces them.
 const maxProvisional = 4096
 
+// maxRelayed is the same for a relay, which every process keeps for a followed run.
+const maxRelayed = 512
+
 // viewers tells those who wait on a run that there is something to read. It never blocks a run.
 type viewers struct {
 	mu    sync.RWMutex
@@ -21,10 +24,11 @@ type viewer struct {
 	provisional chan Event
 }
 
-func (vs *viewers) add(runID string, follows bool) (v *viewer, remove func()) {
+// add makes a viewer. With a backlog of 0 it only waits for the run to come to rest.
+func (vs *viewers) add(runID string, backlog int) (v *viewer, remove func()) {
 	v = &viewer{signal: make(chan struct{}, 1)}
-	if follows {
-		v.provisional = make(chan Event, maxProvisional)
+	if backlog > 0 {
+		v.provisional = make(chan Event, backlog)
 	}
 	vs.mu.Lock()
 	defer vs.mu.Unlock()

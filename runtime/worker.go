@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
+	"sync"
 
 	"tenon/graph"
 	"tenon/nodes"
@@ -19,102 +19,46 @@ func (e *Engine) Serve(ctx context.Context) error {
 	}
 	// Only now may a run start here: TakeBack would have taken it away.
 	ctx, stop := context.WithCancel(ctx)
-	e.mu.Lock()
-	e.serving = ctx
-	e.mu.Unlock()
+	e.slots.open(ctx)
 
-	idle, kept := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(kept)
-		e.keepLeases(idle)
-	}()
+	// Leases and notices are needed until the last run has left.
+	holding, idle := context.WithCancel(context.WithoutCancel(ctx))
+	var loops sync.WaitGroup
+	loops.Go(func() { e.keepLeases(holding) })
+	loops.Go(func() { e.hearPeers(holding) })
+	loops.Go(func() { e.dispatch(ctx) })
 	err := e.store.Work(ctx, e.work)
 
-	e.mu.Lock() // So that no slot is put to use after the wait begins.
 	stop()
-	e.mu.Unlock()
-	e.spawned.Wait()
-	close(idle)
-	<-kept
+	e.slots.close()
+	idle()
+	loops.Wait()
 	return err
 }
 
-// keepLeases renews this process's leases, and queues the runs whose lease has lapsed.
-func (e *Engine) keepLeases(until <-chan struct{}) {
-	ticker := time.NewTicker(e.lease / 3)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-until:
-			return
-		case <-ticker.C:
-		}
-		// One reading of the clock serves both, so a pause of this process cannot expire its own runs.
-		now := time.Now()
-		err := e.store.Renew(context.Background(), e.epochs(), now.Add(e.lease))
-		if err == nil {
-			err = e.store.RequeueExpired(context.Background(), now)
-		}
-		if err != nil {
-			e.log.Warn("cannot keep the leases on runs", "error", err)
-		}
-	}
-}
-
-func (e *Engine) epochs() map[string]int {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	epochs := make(map[string]int, len(e.held))
-	for id, x := range e.held {
-		epochs[id] = x.journal.epoch
-	}
-	return epochs
-}
-
-// trySlot takes a slot if one is free and the engine is serving, and returns Serve's context.
-func (e *Engine) trySlot() (context.Context, bool) {
-	select {
-	case e.slots <- struct{}{}:
-		return e.useSlot()
-	default:
-		return nil, false
-	}
-}
-
-// useSlot makes Serve wait for the slot that the caller took, or gives it back if Serve is not running.
-func (e *Engine) useSlot() (context.Context, bool) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if e.serving == nil || e.serving.Err() != nil {
-		<-e.slots
-		return nil, false
-	}
-	e.spawned.Add(1)
-	return e.serving, true
-}
-
-func (e *Engine) freeSlot() {
-	<-e.slots
-	e.spawned.Done()
-}
-
 // work claims a job's run and leaves it executing. From there the lease guards it, not the queue.
+// With no slot for it the job is dropped, and dispatch finds the run, here or in another process.
 func (e *Engine) work(ctx context.Context, job store.Job) error {
-	select {
-	case e.slots <- struct{}{}:
-	case <-ctx.Done():
+	need := newcomer
+	if job.Stopped {
+		need = closing
+	}
+	serving, ok := e.slots.take(need)
+	if !ok {
+		e.tell(noticeNoRoom, "")
 		return ctx.Err()
 	}
-	serving, ok := e.useSlot()
-	if !ok {
-		return context.Canceled
+	if err := e.takeUp(serving, job); !errors.Is(err, store.ErrConflict) {
+		return err
 	}
+	return nil
+}
+
+// takeUp claims a run and leaves it executing in the caller's slot, or frees the slot.
+func (e *Engine) takeUp(serving context.Context, job store.Job) error {
 	x, plan, err := e.take(serving, job)
 	if err != nil {
-		e.freeSlot()
-		if errors.Is(err, store.ErrConflict) {
-			return nil
-		}
+		e.slots.free()
 		return err
 	}
 	e.spawn(x, plan)
@@ -125,10 +69,13 @@ func (e *Engine) work(ctx context.Context, job store.Job) error {
 func (e *Engine) spawn(x *execution, plan *graph.Plan) <-chan error {
 	done := make(chan error, 1)
 	go func() {
-		defer e.freeSlot()
+		defer e.slots.free()
 		err := e.execute(x, plan)
-		if err != nil {
+		switch {
+		case passing(err):
 			e.log.Warn("lost a run; it resumes from its journal", "run", x.row.ID, "error", err)
+		case err != nil:
+			e.log.Error("failed a run that cannot go on", "run", x.row.ID, "error", err)
 		}
 		done <- err
 	}()
@@ -154,7 +101,11 @@ func (e *Engine) Advance(ctx context.Context, id string) (*Run, error) {
 	}
 	x, plan, err := e.take(ctx, job)
 	if errors.Is(err, store.ErrConflict) {
-		return e.Get(ctx, id, 0)
+		run, err := e.Get(ctx, id, 0)
+		if err == nil && run.Status == Queued && row.Conversation != "" {
+			return nil, nodes.Errorf("conversation_busy", "run %s stays queued behind an unfinished run of its conversation; a server on this data finishes both", id)
+		}
+		return run, err
 	}
 	if err == nil {
 		err = e.execute(x, plan)
@@ -167,11 +118,22 @@ func (e *Engine) Advance(ctx context.Context, id string) (*Run, error) {
 
 // take claims a run and loads it. It is store.ErrConflict if the run is not to be had.
 // The plan is nil if the run cannot go on, and has been stopped.
-func (e *Engine) take(ctx context.Context, job store.Job) (*execution, *graph.Plan, error) {
-	row, err := e.store.Claim(ctx, job.RunID, job.Wake, time.Now().Add(e.lease))
+func (e *Engine) take(ctx context.Context, job store.Job) (x *execution, plan *graph.Plan, err error) {
+	row, err := e.store.Claim(ctx, job.RunID, job.Wake, e.lease)
 	if err != nil {
 		return nil, nil, err
 	}
+	err = e.guard(row.ID, func() (err error) {
+		x, plan, err = e.resume(ctx, row)
+		return err
+	})
+	if err != nil {
+		return nil, nil, e.condemn(row, err)
+	}
+	return x, plan, nil
+}
+
+func (e *Engine) resume(ctx context.Context, row store.Run) (*execution, *graph.Plan, error) {
 	loading := context.WithoutCancel(ctx)
 	s, err := e.load(loading, row.ID, 0)
 	if err != nil {
@@ -196,12 +158,20 @@ func (e *Engine) take(ctx context.Context, job store.Job) (*execution, *graph.Pl
 
 func (e *Engine) execute(x *execution, plan *graph.Plan) error {
 	defer e.release(x)
-	return x.run(plan)
+	err := e.guard(x.row.ID, func() error { return x.run(plan) })
+	if err == nil {
+		return nil
+	}
+	x.journal.abandon(err) // After a panic, nodes may still be running.
+	return e.condemn(x.row, err)
 }
 
 func (e *Engine) hold(x *execution) *execution {
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	if earlier := e.held[x.row.ID]; earlier != nil {
+		earlier.interrupt() // It has left the run, or lost it.
+	}
 	e.held[x.row.ID] = x
 	return x
 }
@@ -213,7 +183,12 @@ func (e *Engine) release(x *execution) {
 		delete(e.held, x.journal.runID)
 	}
 	e.mu.Unlock()
-	e.viewers.rested(x.journal.runID)
+	e.rested(x.journal.runID)
+}
+
+func (e *Engine) rested(id string) {
+	e.viewers.rested(id)
+	e.tell(noticeRested, id)
 }
 
 // holder returns the run's execution in this process, or nil.

@@ -59,8 +59,8 @@ func hasUsers(db *gorm.DB) (bool, error) {
 	return err == nil, err
 }
 
-// NewSetupToken returns a token for CreateFirstAdmin, and voids any earlier one.
-// It returns "" once a user exists.
+// NewSetupToken returns a token for CreateFirstAdmin, and on SQLite voids any earlier one.
+// Processes that share a database each print their own, so there all stay valid. It returns "" once a user exists.
 func (s *Store) NewSetupToken(ctx context.Context) (string, error) {
 	var token string
 	err := s.write(ctx, func(t *tx) error {
@@ -69,17 +69,26 @@ func (s *Store) NewSetupToken(ctx context.Context) (string, error) {
 			return err
 		}
 		token = rand.Text()
-		return t.Exec("INSERT INTO marks (name, value) VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value",
-			setupMark, hashToken(token)).Error
+		return t.setMark(s.setupMark(token), hashToken(token))
 	})
 	return token, err
 }
 
+func (s *Store) setupMark(token string) string {
+	if s.Shared() {
+		return setupMark + " " + hashToken(token)
+	}
+	return setupMark
+}
+
 // CreateFirstAdmin spends the setup token on the first user. It is ErrConflict
-// if a user exists, and otherwise ErrNotFound if the token is not the latest.
+// if a user exists, and otherwise ErrNotFound if the token is not valid.
 func (s *Store) CreateFirstAdmin(ctx context.Context, token, email, passwordHash string) (User, error) {
 	user := User{ID: uuid.NewString(), Email: foldEmail(email), PasswordHash: passwordHash, CreatedAt: time.Now().UTC()}
 	err := s.write(ctx, func(t *tx) error {
+		if err := t.lock(setupMark); err != nil {
+			return err
+		}
 		done, err := hasUsers(t.DB)
 		if err != nil {
 			return err
@@ -87,7 +96,7 @@ func (s *Store) CreateFirstAdmin(ctx context.Context, token, email, passwordHash
 		if done {
 			return ErrConflict
 		}
-		if err := affected(t.Exec("DELETE FROM marks WHERE name = ? AND value = ?", setupMark, hashToken(token)), ErrNotFound); err != nil {
+		if err := affected(t.Exec("DELETE FROM marks WHERE name = ? AND value = ?", s.setupMark(token), hashToken(token)), ErrNotFound); err != nil {
 			return err
 		}
 		return t.Create(&user).Error

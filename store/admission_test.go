@@ -3,6 +3,7 @@ package store
 import (
 	"strconv"
 	"testing"
+	"time"
 )
 
 func addTurn(t *testing.T, s *Store, id, status string) error {
@@ -14,7 +15,7 @@ func addTurn(t *testing.T, s *Store, id, status string) error {
 }
 
 func claim(t *testing.T, s *Store, id string) error {
-	return errOf(s.Claim(t.Context(), id, nil, later))
+	return errOf(s.Claim(t.Context(), id, nil, time.Hour))
 }
 
 func TestOneTurnOfAConversationStartsAtOnce(t *testing.T) {
@@ -26,7 +27,7 @@ func TestOneTurnOfAConversationStartsAtOnce(t *testing.T) {
 
 func TestTurnsAreClaimedOneAtATimeOldestFirst(t *testing.T) {
 	onEachQueue(t, func(t *testing.T, s *Store) {
-		jobs := jobsOf(t, s)
+		jobs, wake := jobsOf(t, s), time.Now().Add(time.Hour)
 		is(t, addTurn(t, s, "1", running), nil)
 		for _, id := range []string{"2", "3", "4"} {
 			is(t, addTurn(t, s, id, queued), nil)
@@ -38,14 +39,14 @@ func TestTurnsAreClaimedOneAtATimeOldestFirst(t *testing.T) {
 		is(t, s.Append(t.Context(), Commit{RunID: "4", Epoch: 1, Status: "cancelled", InboxRead: 1}), nil)
 		is(t, claim(t, s, receive(t, jobs).RunID), ErrConflict)
 
-		is(t, s.Append(t.Context(), Commit{RunID: "1", Epoch: 1, Status: waiting, WakeAt: &later}), nil)
+		is(t, s.Append(t.Context(), Commit{RunID: "1", Epoch: 1, Status: waiting, WakeAt: &wake}), nil)
 		equal(t, receive(t, jobs).RunID, "2")
 		is(t, claim(t, s, "3"), ErrConflict)
 		is(t, addTurn(t, s, "5", running), ErrMustQueue)
 		is(t, claim(t, s, "2"), nil)
 
 		// A wake-up that comes out of turn is not lost.
-		is(t, errOf(s.Claim(t.Context(), "1", &later, later)), ErrConflict)
+		is(t, errOf(s.Claim(t.Context(), "1", &wake, time.Hour)), ErrConflict)
 		is(t, s.Append(t.Context(), Commit{RunID: "2", Epoch: 1, Status: "succeeded"}), nil)
 		equal(t, receive(t, jobs).RunID, "1")
 		is(t, claim(t, s, "1"), nil)
@@ -60,5 +61,32 @@ func TestARunHasOneRetry(t *testing.T) {
 			return s.CreateRun(t.Context(), Run{ID: strconv.Itoa(i), Status: queued, RetryOf: &old}, nil, nil)
 		}), ErrConflict)
 		equal(t, must(s.RetryOf(t.Context(), old)).ID, strconv.Itoa(won))
+	})
+}
+
+func TestAGraphRunsUpToItsLimitOldestFirst(t *testing.T) {
+	onEachQueue(t, func(t *testing.T, s *Store) {
+		s.limits = map[string]int{"g": 2}
+		jobs := jobsOf(t, s)
+		var ids []string
+		for range 8 {
+			ids = append(ids, newRun(t, s, queued))
+			receive(t, jobs)
+		}
+		equal(t, must(s.Ready(t.Context(), 5)), map[string][]string{"g": ids[:2]})
+		errs := race(len(ids), func(i int) error { return claim(t, s, ids[i]) })
+		is(t, errs[0], nil)
+		equal(t, winner(t, errs[1:], ErrConflict), 0)
+		is(t, s.CreateRun(t.Context(), Run{ID: "z", Graph: "g", Status: running}, nil, nil), ErrMustQueue)
+		is(t, s.CreateRun(t.Context(), Run{ID: "z", Graph: "h", Status: running}, nil, nil), nil)
+		equal(t, must(s.QueueDepths(t.Context())), map[string]int{"g": 6})
+
+		for _, err := range race(2, func(i int) error { return s.Append(t.Context(), Commit{RunID: ids[i], Epoch: 1, Status: "succeeded"}) }) {
+			is(t, err, nil)
+		}
+		for range 2 {
+			is(t, claim(t, s, receive(t, jobs).RunID), nil)
+		}
+		equal(t, []string{statusOf(t, s, ids[2]), statusOf(t, s, ids[3]), statusOf(t, s, ids[4])}, []string{running, running, queued})
 	})
 }

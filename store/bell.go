@@ -2,17 +2,18 @@ package store
 
 import (
 	"context"
+	"database/sql"
 
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver"
-	"github.com/riverqueue/river/riverdriver/riversqlite"
 )
 
-// ringingDriver is River's SQLite driver with a bell for its notifications.
-// River's own go through a table that it polls every 50 ms, which is slow for a
-// job and busy for an idle server. One process owns the database, so a channel will do.
+// ringingDriver is a River driver with a bell for its notifications. On SQLite,
+// River's own go through a table that it polls every 50 ms, which is slow for a job
+// and busy for an idle server. On Postgres they are a NOTIFY in the job's transaction,
+// which makes commits take turns.
 type ringingDriver struct {
-	*riversqlite.Driver
+	riverdriver.Driver[*sql.Tx]
 	bell bell
 }
 
@@ -20,6 +21,7 @@ func (d ringingDriver) GetListener(*riverdriver.GetListenenerParams) riverdriver
 	return d.bell
 }
 
+func (ringingDriver) SupportsListener() bool     { return true }
 func (ringingDriver) SupportsListenNotify() bool { return false }
 
 // bell tells River that jobs were committed. A ring that it misses costs a second, until its next poll.

@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"crypto/rand"
+	"errors"
 
 	"gorm.io/gorm/clause"
 )
@@ -15,7 +17,27 @@ type connection struct {
 // SaveConnection encrypts a connection's settings and stores them, in place of any before.
 func (s *Store) SaveConnection(ctx context.Context, name string, settings []byte) error {
 	row := connection{Name: name, Sealed: s.keys.sealer.Seal(nil, nil, settings, []byte(name))}
-	return s.write(ctx, func(t *tx) error { return t.Clauses(clause.OnConflict{UpdateAll: true}).Create(&row).Error })
+	return s.changeConnections(ctx, func(t *tx) error { return t.Clauses(clause.OnConflict{UpdateAll: true}).Create(&row).Error })
+}
+
+const connectionsMark = "connections"
+
+func (s *Store) changeConnections(ctx context.Context, change func(*tx) error) error {
+	return s.write(ctx, func(t *tx) error {
+		if err := t.setMark(connectionsMark, rand.Text()); err != nil {
+			return err
+		}
+		return change(t)
+	})
+}
+
+// ConnectionsRevision differs after any change to a connection, by any process.
+func (s *Store) ConnectionsRevision(ctx context.Context) (string, error) {
+	found, err := one[mark](s.read(ctx).Where("name = ?", connectionsMark))
+	if errors.Is(err, ErrNotFound) {
+		return "", nil
+	}
+	return found.Value, err
 }
 
 // Connection returns the settings as saved, or ErrNotFound. Under another secret
@@ -41,7 +63,7 @@ func (s *Store) ConnectionNames(ctx context.Context) ([]string, error) {
 
 // DeleteConnection removes a connection, or is ErrNotFound.
 func (s *Store) DeleteConnection(ctx context.Context, name string) error {
-	return s.write(ctx, func(t *tx) error {
+	return s.changeConnections(ctx, func(t *tx) error {
 		return affected(t.Exec("DELETE FROM connections WHERE name = ?", name), ErrNotFound)
 	})
 }

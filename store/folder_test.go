@@ -44,7 +44,7 @@ func TestCommitsAreSynced(t *testing.T) {
 	s := open(t, Options{Dir: t.TempDir()})
 	for pragma, want := range map[string]string{"journal_mode": "wal", "synchronous": "2", "foreign_keys": "1"} {
 		var got string
-		is(t, s.writer.db.Raw("PRAGMA "+pragma).Scan(&got).Error, nil)
+		is(t, s.writer.(*writer).db.Raw("PRAGMA "+pragma).Scan(&got).Error, nil)
 		equal(t, got, want)
 	}
 }
@@ -60,7 +60,7 @@ func TestAFolderHasOneProcessAtATime(t *testing.T) {
 func TestANewerDatabaseIsRefused(t *testing.T) {
 	opts := Options{Dir: t.TempDir()}
 	s := open(t, opts)
-	is(t, s.writer.db.Exec("INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, TRUE)").Error, nil)
+	is(t, s.writer.(*writer).db.Exec("INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, TRUE)").Error, nil)
 	is(t, s.Close(), nil)
 	// Twice, because a refusal must free the folder.
 	refusesToOpen(t, opts, "newer Tenon (schema 9999")

@@ -152,6 +152,10 @@ func (s *Store) Versions(ctx context.Context, name string) ([]Version, error) {
 // mark is a fact of which a database has at most one.
 type mark struct{ Name, Value string }
 
+func (t *tx) setMark(name, value string) error {
+	return t.Exec("INSERT INTO marks (name, value) VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value", name, value).Error
+}
+
 // SeedGraphs stores examples once in a database's life, so that one which was
 // deleted stays away. It never replaces a graph.
 func (s *Store) SeedGraphs(ctx context.Context, examples []Draft) error {

@@ -34,7 +34,7 @@ func (s *Store) Post(ctx context.Context, runID, key string, data []byte, stop b
 			return err
 		}
 		if run.Status == queued && stop { // It may have been held up, and no longer is.
-			t.jobs = append(t.jobs, Job{RunID: runID})
+			t.jobs = append(t.jobs, Job{RunID: runID, Stopped: true})
 		}
 		if run.Status != waiting {
 			return nil

@@ -40,11 +40,16 @@ type Commit struct {
 	WakeAt *time.Time
 	// At is when the run ended, if it does.
 	At time.Time
+	// Again says that an earlier try at this very commit may have been stored. If it was, Append adds nothing.
+	Again bool
 }
 
 // Append stores a commit, or nothing. It is ErrFenced unless the run is running under c.Epoch.
 func (s *Store) Append(ctx context.Context, c Commit) error {
 	return s.write(ctx, func(t *tx) error {
+		if stored, err := c.stored(t); stored || err != nil {
+			return err
+		}
 		// Even a commit that changes no column updates the row, to hold it against a claim.
 		set, where := "epoch = epoch", "id = ? AND epoch = ? AND status = 'running'"
 		values, conditions := []any{}, []any{c.RunID, c.Epoch}
@@ -87,8 +92,25 @@ func (s *Store) Append(ctx context.Context, c Commit) error {
 		if err := t.addMemories(c.Memories); err != nil || c.Status == "" {
 			return err
 		}
+		if err := t.lockLine(run); err != nil {
+			return err
+		}
 		return t.makeWay(run)
 	})
+}
+
+// stored reports whether an earlier try got through. One that gave the run up cannot be told from a loss of the run.
+func (c Commit) stored(t *tx) (bool, error) {
+	if !c.Again || len(c.Events) == 0 {
+		return false, nil
+	}
+	// The update waits for a try that is still on its way.
+	err := affected(t.Exec("UPDATE runs SET epoch = epoch WHERE id = ? AND epoch = ? AND status = 'running'", c.RunID, c.Epoch), ErrFenced)
+	if err != nil {
+		return false, err
+	}
+	later, err := all[Event](past(t.DB, c.RunID, c.Events[0].Seq-1).Limit(1))
+	return len(later) > 0, err
 }
 
 // refusal says which of a commit's conditions failed.
@@ -106,11 +128,18 @@ func (c Commit) refusal(t *tx) error {
 }
 
 func (t *tx) addEvents(runID string, events []Event) error {
-	for batch := range slices.Chunk(slices.Clone(events), batchSize) {
-		for i := range batch {
-			batch[i].RunID = runID
+	type row struct {
+		RunID, Type      string
+		Seq              int
+		At               time.Time
+		Node, Step, Data []byte
+	}
+	for batch := range slices.Chunk(events, batchSize) {
+		rows := make([]row, len(batch))
+		for i, e := range batch {
+			rows[i] = row{runID, e.Type, e.Seq, e.At, append([]byte{}, e.Node...), append([]byte{}, e.Step...), e.Data}
 		}
-		if err := t.Create(&batch).Error; err != nil {
+		if err := t.Table("events").Create(&rows).Error; err != nil {
 			return err
 		}
 	}

@@ -12,9 +12,9 @@ func TestPayloadsComeBackByteForByte(t *testing.T) {
 		seoul := noon.Add(123456 * time.Microsecond).In(time.FixedZone("KST", 9*3600))
 		run := Run{
 			ID: "r", Graph: "g", Version: 3, Document: Digest(odd), Status: running, User: "사용자", Conversation: "c",
-			Script: odd, IdempotencyKey: new("k"), RequestDigest: "d", Epoch: 1, LeaseUntil: &seoul, CreatedAt: seoul,
+			Script: odd, IdempotencyKey: new("k"), RequestDigest: "d", Epoch: 1, CreatedAt: seoul,
 		}
-		event := Event{RunID: "r", Seq: 1, Type: "tool.finished", Node: "n", Step: "n/round/1", At: seoul, Data: odd}
+		event := Event{RunID: "r", Seq: 1, Type: "tool.finished", Node: "n\x00\\", Step: "n/\xff/1", At: seoul, Data: odd}
 		is(t, s.CreateRun(t.Context(), run, odd, []Event{event}), nil)
 		is(t, s.Post(t.Context(), "r", "key", odd, false), nil)
 
@@ -52,16 +52,30 @@ func TestAWorkerThatLostTheRunCommitsNothing(t *testing.T) {
 	onEach(t, func(t *testing.T, s *Store) {
 		id := newRun(t, s, running)
 		old := Commit{RunID: id, Epoch: 1, Events: numbered(1, 1), Intent: true}
-		is(t, s.RequeueExpired(t.Context(), later), nil)
+		is(t, s.RequeueLapsed(t.Context(), nil), nil)
 		is(t, s.Append(t.Context(), old), ErrFenced)
 
-		equal(t, must(s.Claim(t.Context(), id, nil, later)).Epoch, 2)
+		equal(t, must(s.Claim(t.Context(), id, nil, time.Hour)).Epoch, 2)
 		is(t, s.Append(t.Context(), old), ErrFenced)
 		is(t, s.Append(t.Context(), Commit{RunID: id, Epoch: 1, Status: "failed"}), ErrFenced)
 		equal(t, len(journalOf(t, s, id)), 0)
 
 		is(t, s.Append(t.Context(), Commit{RunID: id, Epoch: 2, Events: numbered(1, 1)}), nil)
 		is(t, s.Append(t.Context(), Commit{RunID: "unknown", Epoch: 1}), ErrFenced)
+	})
+}
+
+func TestACommitMadeAgainIsStoredOnce(t *testing.T) {
+	onEach(t, func(t *testing.T, s *Store) {
+		id := newRun(t, s, running)
+		intent := Commit{RunID: id, Epoch: 1, Events: numbered(1, 2), Intent: true, Again: true}
+		is(t, s.Append(t.Context(), intent), nil)
+		is(t, s.Post(t.Context(), id, "cancel", nil, true), nil)
+		is(t, s.Append(t.Context(), intent), nil)
+		equal(t, len(journalOf(t, s, id)), 2)
+
+		is(t, s.RequeueLapsed(t.Context(), nil), nil)
+		is(t, s.Append(t.Context(), intent), ErrFenced)
 	})
 }
 
@@ -73,9 +87,9 @@ func TestAnEndedRunNeverChanges(t *testing.T) {
 
 		is(t, s.Append(t.Context(), Commit{RunID: id, Epoch: 1, Events: numbered(1, 1)}), ErrFenced)
 		is(t, s.Post(t.Context(), id, "cancel", nil, true), ErrStopped)
-		is(t, errOf(s.Claim(t.Context(), id, nil, later)), ErrConflict)
-		is(t, s.Renew(t.Context(), map[string]int{id: 1}, later), nil)
-		is(t, s.RequeueExpired(t.Context(), later), nil)
+		is(t, errOf(s.Claim(t.Context(), id, nil, time.Hour)), ErrConflict)
+		must(s.Renew(t.Context(), map[string]int{id: 1}, time.Hour))
+		is(t, s.RequeueLapsed(t.Context(), nil), nil)
 		is(t, s.TakeBack(t.Context()), nil)
 		equal(t, must(s.Run(t.Context(), id)), want)
 	})

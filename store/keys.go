@@ -17,6 +17,7 @@ const minKeyLength = 32
 // Faults of the secret key.
 var (
 	ErrShortKey = fmt.Errorf("the secret key must have %d characters or more", minKeyLength)
+	ErrNoKey    = errors.New("a Postgres database needs a secret key")
 	ErrWrongKey = errors.New("it was encrypted with another secret key")
 )
 

@@ -2,13 +2,32 @@ package store
 
 import (
 	"context"
+	"slices"
 	"time"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 )
+
+// wakeGrace is how late a wake-up's job may be before it counts as lost.
+const wakeGrace = 3 * time.Second
+
+// fromNow is a moment by the database's clock, so that no lease depends on machines' clocks agreeing.
+type fromNow time.Duration
+
+// GormValue gives the moment in SQL, as milliseconds.
+func (d fromNow) GormValue(_ context.Context, db *gorm.DB) clause.Expr {
+	now := "unixepoch('subsec')"
+	if db.Name() == "postgres" {
+		now = "extract(epoch FROM clock_timestamp())"
+	}
+	return gorm.Expr("CAST("+now+" * 1000 AS BIGINT) + ?", time.Duration(d).Milliseconds())
+}
 
 // Claim makes a queued run running under the next epoch, and returns it. It takes a
 // waiting run too, if wake is the time that the run waits for. All else is ErrConflict.
 // So is a run with others ahead of it, which is left queued and gets a job when its turn comes.
-func (s *Store) Claim(ctx context.Context, id string, wake *time.Time, leaseUntil time.Time) (Run, error) {
+func (s *Store) Claim(ctx context.Context, id string, wake *time.Time, lease time.Duration) (Run, error) {
 	var run Run
 	var admitted bool
 	err := s.write(ctx, func(t *tx) (err error) {
@@ -21,7 +40,7 @@ func (s *Store) Claim(ctx context.Context, id string, wake *time.Time, leaseUnti
 		if admitted, err = t.admits(run); !admitted {
 			return err
 		}
-		if err = t.Exec("UPDATE runs SET status = 'running', epoch = epoch + 1, lease_until = ? WHERE id = ?", leaseUntil, id).Error; err == nil {
+		if err = t.Exec("UPDATE runs SET status = 'running', epoch = epoch + 1, lease_until = ? WHERE id = ?", fromNow(lease), id).Error; err == nil {
 			run, err = runByID(t.DB, id)
 		}
 		return err
@@ -41,42 +60,72 @@ func wakeTime(t *time.Time) *time.Time {
 }
 
 // Renew extends the leases of runs, given by id, that still run under the given epochs.
-func (s *Store) Renew(ctx context.Context, epochs map[string]int, until time.Time) error {
-	if len(epochs) == 0 {
-		return nil
+// It returns the ID, Epoch, Status and InboxLen of them all, which tell of a loss or a message.
+func (s *Store) Renew(ctx context.Context, epochs map[string]int, lease time.Duration) (runs []Run, err error) {
+	byEpoch := map[int][]string{}
+	for id, epoch := range epochs {
+		byEpoch[epoch] = append(byEpoch[epoch], id)
 	}
-	return s.write(ctx, func(t *tx) error {
-		for id, epoch := range epochs {
-			err := t.Exec("UPDATE runs SET lease_until = ? WHERE id = ? AND epoch = ? AND status = 'running'", until, id, epoch).Error
+	for epoch, held := range byEpoch {
+		for ids := range slices.Chunk(held, 10*batchSize) {
+			var found []Run
+			err := s.writer.write(ctx, true, func(t *tx) error {
+				err := t.Exec("UPDATE runs SET lease_until = ? WHERE id IN ? AND epoch = ? AND lease_until IS NOT NULL", fromNow(lease), ids, epoch).Error
+				if err == nil {
+					found, err = all[Run](t.Select("id", "epoch", "status", "inbox_len").Where("id IN ?", ids))
+				}
+				return err
+			})
+			if err != nil {
+				return nil, err
+			}
+			runs = append(runs, found...)
+		}
+	}
+	return runs, nil
+}
+
+const (
+	leaseExpired = "status = 'running' AND lease_until < ?"
+	// Only a waiting run has a wake_at.
+	wakeMissed = "wake_at < ?"
+)
+
+// RequeueLapsed queues, with a job, each running run whose lease has ended, and each waiting
+// one whose wake-up was lost. It leaves alone those that the caller holds, given as to Renew.
+func (s *Store) RequeueLapsed(ctx context.Context, own map[string]int) error {
+	for condition, moment := range map[string]any{leaseExpired: fromNow(0), wakeMissed: time.Now().Add(-wakeGrace)} {
+		lapsed, err := all[Run](s.read(ctx).Select("id", "epoch").Where(condition, moment))
+		if err != nil {
+			return err
+		}
+		var ids []string
+		for _, run := range lapsed {
+			if epoch, held := own[run.ID]; !held || epoch != run.Epoch {
+				ids = append(ids, run.ID)
+			}
+		}
+		for batch := range slices.Chunk(ids, batchSize) {
+			err := s.write(ctx, func(t *tx) error {
+				// Waiting for no row keeps sweeps from deadlocking. SQLite drops the clause.
+				return t.requeue("id IN (?)", t.Table("runs").Select("id").Where("id IN ?", batch).Where(condition, moment).
+					Clauses(clause.Locking{Strength: "NO KEY UPDATE", Options: clause.LockingOptionsSkipLocked}))
+			})
 			if err != nil {
 				return err
 			}
 		}
-		return nil
-	})
+	}
+	return nil
 }
 
-const leaseExpired = "status = 'running' AND lease_until < ?"
-
-// RequeueExpired queues, with a job, each running run whose lease ended before now.
-func (s *Store) RequeueExpired(ctx context.Context, now time.Time) error {
-	return s.write(ctx, func(t *tx) error { return t.requeue(leaseExpired, now) })
-}
-
-// TakeBack queues every running or queued run, with a job. It is for the start of
-// the one process that owns the database, before that process runs anything.
+// TakeBack queues every running run, with a job, where one process owns the database. It is
+// for the start of that process, before it runs anything. On a shared database it does nothing.
 func (s *Store) TakeBack(ctx context.Context) error {
-	return s.write(ctx, func(t *tx) error {
-		// The last process may have died between taking a wake-up and claiming its run.
-		overdue, err := all[Run](t.Select("id", "wake_at").Where("status = 'waiting' AND wake_at <= ?", time.Now()))
-		if err != nil {
-			return err
-		}
-		for _, run := range overdue {
-			t.jobs = append(t.jobs, Job{RunID: run.ID, Wake: run.WakeAt})
-		}
-		return t.requeue("status IN ('queued', 'running')")
-	})
+	if s.Shared() {
+		return nil
+	}
+	return s.write(ctx, func(t *tx) error { return t.requeue("status = 'running' OR "+wakeMissed, time.Now()) })
 }
 
 // requeue queues the runs that meet a condition, each with a job. The test and
@@ -88,8 +137,8 @@ func (t *tx) requeue(condition string, args ...any) error {
 		return err
 	}
 	for _, run := range runs {
-		t.jobs = append(t.jobs, Job{RunID: run.ID})
-		if err := t.makeWay(run); err != nil {
+		t.jobs = append(t.jobs, Job{RunID: run.ID, Stopped: run.Stopped})
+		if err := t.nextTurn(run); err != nil {
 			return err
 		}
 	}

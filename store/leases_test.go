@@ -8,8 +8,8 @@ import (
 func TestOneWorkerClaimsARun(t *testing.T) {
 	onEach(t, func(t *testing.T, s *Store) {
 		id := newRun(t, s, queued)
-		winner(t, race(10, func(int) error { return errOf(s.Claim(t.Context(), id, nil, later)) }), ErrConflict)
-		equal(t, must(s.Run(t.Context(), id)), Run{ID: id, Graph: "g", Status: running, Epoch: 1, LeaseUntil: &later, CreatedAt: noon})
+		winner(t, race(10, func(int) error { return errOf(s.Claim(t.Context(), id, nil, time.Hour)) }), ErrConflict)
+		equal(t, must(s.Run(t.Context(), id)), Run{ID: id, Graph: "g", Status: running, Epoch: 1, CreatedAt: noon})
 	})
 }
 
@@ -19,9 +19,9 @@ func TestOnlyItsOwnWakeUpClaimsAWaitingRun(t *testing.T) {
 		wake := noon.Add(123456789).In(time.FixedZone("", -5*3600))
 		is(t, s.Append(t.Context(), Commit{RunID: id, Epoch: 1, Status: waiting, WakeAt: &wake}), nil)
 
-		is(t, errOf(s.Claim(t.Context(), id, nil, later)), ErrConflict)
-		is(t, errOf(s.Claim(t.Context(), id, &noon, later)), ErrConflict)
-		run := must(s.Claim(t.Context(), id, &wake, later))
+		is(t, errOf(s.Claim(t.Context(), id, nil, time.Hour)), ErrConflict)
+		is(t, errOf(s.Claim(t.Context(), id, &noon, time.Hour)), ErrConflict)
+		run := must(s.Claim(t.Context(), id, &wake, time.Hour))
 		equal(t, run.Epoch, 2)
 		equal(t, run.WakeAt, nil)
 	})
@@ -29,15 +29,18 @@ func TestOnlyItsOwnWakeUpClaimsAWaitingRun(t *testing.T) {
 
 func TestOnlyAnExpiredLeaseIsRequeued(t *testing.T) {
 	onEach(t, func(t *testing.T, s *Store) {
-		renewed, stale, waits := newRun(t, s, running), newRun(t, s, running), newRun(t, s, waiting)
-		is(t, s.Renew(t.Context(), map[string]int{renewed: 1, stale: 7}, later), nil)
+		renewed, stale, own := newRun(t, s, running), newRun(t, s, running), newRun(t, s, running)
+		waits, overdue := newRun(t, s, running), newRun(t, s, running)
+		for id, wake := range map[string]time.Duration{waits: time.Hour, overdue: -time.Minute} {
+			is(t, s.Append(t.Context(), Commit{RunID: id, Epoch: 1, Status: waiting, WakeAt: new(time.Now().Add(wake).In(time.FixedZone("", -9*3600)))}), nil)
+		}
+		equal(t, must(s.Renew(t.Context(), map[string]int{renewed: 1}, time.Hour)), []Run{{ID: renewed, Epoch: 1, Status: running}})
+		equal(t, must(s.Renew(t.Context(), map[string]int{stale: 7}, time.Hour)), []Run{{ID: stale, Epoch: 1, Status: running}})
 
-		// An earlier instant whose clock time, in its own zone, is later.
-		is(t, s.RequeueExpired(t.Context(), noon.Add(-time.Millisecond).In(time.FixedZone("", 9*3600))), nil)
-		equal(t, statusOf(t, s, stale), running)
-
-		is(t, s.RequeueExpired(t.Context(), noon.Add(time.Millisecond)), nil)
-		equal(t, []string{statusOf(t, s, renewed), statusOf(t, s, stale), statusOf(t, s, waits)}, []string{running, queued, waiting})
+		is(t, s.RequeueLapsed(t.Context(), map[string]int{own: 1, stale: 7}), nil)
+		for id, want := range map[string]string{renewed: running, stale: queued, own: running, waits: waiting, overdue: queued} {
+			equal(t, statusOf(t, s, id), want)
+		}
 	})
 }
 
@@ -47,7 +50,7 @@ func TestRecoveryRacingAFinishLeavesSucceeded(t *testing.T) {
 			id := newRun(t, s, running)
 			errs := race(2, func(i int) error {
 				if i == 0 {
-					return s.RequeueExpired(t.Context(), later)
+					return s.RequeueLapsed(t.Context(), nil)
 				}
 				return s.Append(t.Context(), Commit{RunID: id, Epoch: 1, Status: "succeeded", Events: numbered(1, 1), At: later})
 			})

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/riverqueue/river"
-	"github.com/riverqueue/river/riverdriver/riversqlite"
+	"github.com/riverqueue/river/riverdriver"
 	"github.com/riverqueue/river/rivermigrate"
 	"github.com/riverqueue/river/rivertype"
 )
@@ -19,12 +19,14 @@ type Job struct {
 	RunID string `json:"run_id"`
 	// Wake is set on a scheduled job, to the WakeAt that it was made for.
 	Wake *time.Time `json:"wake,omitempty"`
+	// Stopped says that the run has only to be closed.
+	Stopped bool `json:"stopped,omitempty"`
 }
 
 // Kind names the job for River.
 func (Job) Kind() string { return "run" }
 
-// queue is River, on the writer's connection.
+// queue is River, on the writer's connections.
 type queue struct {
 	driver   ringingDriver
 	bell     bell
@@ -32,9 +34,9 @@ type queue struct {
 	log      *slog.Logger
 }
 
-func openQueue(ctx context.Context, pool *sql.DB, log *slog.Logger) (*queue, error) {
+func openQueue(ctx context.Context, driver riverdriver.Driver[*sql.Tx], log *slog.Logger) (*queue, error) {
 	q := &queue{bell: make(bell, 1), log: slog.New(slog.DiscardHandler)}
-	q.driver = ringingDriver{riversqlite.New(pool), q.bell}
+	q.driver = ringingDriver{driver, q.bell}
 	if log != nil {
 		q.log = slog.New(warnings{log.Handler()})
 	}
@@ -43,10 +45,6 @@ func openQueue(ctx context.Context, pool *sql.DB, log *slog.Logger) (*queue, err
 		return nil, err
 	}
 	if _, err := migrator.Migrate(ctx, rivermigrate.DirectionUp, nil); err != nil {
-		return nil, err
-	}
-	// The folder is ours, so any leader on record is dead. Nothing scheduled would fire until its term ran out.
-	if _, err := pool.ExecContext(ctx, "DELETE FROM river_leader"); err != nil {
 		return nil, err
 	}
 	q.inserter, err = river.NewClient(q.driver, &river.Config{
@@ -76,7 +74,7 @@ func (q *queue) insert(t *tx) error {
 				params[i].InsertOpts = &river.InsertOpts{ScheduledAt: job.Wake.Add(2 * time.Millisecond)}
 			}
 		}
-		if _, err := q.inserter.InsertManyTx(context.Background(), t.Statement.ConnPool.(*sql.Tx), params); err != nil {
+		if _, err := q.inserter.InsertManyTx(t.Statement.Context, t.Statement.ConnPool.(*sql.Tx), params); err != nil {
 			return fmt.Errorf("cannot queue a run: %w", err)
 		}
 	}

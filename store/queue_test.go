@@ -30,8 +30,7 @@ func TestEachWayIntoTheQueueMakesOneJob(t *testing.T) {
 			from  string
 			queue func(id string) error
 		}{
-			{running, func(string) error { return s.TakeBack(t.Context()) }},
-			{running, func(string) error { return s.RequeueExpired(t.Context(), later) }},
+			{running, func(string) error { return s.RequeueLapsed(t.Context(), nil) }},
 			{running, func(id string) error { return s.Append(t.Context(), Commit{RunID: id, Epoch: 1, Status: queued}) }},
 			{waiting, func(id string) error { return s.Post(t.Context(), id, "a", nil, false) }},
 			{queued, func(string) error { return nil }},
@@ -66,26 +65,20 @@ func TestAWakeUpComesAtItsTimeAndClaimsTheRun(t *testing.T) {
 		job := receive(t, jobs)
 		equal(t, job.RunID, near)
 		equal(t, time.Now().Before(wake), false)
-		equal(t, must(s.Claim(t.Context(), job.RunID, job.Wake, later)).Status, running)
+		equal(t, must(s.Claim(t.Context(), job.RunID, job.Wake, time.Hour)).Status, running)
 	})
 }
 
-func TestTakeBackReplacesJobsThatDiedWithTheirProcess(t *testing.T) {
+func TestOnlyTheOneOwnerOfADatabaseTakesRunsBack(t *testing.T) {
 	onEachQueue(t, func(t *testing.T, s *Store) {
-		jobs := jobsOf(t, s)
-		unclaimed := newRun(t, s, queued)
-		equal(t, receive(t, jobs).RunID, unclaimed)
-		overdue, past := newRun(t, s, running), time.Now().Add(-time.Hour)
-		is(t, s.Append(t.Context(), Commit{RunID: overdue, Epoch: 1, Status: waiting, WakeAt: &past}), nil)
-		equal(t, receive(t, jobs).RunID, overdue)
-		patient := newRun(t, s, waiting)
-
+		held, overdue, patient := newRun(t, s, running), newRun(t, s, running), newRun(t, s, waiting)
+		is(t, s.Append(t.Context(), Commit{RunID: overdue, Epoch: 1, Status: waiting, WakeAt: new(time.Now().Add(-time.Hour))}), nil)
 		is(t, s.TakeBack(t.Context()), nil)
-		for range 2 {
-			job := receive(t, jobs)
-			is(t, errOf(s.Claim(t.Context(), job.RunID, job.Wake, later)), nil)
+		want := []string{queued, queued, waiting}
+		if s.Shared() {
+			want = []string{running, waiting, waiting}
 		}
-		equal(t, []string{statusOf(t, s, unclaimed), statusOf(t, s, overdue), statusOf(t, s, patient)}, []string{running, running, waiting})
+		equal(t, []string{statusOf(t, s, held), statusOf(t, s, overdue), statusOf(t, s, patient)}, want)
 	})
 }
 

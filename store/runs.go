@@ -38,9 +38,10 @@ type Run struct {
 	RetryOf *string
 
 	// Epoch counts claims. Only the holder of the latest may append.
-	Epoch      int
-	LeaseUntil *time.Time
-	WakeAt     *time.Time
+	Epoch int
+	// Lease is how long a run that is created running is held before its first renewal. It is not read back.
+	Lease  time.Duration `gorm:"-"`
+	WakeAt *time.Time
 	// Stopped means that no new write may begin, and no message is taken.
 	Stopped  bool
 	InboxLen int
@@ -51,7 +52,7 @@ type Run struct {
 
 // CreateRun stores a run and its first events, and source under run.Document unless
 // it is nil. A queued run gets a job; a running one comes with its Epoch and
-// LeaseUntil, and gets none. A used idempotency key or RetryOf is ErrConflict.
+// Lease, and gets none. A used idempotency key or RetryOf is ErrConflict.
 // A running one that has others ahead of it is ErrMustQueue.
 func (s *Store) CreateRun(ctx context.Context, run Run, source []byte, events []Event) error {
 	return s.write(ctx, func(t *tx) error {
@@ -71,11 +72,18 @@ func (t *tx) addRun(run Run) error {
 	if run.Status == queued {
 		t.jobs = append(t.jobs, Job{RunID: run.ID})
 	}
-	if run.Status != running || run.Conversation == "" {
+	if run.Status != running {
 		return t.Create(&run).Error
 	}
-	run.Status = queued // Until it is known that it may run.
-	if err := t.Create(&run).Error; err != nil {
+	row := struct {
+		Run
+		LeaseUntil fromNow
+	}{run, fromNow(run.Lease)}
+	if !t.mayHaveToWait(run) {
+		return t.Table("runs").Create(&row).Error
+	}
+	row.Status = queued // Until it is known that it may run.
+	if err := t.Table("runs").Create(&row).Error; err != nil {
 		return err
 	}
 	if ok, err := t.admits(run); !ok {

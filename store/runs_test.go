@@ -91,5 +91,6 @@ func TestListsAndSweepsWalkAnIndex(t *testing.T) {
 		check(filter.query(dry), index)
 	}
 	check(dry.Where(leaseExpired, noon), "runs_by_graph_status")
+	check(dry.Where(wakeMissed, noon), "runs_by_wake")
 	check(dry.Where("graph = ? AND idempotency_key = ?", "g", "k"), "runs_by_key")
 }

@@ -1,27 +1,19 @@
 package store
 
 import (
-	"context"
 	"database/sql"
-	"embed"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net/url"
 	"path/filepath"
 	"runtime"
 	"strings"
 
-	"github.com/pressly/goose/v3"
 	gormsqlite "gorm.io/driver/sqlite"
 	"gorm.io/gorm"
-	"gorm.io/gorm/logger"
 	"modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
 )
-
-//go:embed migrations
-var migrations embed.FS
 
 // Times are stored as text, which sorts correctly only within one zone.
 const sharedOptions = "_time_format=sqlite&_timezone=UTC&_busy_timeout=10000&_foreign_keys=on"
@@ -51,45 +43,27 @@ func (s *Store) connect(dsn string, size int) (*gorm.DB, *sql.DB, error) {
 	s.closers = append(s.closers, pool.Close)
 	pool.SetMaxOpenConns(size)
 	pool.SetMaxIdleConns(size)
-	db, err := gorm.Open(dialect{gormsqlite.Dialector{Conn: pool}}, &gorm.Config{
-		Logger:                 logger.Discard,
-		SkipDefaultTransaction: true,
-		TranslateError:         true,
-	})
+	db, err := openGorm(sqliteDialect{gormsqlite.Dialector{Conn: pool}})
 	return db, pool, err
 }
 
-// dialect is gorm's SQLite dialect, taught the errors of the driver without cgo.
-type dialect struct{ gormsqlite.Dialector }
+// sqliteDialect is gorm's, taught the errors of the driver without cgo.
+type sqliteDialect struct{ gormsqlite.Dialector }
 
-func (dialect) Translate(err error) error {
-	if cause, ok := errors.AsType[*sqlite.Error](err); ok {
-		switch cause.Code() {
-		case codes.SQLITE_CONSTRAINT_PRIMARYKEY, codes.SQLITE_CONSTRAINT_UNIQUE:
-			return gorm.ErrDuplicatedKey
-		case codes.SQLITE_CONSTRAINT_FOREIGNKEY:
-			return gorm.ErrForeignKeyViolated
-		}
-	}
-	return err
-}
-
-func migrate(ctx context.Context, pool *sql.DB) error {
-	files, err := fs.Sub(migrations, "migrations/sqlite")
-	if err != nil {
+func (sqliteDialect) Translate(err error) error {
+	cause, ok := errors.AsType[*sqlite.Error](err)
+	if !ok || errors.Is(err, ErrUnavailable) {
 		return err
 	}
-	provider, err := goose.NewProvider(goose.DialectSQLite3, pool, files, goose.WithDisableGlobalRegistry(true))
-	if err != nil {
-		return err
+	switch cause.Code() {
+	case codes.SQLITE_CONSTRAINT_PRIMARYKEY, codes.SQLITE_CONSTRAINT_UNIQUE:
+		return ErrConflict
+	case codes.SQLITE_IOERR_FSYNC, codes.SQLITE_IOERR_SHMSIZE, codes.SQLITE_IOERR_SHMMAP: // The commit may be in the log by then.
+		return fmt.Errorf("%w: %w", ErrUnknownOutcome, err)
 	}
-	current, known, err := provider.GetVersions(ctx)
-	if err != nil {
-		return err
+	switch cause.Code() & 0xff {
+	case codes.SQLITE_FULL, codes.SQLITE_IOERR, codes.SQLITE_BUSY, codes.SQLITE_CANTOPEN, codes.SQLITE_NOMEM:
+		return fmt.Errorf("%w: %w", ErrUnavailable, err)
 	}
-	if current > known {
-		return fmt.Errorf("it was written by a newer Tenon (schema %d, and this one knows up to %d): upgrade Tenon", current, known)
-	}
-	_, err = provider.Up(ctx)
 	return err
 }

@@ -13,7 +13,10 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/pressly/goose/v3"
+	"github.com/riverqueue/river/riverdriver/riversqlite"
 	"gorm.io/gorm"
+	"gorm.io/gorm/logger"
 )
 
 // The store's refusals. A refused write stores nothing.
@@ -25,12 +28,28 @@ var (
 	ErrInboxUnread = errors.New("the run's inbox has unread messages")
 )
 
+// The faults of a database, as opposed to its refusals.
+var (
+	// ErrUnavailable may pass: the database is down, out of reach or full.
+	ErrUnavailable = errors.New("the database is not available")
+	// ErrUnknownOutcome is the one error after which a write may be stored. It is ErrUnavailable too.
+	ErrUnknownOutcome = fmt.Errorf("%w, and it is not known whether it stored the change", ErrUnavailable)
+	// ErrClosed is a write after Close.
+	ErrClosed = errors.New("the store is closed")
+	// ErrBadText is a name or a filter that Postgres cannot hold. Payloads are bytes, and never cause it.
+	ErrBadText = errors.New("a name, an id or a filter has a NUL or broken UTF-8 in it, or is too long")
+)
+
 // Options say where a store lives.
 type Options struct {
 	// Dir is the data folder. It is made if it is missing.
 	Dir string
-	// SecretKey encrypts connections. If it is empty, a key file in Dir is used, and made if need be.
+	// URL names a Postgres database, which is then used in place of Dir.
+	URL string
+	// SecretKey encrypts connections. Postgres needs it. On SQLite it defaults to a key file in Dir, made if need be.
 	SecretKey string
+	// GraphLimits is the most runs that may be running at once, for the graphs that have such a limit.
+	GraphLimits map[string]int
 	// Log gets the job queue's warnings. It may be nil.
 	Log *slog.Logger
 }
@@ -38,27 +57,39 @@ type Options struct {
 // Store is a database. It is safe for concurrent use.
 type Store struct {
 	reader *gorm.DB
-	writer *writer
+	writer committer
 	queue  *queue // nil in memory
+	peers  *peers // nil on SQLite
 	keys   keys
+	limits map[string]int
 
 	closeOnce sync.Once
 	closers   []func() error
 }
 
-// Open locks a data folder for this process, and brings its database up to date.
+// Open connects to Postgres, or locks a data folder for this process, and brings the database up to date.
 func Open(ctx context.Context, opts Options) (*Store, error) {
-	s := &Store{}
-	if err := s.openFolder(ctx, opts); err != nil {
+	if opts.SecretKey != "" && tooShort(opts.SecretKey) {
+		return nil, ErrShortKey
+	}
+	s := &Store{limits: opts.GraphLimits}
+	open := s.openFolder
+	if opts.URL != "" {
+		open = s.openPostgres
+	}
+	if err := open(ctx, opts); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
 
+// Shared reports whether other processes may be using the database too.
+func (s *Store) Shared() bool { return s.peers != nil }
+
+// Ping returns an error unless the database answers.
+func (s *Store) Ping(ctx context.Context) error { return s.read(ctx).Exec("SELECT 1").Error }
+
 func (s *Store) openFolder(ctx context.Context, opts Options) error {
-	if opts.SecretKey != "" && tooShort(opts.SecretKey) {
-		return ErrShortKey
-	}
 	dir, err := lockFolder(opts.Dir)
 	if err != nil {
 		return err
@@ -90,17 +121,20 @@ func (s *Store) openFile(ctx context.Context, path string, log *slog.Logger) err
 	if err != nil {
 		return err
 	}
-	if err := migrate(ctx, pool); err != nil {
+	if err := migrate(ctx, pool, goose.DialectSQLite3, "sqlite"); err != nil {
 		return err
 	}
-	if s.queue, err = openQueue(ctx, pool, log); err != nil {
+	if s.queue, err = openQueue(ctx, riversqlite.New(pool), log); err != nil {
+		return err
+	}
+	// The folder is ours, so any leader on record is dead. Nothing scheduled would fire until its term ran out.
+	if _, err := pool.ExecContext(ctx, "DELETE FROM river_leader"); err != nil {
 		return err
 	}
 	if s.reader, _, err = s.connect(readerDSN(path), readers()); err != nil {
 		return err
 	}
-	s.writer = startWriter(db, s.queue)
-	s.closers = append(s.closers, s.writer.close)
+	s.startWriter(db)
 	return nil
 }
 
@@ -119,14 +153,14 @@ func (s *Store) openMemory(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := migrate(ctx, pool); err != nil {
+	if err := migrate(ctx, pool, goose.DialectSQLite3, "sqlite"); err != nil {
 		return err
 	}
 	if s.keys, err = deriveKeys(rand.Text()); err != nil {
 		return err
 	}
-	s.reader, s.writer = db, startWriter(db, nil)
-	s.closers = append(s.closers, s.writer.close)
+	s.reader = db
+	s.startWriter(db)
 	return nil
 }
 
@@ -139,6 +173,10 @@ func (s *Store) Close() error {
 		}
 	})
 	return err
+}
+
+func openGorm(dialect gorm.Dialector) (*gorm.DB, error) {
+	return gorm.Open(dialect, &gorm.Config{Logger: logger.Discard, SkipDefaultTransaction: true, TranslateError: true})
 }
 
 // read starts a query. Queries are short, and interrupting one costs its

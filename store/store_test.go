@@ -10,6 +10,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/uuid"
 	"go.uber.org/goleak"
+
+	"tenon/store/storetest"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -21,6 +23,7 @@ var databases = []struct {
 	open  func(*testing.T) *Store
 }{
 	{"sqlite", true, func(t *testing.T) *Store { return open(t, Options{Dir: t.TempDir()}) }},
+	{"postgres", true, func(t *testing.T) *Store { return open(t, postgresOptions(storetest.Database(t))) }},
 	{"memory", false, func(t *testing.T) *Store { return closing(t, must(OpenMemory(t.Context()))) }},
 }
 
@@ -28,6 +31,12 @@ func onEach(t *testing.T, test func(*testing.T, *Store)) {
 	for _, database := range databases {
 		t.Run(database.name, func(t *testing.T) { test(t, database.open(t)) })
 	}
+}
+
+func postgresOptions(url string) Options { return Options{URL: url, SecretKey: storetest.SecretKey} }
+
+func onSQLite(t *testing.T, test func(*testing.T, *Store)) {
+	test(t, open(t, Options{Dir: t.TempDir()}))
 }
 
 func onEachQueue(t *testing.T, test func(*testing.T, *Store)) {
@@ -78,12 +87,12 @@ var (
 	later = noon.Add(time.Minute)
 )
 
-// newRun stores a run. A running one has epoch 1, and a lease until noon.
+// newRun stores a run. A running one has epoch 1, and a lease that has lapsed.
 func newRun(t *testing.T, s *Store, status string) string {
 	t.Helper()
 	run := Run{ID: must(uuid.NewV7()).String(), Graph: "g", Status: status, CreatedAt: noon}
 	if status == running {
-		run.Epoch, run.LeaseUntil = 1, &noon
+		run.Epoch, run.Lease = 1, -time.Minute
 	}
 	is(t, s.CreateRun(t.Context(), run, nil, nil), nil)
 	return run.ID

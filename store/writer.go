@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"gorm.io/gorm"
@@ -11,13 +10,39 @@ import (
 // maxGroup bounds how long the first write of a group waits for its commit.
 const maxGroup = 128
 
-var errClosed = errors.New("the store is closed")
-
 // tx is one write's share of a transaction.
 type tx struct {
 	*gorm.DB
+	store *Store
 	// jobs are inserted with the write, if it succeeds.
 	jobs []Job
+}
+
+// make applies a change, and inserts its jobs.
+func (t *tx) make(change func(*tx) error) error {
+	err := change(t)
+	if err == nil && t.store.queue != nil {
+		err = t.store.queue.insert(t)
+	}
+	if err != nil { // River's errors, and those of gorm's Scan, come as the driver gave them.
+		return t.Dialector.(gorm.ErrorTranslator).Translate(err)
+	}
+	return nil
+}
+
+// A committer is a database's way to make writes. An urgent one does not wait in line behind others.
+type committer interface {
+	write(ctx context.Context, urgent bool, change func(*tx) error) error
+}
+
+// write stores all of a change or none. ctx counts only until the change is taken
+// up, so that every error but ErrUnknownOutcome means none.
+// The change may be run more than once, and must use no connection but its tx.
+func (s *Store) write(ctx context.Context, change func(*tx) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return s.writer.write(ctx, false, change)
 }
 
 // write is a caller that waits for its change to be on disk.
@@ -27,20 +52,20 @@ type write struct {
 	done   chan struct{}
 }
 
-// writer makes every change. Writes that arrive together share a transaction
+// writer makes every change on SQLite. Writes that arrive together share a transaction
 // and an fsync, each under a savepoint of its own.
 type writer struct {
 	db      *gorm.DB
-	queue   *queue
+	store   *Store
 	writes  chan *write
 	closing chan struct{}
 	closed  chan struct{}
 }
 
-func startWriter(db *gorm.DB, q *queue) *writer {
-	w := &writer{db: db, queue: q, writes: make(chan *write), closing: make(chan struct{}), closed: make(chan struct{})}
+func (s *Store) startWriter(db *gorm.DB) {
+	w := &writer{db: db, store: s, writes: make(chan *write), closing: make(chan struct{}), closed: make(chan struct{})}
 	go w.loop()
-	return w
+	s.writer, s.closers = w, append(s.closers, w.close)
 }
 
 func (w *writer) close() error {
@@ -49,22 +74,16 @@ func (w *writer) close() error {
 	return nil
 }
 
-// write stores all of a change or none, and returns which. ctx counts only until
-// the writer takes the change up, so that an error always means none.
-// The change may be run more than once, and must use no connection but its tx.
-func (s *Store) write(ctx context.Context, change func(*tx) error) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
+func (w *writer) write(ctx context.Context, _ bool, change func(*tx) error) error {
 	next := &write{change: change, done: make(chan struct{})}
 	select {
-	case s.writer.writes <- next:
+	case w.writes <- next:
 		<-next.done
 		return next.err
 	case <-ctx.Done():
 		return ctx.Err()
-	case <-s.writer.closing:
-		return errClosed
+	case <-w.closing:
+		return ErrClosed
 	}
 }
 
@@ -92,7 +111,7 @@ func (w *writer) commit(group []*write) (again []*write) {
 	}
 	queued := false
 	for i := 0; i < len(group); i++ {
-		t := &tx{DB: db}
+		t := &tx{DB: db, store: w.store}
 		if broken := w.apply(t, group[i]); broken != nil {
 			db.Rollback()
 			fail(group[i:i+1], broken)
@@ -112,8 +131,8 @@ func (w *writer) commit(group []*write) (again []*write) {
 		fail(group, err)
 		return nil
 	}
-	if queued && w.queue != nil {
-		w.queue.bell.ring()
+	if queued && w.store.queue != nil {
+		w.store.queue.bell.ring()
 	}
 	for _, each := range group {
 		close(each.done)
@@ -127,17 +146,8 @@ func (w *writer) apply(t *tx, next *write) (broken error) {
 	if err := t.Exec("SAVEPOINT change").Error; err != nil {
 		return err
 	}
-	next.err = next.change(t)
-	if next.err == nil && w.queue != nil {
-		next.err = w.queue.insert(t)
-	}
-	if next.err != nil {
-		if t.Exec("ROLLBACK TO SAVEPOINT change").Error != nil {
-			return next.err
-		}
-		if errors.Is(next.err, gorm.ErrDuplicatedKey) {
-			next.err = ErrConflict
-		}
+	if next.err = t.make(next.change); next.err != nil && t.Exec("ROLLBACK TO SAVEPOINT change").Error != nil {
+		return next.err
 	}
 	return t.Exec("RELEASE SAVEPOINT change").Error
 }

@@ -25,13 +25,13 @@ func commitTogether(s *Store, changes ...func(*tx) error) []*write {
 		writes = append(writes, &write{change: change, done: make(chan struct{})})
 	}
 	for group := append([]*write(nil), writes...); len(group) > 0; {
-		group = s.writer.commit(group)
+		group = s.writer.(*writer).commit(group)
 	}
 	return writes
 }
 
 func TestAFailureInAGroupUndoesOnlyItself(t *testing.T) {
-	onEach(t, func(t *testing.T, s *Store) {
+	onSQLite(t, func(t *testing.T, s *Store) {
 		broken := errors.New("broken")
 		writes := commitTogether(s, setMark("a", nil), setMark("b", broken), setMark("a", nil), setMark("c", nil))
 		for i, want := range []error{nil, broken, ErrConflict, nil} {
@@ -55,18 +55,18 @@ func TestAFullDatabaseFailsTheWriteAndRecovers(t *testing.T) {
 	id := newRun(t, s, running)
 	big := Commit{RunID: id, Epoch: 1, Events: []Event{{Seq: 1, Data: make([]byte, 4<<20)}}}
 
-	is(t, s.writer.db.Exec("PRAGMA max_page_count = 300").Error, nil)
-	if err := s.Append(t.Context(), big); err == nil || !strings.Contains(err.Error(), "full") {
+	is(t, s.writer.(*writer).db.Exec("PRAGMA max_page_count = 300").Error, nil)
+	if err := s.Append(t.Context(), big); !errors.Is(err, ErrUnavailable) || !strings.Contains(err.Error(), "full") {
 		t.Fatalf("got %v, want a full database", err)
 	}
 	equal(t, len(journalOf(t, s, id)), 0)
 
-	is(t, s.writer.db.Exec("PRAGMA max_page_count = 100000").Error, nil)
+	is(t, s.writer.(*writer).db.Exec("PRAGMA max_page_count = 100000").Error, nil)
 	is(t, s.Append(t.Context(), big), nil)
 }
 
 func TestConcurrentWritesShareTransactions(t *testing.T) {
-	onEachQueue(t, func(t *testing.T, s *Store) {
+	onSQLite(t, func(t *testing.T, s *Store) {
 		const writes = 200
 		transactions := map[any]bool{}
 		for _, err := range race(writes, func(i int) error {
@@ -83,7 +83,7 @@ func TestConcurrentWritesShareTransactions(t *testing.T) {
 }
 
 func TestACancelledCallerIsToldTheTruth(t *testing.T) {
-	onEach(t, func(t *testing.T, s *Store) {
+	onSQLite(t, func(t *testing.T, s *Store) {
 		taken, cancelTaken := context.WithCancel(t.Context())
 		inLine, cancelInLine := context.WithCancel(t.Context())
 		second := make(chan error, 1)
@@ -103,6 +103,6 @@ func TestACancelledCallerIsToldTheTruth(t *testing.T) {
 func TestAWriteAfterCloseIsRefused(t *testing.T) {
 	onEach(t, func(t *testing.T, s *Store) {
 		is(t, s.Close(), nil)
-		is(t, s.write(t.Context(), setMark("a", nil)), errClosed)
+		is(t, s.write(t.Context(), setMark("a", nil)), ErrClosed)
 	})
 }

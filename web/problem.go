@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"strings"
 
@@ -33,6 +34,14 @@ func (p *httpProblem) Error() string { return p.Detail }
 
 // GetStatus gives huma the answer's status.
 func (p *httpProblem) GetStatus() int { return p.Status }
+
+// GetHeaders tells the client when to try a refused request again.
+func (p *httpProblem) GetHeaders() http.Header {
+	if p.Code == "queue_full" || p.Code == "unavailable" {
+		return http.Header{"Retry-After": {"5"}}
+	}
+	return nil
+}
 
 // ContentType gives huma the answer's type.
 func (*httpProblem) ContentType(string) string { return problemType }
@@ -74,7 +83,16 @@ func (s *Server) problem(ctx context.Context, operation string, err error) *http
 	if refusal, ok := errors.AsType[*nodes.Error](err); ok && refusal.Code != "internal" {
 		return fromRefusal(refusal)
 	}
-	if ctx.Err() != nil {
+	switch {
+	case errors.Is(err, store.ErrBadText):
+		return refuse(http.StatusUnprocessableEntity, "invalid_request", "%s", store.ErrBadText)
+	case errors.Is(err, store.ErrUnknownOutcome):
+		s.log.WarnContext(ctx, "request failed", "operation", operation, "error", err)
+		return refuse(http.StatusServiceUnavailable, "outcome_unknown", "%s: look before you repeat the request", store.ErrUnknownOutcome)
+	case errors.Is(err, store.ErrUnavailable):
+		s.log.WarnContext(ctx, "request failed", "operation", operation, "error", err)
+		return refuse(http.StatusServiceUnavailable, "unavailable", "%s; the server's log has the cause", store.ErrUnavailable)
+	case ctx.Err() != nil:
 		return refuse(http.StatusServiceUnavailable, "interrupted", "the request ended before its answer was ready")
 	}
 	s.log.ErrorContext(ctx, "request failed", "operation", operation, "error", err)
@@ -93,6 +111,10 @@ func fromRefusal(e *nodes.Error) *httpProblem {
 		status = http.StatusNotFound
 	case "already_decided", "run_ended", "connection_in_file":
 		status = http.StatusConflict
+	case "queue_full":
+		status = http.StatusTooManyRequests
+	case "outcome_unknown":
+		status = http.StatusServiceUnavailable
 	case "invalid_graph":
 		var problems graph.Problems
 		if json.Unmarshal(e.Details, &problems) == nil {
@@ -138,6 +160,7 @@ func abort(c *gin.Context, p *httpProblem) {
 		c.Abort()
 		return
 	}
+	maps.Copy(c.Writer.Header(), p.GetHeaders())
 	c.Header("Content-Type", problemType)
 	c.AbortWithStatusPureJSON(p.Status, p)
 }

@@ -24,7 +24,8 @@ const requestGrace = 3 * time.Second
 
 type serveCommand struct {
 	Addr string `env:"TENON_ADDR" default:"127.0.0.1:7300" help:"Where to listen. Port 0 takes a free one."`
-	Data string `env:"TENON_DATA" default:"./tenon-data" help:"The folder of the database and the secret key."`
+	Data string `env:"TENON_DATA" default:"./tenon-data" help:"The folder of the SQLite database and the secret key. It is not used with --database."`
+	engineFlags
 	connectionsFlag
 }
 
@@ -43,7 +44,7 @@ func (c serveCommand) Validate() error {
 	if c.Data == "" {
 		return errors.New("--data (TENON_DATA) must name a folder")
 	}
-	return nil
+	return c.check()
 }
 
 // Run serves until a signal.
@@ -52,7 +53,7 @@ func (c serveCommand) Run(base context.Context) (err error) {
 	if err != nil {
 		return fmt.Errorf("cannot listen on %s: %w; choose another address with --addr", c.Addr, cmp.Or(errors.Unwrap(err), err))
 	}
-	sys, err := openSystem(base, c.Data, c.Connections)
+	sys, err := c.open(base, c.Data, c.Connections)
 	if err != nil {
 		return err
 	}
@@ -103,16 +104,9 @@ func (c serveCommand) Run(base context.Context) (err error) {
 
 // announce prints where the server is, and warns of connections that no run can use.
 func announce(ctx context.Context, sys *system, site *web.Server, listener net.Listener) error {
-	connections, err := sys.connections.List(ctx)
-	if err != nil {
+	if err := sys.warnOfConnections(ctx); err != nil {
 		return err
 	}
-	for _, connection := range connections {
-		if connection.Problem != "" {
-			stderr.printf("warning: connection %q: %s\n", connection.Name, connection.Problem)
-		}
-	}
-
 	token, err := site.SetupToken(ctx)
 	if err != nil {
 		return err

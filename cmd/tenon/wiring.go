@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"time"
 
 	"tenon/fixtures"
 	"tenon/nodes/builtin"
@@ -16,6 +17,32 @@ import (
 // connectionsFlag is shared by the commands that reach the outside.
 type connectionsFlag struct {
 	Connections string `env:"TENON_CONNECTIONS" placeholder:"FILE" help:"A YAML file of connections."`
+}
+
+// engineFlags are shared by the commands that work the queue.
+type engineFlags struct {
+	Database   string         `env:"TENON_DATABASE" placeholder:"URL" help:"A Postgres database, which any number of processes can share. It needs TENON_SECRET_KEY."`
+	MaxRunning int            `env:"TENON_MAX_RUNNING" default:"5000" help:"The most runs that this process works on at once. The rest queue."`
+	MaxQueued  int            `env:"TENON_MAX_QUEUED" default:"10000" help:"The most queued runs of one graph. Past it, a start is refused."`
+	GraphLimit map[string]int `env:"TENON_GRAPH_LIMIT" mapsep:"," placeholder:"GRAPH=N" help:"The most runs of a graph that run at once, in all processes together. Give each process the same."`
+	Lease      time.Duration  `env:"TENON_LEASE" default:"15s" hidden:""`
+}
+
+func (f engineFlags) check() error {
+	for graph, limit := range f.GraphLimit {
+		if limit < 1 {
+			return fmt.Errorf("--graph-limit (TENON_GRAPH_LIMIT) for %q must be 1 or more", graph)
+		}
+	}
+	switch {
+	case f.MaxRunning < 1:
+		return errors.New("--max-running (TENON_MAX_RUNNING) must be 1 or more")
+	case f.MaxQueued < 1:
+		return errors.New("--max-queued (TENON_MAX_QUEUED) must be 1 or more")
+	case f.Lease < 100*time.Millisecond:
+		return errors.New("--lease (TENON_LEASE) must be 100ms or more")
+	}
+	return nil
 }
 
 // jsonFlag is shared by the commands that scripts read.
@@ -33,6 +60,11 @@ type system struct {
 
 // openSystem keeps its data in a folder, or in memory if dir is empty.
 func openSystem(ctx context.Context, dir, connectionsFile string) (*system, error) {
+	return engineFlags{}.open(ctx, dir, connectionsFile)
+}
+
+// open is openSystem with these limits, and on Postgres if the flags name it.
+func (f engineFlags) open(ctx context.Context, dir, connectionsFile string) (*system, error) {
 	var file []byte
 	var err error
 	if connectionsFile != "" {
@@ -41,15 +73,21 @@ func openSystem(ctx context.Context, dir, connectionsFile string) (*system, erro
 		}
 	}
 	s := &system{log: slog.New(slog.NewTextHandler(os.Stderr, nil))}
-	if dir == "" {
+	if dir == "" && f.Database == "" {
 		s.store, err = store.OpenMemory(ctx)
 	} else {
-		s.store, err = store.Open(ctx, store.Options{Dir: dir, SecretKey: os.Getenv("TENON_SECRET_KEY"), Log: s.log})
+		s.store, err = store.Open(ctx, store.Options{
+			Dir: dir, URL: f.Database, SecretKey: os.Getenv("TENON_SECRET_KEY"), GraphLimits: f.GraphLimit, Log: s.log,
+		})
 	}
-	if errors.Is(err, store.ErrShortKey) {
+	switch {
+	case errors.Is(err, store.ErrShortKey):
 		return nil, badUsage(fmt.Errorf("TENON_SECRET_KEY: %w", err))
-	}
-	if err != nil {
+	case errors.Is(err, store.ErrNoKey):
+		return nil, badUsage(fmt.Errorf("%w: set TENON_SECRET_KEY to 32 random characters or more, the same in every process", err))
+	case errors.Is(err, store.ErrBadURL):
+		return nil, badUsage(fmt.Errorf("--database (TENON_DATABASE): %w", err))
+	case err != nil:
 		return nil, err
 	}
 	connections, problems := runtime.NewConnections(s.store, file, os.LookupEnv)
@@ -59,8 +97,20 @@ func openSystem(ctx context.Context, dir, connectionsFile string) (*system, erro
 	s.connections = connections
 	s.engine = runtime.New(runtime.Config{
 		Store: s.store, Types: builtin.Registry(), World: runtime.Live(connections), Scripted: fixtures.PlayWorld, Log: s.log,
+		Lease: f.Lease, MaxRunning: f.MaxRunning, MaxQueued: f.MaxQueued,
 	})
 	return s, nil
+}
+
+// warnOfConnections names the connections that no run can use.
+func (s *system) warnOfConnections(ctx context.Context) error {
+	connections, err := s.connections.List(ctx)
+	for _, connection := range connections {
+		if connection.Problem != "" {
+			stderr.printf("warning: connection %q: %s\n", connection.Name, connection.Problem)
+		}
+	}
+	return err
 }
 
 // readFile reads a file that the command line names.

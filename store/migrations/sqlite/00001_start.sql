@@ -17,7 +17,7 @@ CREATE TABLE runs (
     idempotency_key TEXT,
     request_digest  TEXT NOT NULL,
     epoch           INTEGER NOT NULL,
-    lease_until     DATETIME,
+    lease_until     INTEGER, -- In milliseconds, by the database's clock.
     wake_at         DATETIME,
     stopped         BOOLEAN NOT NULL,
     inbox_len       INTEGER NOT NULL,
@@ -32,6 +32,7 @@ CREATE INDEX runs_by_status ON runs (status, id);
 CREATE INDEX runs_by_graph_status ON runs (status, graph, id);
 CREATE INDEX runs_by_user ON runs (user_id, id) WHERE user_id <> '';
 CREATE INDEX runs_by_conversation ON runs (conversation, id) WHERE conversation <> '';
+CREATE INDEX runs_by_wake ON runs (wake_at) WHERE wake_at IS NOT NULL;
 CREATE UNIQUE INDEX runs_by_retried ON runs (retry_of) WHERE retry_of IS NOT NULL;
 CREATE INDEX runs_in_line ON runs (graph, user_id, conversation, status, id) WHERE conversation <> '';
 -- Stands behind the rule that a conversation takes one turn at a time.
@@ -58,8 +59,8 @@ CREATE TABLE events (
     run_id TEXT NOT NULL REFERENCES runs (id),
     seq    INTEGER NOT NULL,
     type   TEXT NOT NULL,
-    node   TEXT NOT NULL,
-    step   TEXT NOT NULL,
+    node   BLOB, -- Bytes, since a model or a tool may have had a say in them.
+    step   BLOB,
     at     DATETIME NOT NULL,
     data   BLOB,
     PRIMARY KEY (run_id, seq)
