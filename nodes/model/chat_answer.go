@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"encoding/json"
+	"strconv"
 	"strings"
 )
 
@@ -13,13 +14,45 @@ type chatChunk struct {
 		Message      *chatDelta `json:"message"`
 		FinishReason string     `json:"finish_reason"`
 	} `json:"choices"`
-	Usage *struct {
-		Prompt     *int `json:"prompt_tokens"`
-		Completion *int `json:"completion_tokens"`
-		Total      int  `json:"total_tokens"`
-	} `json:"usage"`
+	Usage  *chatUsage      `json:"usage"`
 	Error  json.RawMessage `json:"error"`
 	Object string          `json:"object"`
+}
+
+type chatUsage struct {
+	Prompt     *int `json:"prompt_tokens"`
+	Completion *int `json:"completion_tokens"`
+	Total      int  `json:"total_tokens"`
+	Details    struct {
+		Read    int `json:"cached_tokens"`
+		Written int `json:"cache_write_tokens"`
+	} `json:"prompt_tokens_details"`
+	// Cost is OpenRouter's charge in dollars. Other servers put other things under the name.
+	Cost json.RawMessage `json:"cost"`
+	// OwnKey says that Cost is only a fee, and the model's maker charges Upstream besides.
+	OwnKey      bool `json:"is_byok"`
+	CostDetails struct {
+		Upstream float64 `json:"upstream_inference_cost"`
+	} `json:"cost_details"`
+}
+
+// counted returns nil for zeros too: they stand in for counts that a server does not have.
+func (u *chatUsage) counted() *Usage {
+	if u == nil || u.Prompt == nil || u.Completion == nil || *u.Prompt+*u.Completion <= 0 {
+		return nil
+	}
+	usage := &Usage{
+		// Gemini counts thinking in the total only.
+		InputTokens: *u.Prompt, OutputTokens: max(*u.Completion, u.Total-*u.Prompt),
+		CacheReadTokens: u.Details.Read, CacheWriteTokens: u.Details.Written,
+	}
+	if usd, err := strconv.ParseFloat(string(u.Cost), 64); err == nil && usd >= 0 {
+		if u.OwnKey {
+			usd += u.CostDetails.Upstream
+		}
+		usage.USD = new(roundUSD(usd))
+	}
+	return usage
 }
 
 type chatDelta struct {
@@ -70,11 +103,7 @@ func (a *chatAnswer) add(data []byte) *Error {
 	if present(chunk.Error) || chunk.Object == "error" {
 		return eventError(data)
 	}
-	// Zeros stand in for counts that a server does not have.
-	if u := chunk.Usage; u != nil && u.Prompt != nil && u.Completion != nil && *u.Prompt+*u.Completion > 0 {
-		// Gemini counts thinking in the total only.
-		a.usage = &Usage{InputTokens: *u.Prompt, OutputTokens: max(*u.Completion, u.Total-*u.Prompt)}
-	}
+	a.usage = cmp.Or(chunk.Usage.counted(), a.usage)
 	if len(chunk.Choices) == 0 {
 		return nil
 	}
@@ -88,7 +117,7 @@ func (a *chatAnswer) add(data []byte) *Error {
 
 func (a *chatAnswer) addDelta(delta *chatDelta) {
 	a.text.WriteString(string(delta.Content))
-	if delta.Content != "" && a.onText != nil {
+	if delta.Content != "" {
 		a.onText(string(delta.Content))
 	}
 	a.refusal.WriteString(delta.Refusal)
@@ -120,11 +149,10 @@ func (a *chatAnswer) end(reason string) *Error {
 	return nil
 }
 
-// response gives the answer, with call ids that the history does not have.
-func (a *chatAnswer) response(history []Message) Response {
+func (a *chatAnswer) response() Response {
 	response := Response{
 		Text:      a.text.String(),
-		Calls:     a.calls.finished(history),
+		Calls:     a.calls.finished(),
 		Reasoning: a.reasoning.String(),
 		Finish:    cmp.Or(a.finish, Complete),
 		Usage:     a.usage,

@@ -2,10 +2,8 @@ package model
 
 import (
 	"cmp"
-	"crypto/rand"
 	"encoding/json"
 	"slices"
-	"strings"
 )
 
 // chatCallDelta is a piece of a tool call. Any of its fields may be missing.
@@ -79,32 +77,13 @@ func (c *partialCall) endsBefore(piece chatCallDelta) bool {
 	return opensObject(string(piece.Function.Arguments)) && json.Valid(c.args)
 }
 
-// finished gives the calls, each with arguments and with an id of its own.
-func (calls *chatCalls) finished(history []Message) []Call {
-	if len(*calls) == 0 {
-		return nil
-	}
-	used := map[string]bool{"": true}
-	for _, message := range history {
-		for _, call := range message.Calls {
-			used[call.ID] = true
-		}
-	}
+// finished gives the calls that have a name or arguments.
+func (calls *chatCalls) finished() []Call {
 	var whole []Call
 	for _, partial := range *calls {
-		call := Call{ID: partial.id, Name: partial.name, Args: string(partial.args), Replay: partial.replay.stored()}
-		if strings.TrimSpace(call.Args) == "" {
-			if call.Name == "" {
-				continue
-			}
-			call.Args = "{}"
+		if partial.name != "" || !blank(string(partial.args)) {
+			whole = append(whole, Call{ID: partial.id, Name: partial.name, Args: string(partial.args), Replay: partial.replay.stored()})
 		}
-		for used[call.ID] {
-			// Mistral's chat templates take exactly nine letters and digits.
-			call.ID = rand.Text()[:9]
-		}
-		used[call.ID] = true
-		whole = append(whole, call)
 	}
 	return whole
 }

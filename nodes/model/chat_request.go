@@ -71,7 +71,8 @@ func newChatRequest(req Request, host string) chatRequest {
 	wire := chatRequest{Model: req.Model, Stream: true, Temperature: req.Temperature}
 	wire.StreamOptions.IncludeUsage = true
 	// Ollama reads only max_tokens, OpenAI's reasoning models refuse it, and several servers refuse the two together.
-	if host == "api.openai.com" || strings.HasSuffix(host, ".openai.azure.com") {
+	openAI := host == "api.openai.com" || strings.HasSuffix(host, ".openai.azure.com")
+	if openAI {
 		wire.MaxCompletionTokens = req.MaxOutputTokens
 	} else {
 		wire.MaxTokens = req.MaxOutputTokens
@@ -79,50 +80,59 @@ func newChatRequest(req Request, host string) chatRequest {
 	if req.System != "" {
 		wire.Messages = append(wire.Messages, chatMessage{Role: "system", Content: &req.System})
 	}
-	for _, message := range req.Messages {
-		wire.Messages = append(wire.Messages, newChatMessage(message))
+	// A server may keep state in its call ids, so they stay as they are wherever they can.
+	for _, message := range withCallIDs(req.Messages, func(id string) bool { return !openAI || portableID(id) }) {
+		wire.add(newChatMessage(message, strings.HasPrefix(strings.TrimPrefix(req.Model, "models/"), "gemini-")))
 	}
 	for _, tool := range req.Tools {
-		if !present(tool.Parameters) {
-			tool.Parameters = json.RawMessage(`{"type":"object","properties":{}}`)
-		}
+		tool.Parameters = toolSchema(tool.Parameters)
 		wire.Tools = append(wire.Tools, chatTool{Type: "function", Function: tool})
 	}
-	if present(req.OutputSchema) {
+	// Beside tools, Gemini refuses a format, and servers that enforce one can no longer call them.
+	if schema := objectSchema(req.OutputSchema); schema != nil && len(req.Tools) == 0 {
 		wire.ResponseFormat = &chatFormat{Type: "json_schema"}
-		wire.ResponseFormat.JSONSchema.Name, wire.ResponseFormat.JSONSchema.Schema = "reply", req.OutputSchema
+		wire.ResponseFormat.JSONSchema.Name, wire.ResponseFormat.JSONSchema.Schema = "reply", schema
 	}
 	return wire
 }
 
-func newChatMessage(message Message) chatMessage {
+// add joins two messages of one role, since many chat templates demand that the roles alternate.
+func (r *chatRequest) add(next chatMessage) {
+	if n := len(r.Messages) - 1; n >= 0 && r.Messages[n].Role == next.Role && next.Role != RoleTool {
+		text := *r.Messages[n].Content
+		if next.Content != nil {
+			text += "\n\n" + *next.Content
+		}
+		next.Content, r.Messages = &text, r.Messages[:n]
+	}
+	r.Messages = append(r.Messages, next)
+}
+
+// unsigned is what Gemini takes in place of a thought signature, on a call that it did not make.
+var unsigned = json.RawMessage(`{"google":{"thought_signature":"skip_thought_signature_validator"}}`)
+
+func newChatMessage(message Message, gemini bool) chatMessage {
 	wire := chatMessage{Role: message.Role, ToolCallID: message.CallID, chatReplay: readReplay(message.Replay)}
+	if message.Detached {
+		// They may hold Anthropic's thinking, which is bound to what came before.
+		wire.ReasoningDetails = nil
+	}
 	if message.Text != "" || len(message.Calls) == 0 {
 		wire.Content = &message.Text
 	}
-	for _, call := range message.Calls {
-		wire.ToolCalls = append(wire.ToolCalls, newChatCall(call))
-	}
-	return wire
-}
-
-// newChatCall mends what the model got wrong. Servers parse the calls in a history, and
-// would refuse every later request. The call's result tells the model of its mistake.
-func newChatCall(call Call) chatCall {
-	wire := chatCall{ID: call.ID, Type: "function", chatReplay: readReplay(call.Replay)}
-	wire.Function.Name, wire.Function.Arguments = call.Name, call.Args
-	if !validName(call.Name) {
-		wire.Function.Name = madeName(call.Name, 0)
-	}
-	if !opensObject(call.Args) || !json.Valid([]byte(call.Args)) {
-		wire.Function.Arguments = "{}"
+	for i, call := range message.Calls {
+		wireCall := chatCall{ID: call.ID, Type: "function", chatReplay: readReplay(call.Replay)}
+		wireCall.Function.Name, wireCall.Function.Arguments = call.Name, call.Args
+		if gemini && i == 0 && wireCall.ExtraContent == nil {
+			wireCall.ExtraContent = unsigned
+		}
+		wire.ToolCalls = append(wire.ToolCalls, wireCall)
 	}
 	return wire
 }
 
 func opensObject(text string) bool { return strings.HasPrefix(strings.TrimSpace(text), "{") }
 
-// readReplay drops what another kind of provider left, which means nothing here.
 func readReplay(data json.RawMessage) (replay chatReplay) {
 	if len(data) == 0 || json.Unmarshal(data, &replay) != nil {
 		return chatReplay{}

@@ -229,7 +229,7 @@ func TestReplayGoesBackUnchanged(t *testing.T) {
 	if err := errors.Join(err, json.Unmarshal(journal, &stored)); err != nil {
 		t.Fatal(err)
 	}
-	_, err = client.Generate(t.Context(), model.Request{Messages: []model.Message{
+	_, err = client.Generate(t.Context(), model.Request{Model: question.Model, Messages: []model.Message{
 		{Role: model.RoleAssistant, Calls: stored.Calls, Replay: stored.Replay},
 		{Role: model.RoleTool, CallID: "a"}, {Role: model.RoleTool, CallID: "b"},
 	}}, nil)

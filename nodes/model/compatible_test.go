@@ -30,13 +30,11 @@ func TestRequestOnTheWire(t *testing.T) {
 		{"what is unset is unsent", question, `{"model":"tiny","messages":[{"role":"user","content":"Hi"}],` + streaming + `}`},
 		{"every setting", model.Request{
 			Model: "m", System: "Be <brief>.", Messages: question.Messages, Temperature: new(0.0), MaxOutputTokens: 9,
-			Tools:        []model.Tool{{Name: "f", Description: "d", Parameters: json.RawMessage(`{"type":"object"}`)}, {Name: "g"}},
-			OutputSchema: json.RawMessage(`{"type":"array"}`),
+			Tools: []model.Tool{{Name: "f", Description: "d", Parameters: json.RawMessage(`{"type":"object"}`)}, {Name: "g"}},
 		}, `{"model":"m","messages":[{"role":"system","content":"Be <brief>."},{"role":"user","content":"Hi"}],` +
-			`"tools":[{"type":"function","function":{"name":"f","description":"d","parameters":{"type":"object"}}},` +
+			`"tools":[{"type":"function","function":{"name":"f","description":"d","parameters":{"type":"object","properties":{}}}},` +
 			`{"type":"function","function":{"name":"g","description":"","parameters":{"type":"object","properties":{}}}}],` +
-			streaming + `,"temperature":0,"max_tokens":9,` +
-			`"response_format":{"type":"json_schema","json_schema":{"name":"reply","schema":{"type":"array"},"strict":false}}}`},
+			streaming + `,"temperature":0,"max_tokens":9}`},
 		{"the model's mistakes are mended", model.Request{Model: "m", Messages: []model.Message{
 			{Role: model.RoleAssistant, Calls: []model.Call{{ID: "a", Name: "f", Args: `{"x":`}, {ID: "b", Name: "no such", Args: `[1]`}}},
 			{Role: model.RoleTool, CallID: "b", Text: "no"}, {Role: model.RoleTool, CallID: "a"},

@@ -15,19 +15,25 @@ import (
 // maxRetryAfter keeps an absurd header from overflowing a Duration.
 const maxRetryAfter = 24 * time.Hour
 
-// noMoney tells an empty account from a rate limit, though both come as 429.
+// noMoney tells an empty account from a rate limit, though both may come as 429.
 // "Exceeded your current quota" is no sign: Gemini says it of a limit per minute.
-var noMoney = regexp.MustCompile(`(?i)insufficient[_ ](quota|credit|balance|funds)|spend(ing)?[_ ](limit|cap)|credit[_ ]balance|credits are depleted|billing_(hard_limit|not_active)`)
+var noMoney = regexp.MustCompile(`(?i)insufficient[_ ](quota|credit|balance|funds)|spend(ing)?[_ ](limit|cap)|credit[_ ]balance|credits are depleted|billing_(hard_limit|not_active|error)|specified (\w+ )?API usage limits`)
+
+// tooLong has the words of OpenAI, OpenRouter and vLLM, Anthropic, llama.cpp, Ollama, and Gemini.
+var tooLong = regexp.MustCompile(`(?i)context_length_exceeded|maximum (context|model) length|prompt is too long|` +
+	`exceed(s|ed)?[_ ](the )?(available )?context[_ ](window|limit|size|length)|input token count.* exceeds`)
 
 // StatusError classes a reply whose status is not 2xx.
 func StatusError(status int, header http.Header, body []byte) *Error {
 	said := readFault(body)
 	e := &Error{Kind: Rejected, Status: status, RetryAfter: cmp.Or(retryAfter(header), said.retryDelay())}
 	switch {
-	case status == http.StatusPaymentRequired, status == http.StatusTooManyRequests && said.noMoney():
+	case status == http.StatusPaymentRequired, status/100 == 4 && said.noMoney():
 		e.Kind = NoQuota
 	case status == http.StatusTooManyRequests:
 		e.Kind = RateLimit
+	case status == http.StatusRequestEntityTooLarge, said.tooLong():
+		e.Kind = TooLong
 	case status == http.StatusRequestTimeout, status == http.StatusConflict, status >= 500:
 		e.Kind = Overloaded
 	}
@@ -45,6 +51,8 @@ func advise(e *Error, said fault) string {
 	switch {
 	case e.Kind == NoQuota:
 		return "the account has no credit left"
+	case e.Kind == TooLong:
+		return "the request does not fit the model's context"
 	case e.Status == http.StatusUnauthorized, e.Status == http.StatusForbidden:
 		return "check the connection's api_key"
 	case e.Status == http.StatusNotFound && strings.Contains(strings.ToLower(string(said.Code+said.Message)), "model"):
@@ -64,10 +72,19 @@ func eventError(data []byte) *Error {
 	switch {
 	case said.noMoney():
 		e.Kind = NoQuota
-	case said.Code == "429":
+	case said.Code == "429", strings.Contains(string(said.Code+said.Type), "rate_limit"):
 		e.Kind, e.RetryAfter = RateLimit, said.retryDelay()
+	case said.tooLong():
+		e.Kind = TooLong
+	case said.Type == "overloaded_error":
+		e.Kind = Overloaded
 	}
 	return e
+}
+
+func reportsError(body []byte) bool {
+	var wrapped struct{ Error json.RawMessage }
+	return json.Unmarshal(body, &wrapped) == nil && present(wrapped.Error)
 }
 
 // fault is what a server says of a failure. Code is a word at OpenAI and a number at llama.cpp.
@@ -111,6 +128,10 @@ func readFault(body []byte) fault {
 
 func (f fault) noMoney() bool {
 	return noMoney.MatchString(string(f.Code + " " + f.Type + " " + f.Message))
+}
+
+func (f fault) tooLong() bool {
+	return tooLong.MatchString(string(f.Code + " " + f.Type + " " + f.Message))
 }
 
 // retryDelay reads Gemini's RetryInfo, which it sends in place of a header.

@@ -3,7 +3,6 @@ package modeltest
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"net/http"
 	"strings"
@@ -20,14 +19,25 @@ type Reply struct {
 	// Text is streamed a word at a time. With Status, it is the error's message.
 	Text  string
 	Calls []Call
-	// Finish is the finish_reason. It defaults to stop, or to tool_calls.
+	// Thinking is sent signed or encrypted, and must come back so. Chat Completions
+	// sends it as Gemini does: with a call, for a model named gemini-….
+	Thinking string
+	// Finish is a finish_reason. The other APIs translate length and content_filter, and Messages takes its own too.
 	Finish string
+	// Cached is how many of InputTokens were read from the cache.
+	Cached  int
+	NoUsage bool
+
 	// Hold pauses the stream after its text, until it is closed or the client hangs up.
 	Hold <-chan struct{}
-	// Cut drops the connection after the text.
-	Cut bool
+	// Cut drops the connection after the text, and Early ends the body there in good order.
+	Cut, Early bool
+	// Fail sends an error event with this message after the text.
+	Fail string
 
 	Status int
+	// Code is the code or type of the error, with Status or Fail.
+	Code   string
 	Header http.Header
 	// Raw is sent as the whole body, in place of the stream or error that would be made.
 	Raw string
@@ -36,10 +46,21 @@ type Reply struct {
 // Call is a tool call. Args is the text of its arguments.
 type Call struct{ Name, Args string }
 
+// halves cuts the arguments in two, as they are streamed.
+func (c Call) halves() []string {
+	args := []rune(c.Args)
+	return []string{string(args[:len(args)/2]), string(args[len(args)/2:])}
+}
+
 type object = map[string]any
 
-// write sends the reply to the serial-th request.
-func (reply Reply) write(w http.ResponseWriter, r *http.Request, serial int) {
+// script is a stream: the events up to the end of the text, and then either the rest or an error.
+type script struct {
+	head, rest []string
+	failure    string
+}
+
+func (reply Reply) write(format api, events script, w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	if reply.Status != 0 {
 		w.Header().Set("Content-Type", "application/json")
@@ -50,12 +71,9 @@ func (reply Reply) write(w http.ResponseWriter, r *http.Request, serial int) {
 	case reply.Raw != "":
 		send(w, reply.Raw)
 	case reply.Status != 0:
-		send(w, encode(object{"error": object{"message": cmp.Or(reply.Text, http.StatusText(reply.Status))}}))
+		send(w, encode(format.failure(reply.Status, reply.Code, cmp.Or(reply.Text, http.StatusText(reply.Status)))))
 	default:
-		sendDelta(w, object{"role": "assistant", "content": ""}, nil)
-		for word := range strings.SplitAfterSeq(reply.Text, " ") {
-			sendDelta(w, object{"content": word}, nil)
-		}
+		send(w, events.head...)
 	}
 	if reply.Hold != nil {
 		select {
@@ -64,31 +82,14 @@ func (reply Reply) write(w http.ResponseWriter, r *http.Request, serial int) {
 			return
 		}
 	}
-	if reply.Cut {
+	switch {
+	case reply.Cut:
 		panic(http.ErrAbortHandler)
+	case reply.Fail != "":
+		send(w, events.failure)
+	case reply.Raw == "" && reply.Status == 0 && !reply.Early:
+		send(w, events.rest...)
 	}
-	if reply.Raw == "" && reply.Status == 0 {
-		reply.finish(w, serial)
-	}
-}
-
-// finish sends the calls, each with its arguments in two pieces, and the end of the stream.
-func (reply Reply) finish(w http.ResponseWriter, serial int) {
-	reason := "stop"
-	for i, call := range reply.Calls {
-		reason = "tool_calls"
-		args := []rune(call.Args)
-		for _, piece := range []object{
-			{"index": i, "id": fmt.Sprintf("call_%d_%d", serial, i), "type": "function", "function": object{"name": call.Name, "arguments": ""}},
-			{"index": i, "function": object{"arguments": string(args[:len(args)/2])}},
-			{"index": i, "function": object{"arguments": string(args[len(args)/2:])}},
-		} {
-			sendDelta(w, object{"tool_calls": []object{piece}}, nil)
-		}
-	}
-	sendDelta(w, object{}, new(cmp.Or(reply.Finish, reason)))
-	usage := object{"prompt_tokens": InputTokens, "completion_tokens": OutputTokens, "total_tokens": InputTokens + OutputTokens}
-	send(w, Events(encode(object{"object": "chat.completion.chunk", "choices": []object{}, "usage": usage}), "[DONE]"))
 }
 
 // Events frames each text as the data of a server-sent event, for Reply.Raw.
@@ -96,18 +97,21 @@ func Events(data ...string) string {
 	return "data: " + strings.Join(data, "\n\ndata: ") + "\n\n"
 }
 
-func sendDelta(w http.ResponseWriter, delta object, finish *string) {
-	choice := object{"index": 0, "delta": delta, "finish_reason": finish}
-	send(w, Events(encode(object{"object": "chat.completion.chunk", "choices": []object{choice}})))
+// event frames a named event, whose data repeats the name as its type.
+func event(name string, data object) string {
+	data["type"] = name
+	return "event: " + name + "\n" + Events(encode(data))
 }
 
 // send drops errors: a client is free to hang up.
-func send(w http.ResponseWriter, text string) {
-	_, _ = w.Write([]byte(text))
-	_ = http.NewResponseController(w).Flush()
+func send(w http.ResponseWriter, texts ...string) {
+	for _, text := range texts {
+		_, _ = w.Write([]byte(text))
+		_ = http.NewResponseController(w).Flush()
+	}
 }
 
-func encode(v object) string {
+func encode(v any) string {
 	data, err := json.Marshal(v)
 	if err != nil {
 		panic(err)

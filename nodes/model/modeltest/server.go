@@ -1,9 +1,9 @@
-// Package modeltest is a scripted Chat Completions server for tests. It speaks
-// the real wire format, and shares no code with the client that it is used against.
+// Package modeltest is a scripted model server for tests. It speaks Chat Completions, OpenAI's
+// Responses and Anthropic's Messages, refuses what those providers refuse, and shares no code
+// with the clients that it is used against.
 package modeltest
 
 import (
-	"encoding/json"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -12,14 +12,20 @@ import (
 	"testing"
 )
 
-// Request is what the server received.
+// Request is what the server received, in the same form for every API.
 type Request struct {
-	Model    string    `json:"model"`
-	Messages []Message `json:"messages"`
-	// Tools holds the names of the tools on offer.
-	Tools  []string    `json:"-"`
-	Header http.Header `json:"-"`
-	Body   []byte      `json:"-"`
+	Model string
+	// Messages start with the system prompt, if there is one. Each result of a tool is a message.
+	Messages []Message
+	// Tools holds the names of the tools that the model can see.
+	Tools []string
+	// Thoughts are the Thinking of earlier replies that came back intact.
+	Thoughts []string
+	Header   http.Header
+	Body     []byte
+
+	// conversation is a digest of what Anthropic binds the reply's thinking to.
+	conversation string
 }
 
 // Message is one message of a request. Body has the rest of it.
@@ -29,7 +35,17 @@ type Message struct {
 	ToolCallID string `json:"tool_call_id"`
 }
 
-// Server answers POST /v1/chat/completions on a local port.
+// An api is a wire format.
+type api interface {
+	// read returns an error for a request that the provider would refuse.
+	read(body []byte) (Request, error)
+	failure(status int, code, message string) object
+	// stream gives the events of a reply.
+	stream(reply Reply, req Request, serial int) script
+}
+
+// Server answers POST /v1/chat/completions, /v1/responses and /v1/messages on a local port.
+// A request that it refuses gets a 400, takes no reply, and is not among its Requests.
 type Server struct {
 	// URL is a connection's base_url. It ends in /v1.
 	URL string
@@ -56,7 +72,9 @@ func NewFunc(t testing.TB, answer func(Request) Reply) *Server {
 func Start(answer func(Request) Reply) *Server {
 	s := &Server{answer: answer}
 	mux := http.NewServeMux()
-	mux.HandleFunc("POST /v1/chat/completions", s.serve)
+	for path, format := range map[string]api{"chat/completions": chat{}, "responses": responses{}, "messages": messages{}} {
+		mux.HandleFunc("POST /v1/"+path, func(w http.ResponseWriter, r *http.Request) { s.serve(format, w, r) })
+	}
 	s.http = httptest.NewServer(mux)
 	s.URL = s.http.URL + "/v1"
 	return s
@@ -90,35 +108,19 @@ func (s *Server) Close() {
 	s.http.Close()
 }
 
-func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
-	req, err := readRequest(r)
+func (s *Server) serve(format api, w http.ResponseWriter, r *http.Request) {
+	// A body that breaks off is not JSON.
+	body, _ := io.ReadAll(r.Body)
+	req, err := format.read(body)
 	if err != nil {
-		Reply{Status: http.StatusBadRequest, Text: err.Error()}.write(w, r, 0)
+		Reply{Status: http.StatusBadRequest, Text: err.Error()}.write(format, script{}, w, r)
 		return
 	}
+	req.Header, req.Body = r.Header, body
 	s.mu.Lock()
 	s.requests = append(s.requests, req)
 	serial := len(s.requests)
 	s.mu.Unlock()
-	s.answer(req).write(w, r, serial)
-}
-
-func readRequest(r *http.Request) (Request, error) {
-	body, err := io.ReadAll(r.Body)
-	if err != nil {
-		return Request{}, err
-	}
-	var wire struct {
-		Request
-		Tools []struct{ Function struct{ Name string } } `json:"tools"`
-	}
-	if err := json.Unmarshal(body, &wire); err != nil {
-		return Request{}, err
-	}
-	req := wire.Request
-	req.Header, req.Body = r.Header, body
-	for _, tool := range wire.Tools {
-		req.Tools = append(req.Tools, tool.Function.Name)
-	}
-	return req, nil
+	reply := s.answer(req)
+	reply.write(format, format.stream(reply, req, serial), w, r)
 }
