@@ -13,7 +13,7 @@ import (
 type Connection struct {
 	Type          string `json:"type" required:"true" enum:"openai_compatible,http,openai,anthropic" help:"What is at the other end."`
 	Preset        string `json:"preset,omitempty" enum:"gemini,ollama,openrouter" help:"For openai_compatible: a known server, which gives the address and the prices."`
-	BaseURL       string `json:"base_url" help:"The address. The credential is sent to this origin only."`
+	BaseURL       string `json:"base_url" help:"The address, if the type or preset does not give it. The credential is sent to this origin only."`
 	APIKey        string `json:"api_key" help:"Sent as a bearer token."`
 	SigningSecret string `json:"signing_secret" help:"For an http connection: signs each write, as Standard Webhooks do (whsec_…)."`
 

@@ -21,6 +21,8 @@ import (
 type Connections struct {
 	store *store.Store
 	file  connectionSet
+	// environment has those that a provider's key alone makes. Any other of the same name wins.
+	environment connectionSet
 
 	// known is the file's and the stored together, so that a model call decrypts
 	// nothing. It is nil until first needed, and on SQLite after each change.
@@ -31,13 +33,16 @@ type Connections struct {
 
 // ConnectionInfo is what may be shown of a connection. It holds no secret.
 type ConnectionInfo struct {
-	Name             string `json:"name"`
-	Type             string `json:"type" doc:"Empty if the connection cannot be decrypted."`
-	BaseURL          string `json:"base_url" doc:"As written: a variable in the file is not expanded."`
-	Source           string `json:"source" enum:"file,stored"`
-	HasAPIKey        bool   `json:"has_api_key"`
-	HasSigningSecret bool   `json:"has_signing_secret"`
-	Problem          string `json:"problem,omitempty" doc:"Why a run cannot use it."`
+	Name             string       `json:"name"`
+	Type             string       `json:"type" doc:"Empty if the connection cannot be decrypted."`
+	Preset           string       `json:"preset,omitempty"`
+	BaseURL          string       `json:"base_url" doc:"As written: a variable in the file is not expanded."`
+	Source           string       `json:"source" enum:"file,stored,environment"`
+	HasAPIKey        bool         `json:"has_api_key"`
+	HasSigningSecret bool         `json:"has_signing_secret"`
+	Price            *nodes.Price `json:"price,omitempty"`
+	ContextTokens    int          `json:"context_tokens,omitempty"`
+	Problem          string       `json:"problem,omitempty" doc:"Why a run cannot use it."`
 }
 
 type connectionSet map[string]knownConnection
@@ -60,6 +65,7 @@ func NewConnections(s *store.Store, file []byte, lookupEnv func(string) (string,
 	if problems := c.readFile(file, lookupEnv); problems != nil {
 		return nil, problems
 	}
+	c.environment = c.fromEnvironment(lookupEnv)
 	return c, nil
 }
 
@@ -68,6 +74,7 @@ func (c *Connections) describe(name, source string, written, conn nodes.Connecti
 	conn.Revision = c.store.Fingerprint(graph.JSON(conn))
 	return knownConnection{conn, ConnectionInfo{
 		Name: name, Type: written.Type, BaseURL: written.BaseURL, Source: source,
+		Preset: written.Preset, Price: written.Price, ContextTokens: written.ContextTokens,
 		HasAPIKey: conn.APIKey != "", HasSigningSecret: conn.SigningSecret != "", Problem: problem,
 	}}
 }
@@ -137,7 +144,7 @@ func (c *Connections) load(ctx context.Context, revision string) (connectionSet,
 	if err != nil {
 		return nil, fmt.Errorf("reading the connections: %w", err)
 	}
-	known := connectionSet{}
+	known := maps.Clone(c.environment)
 	for _, name := range names {
 		conn, err := c.stored(ctx, name)
 		if errors.Is(err, store.ErrNotFound) { // Another process has just deleted it.
@@ -178,9 +185,6 @@ func (c *Connections) Save(ctx context.Context, name string, conn nodes.Connecti
 	if !graph.ValidName(name) {
 		return invalidConnection(name, connectionNameRule)
 	}
-	if problem := missingClient(conn.Type); problem != "" {
-		return invalidConnection(name, problem)
-	}
 	if faults := connectionFaults(conn); faults != nil {
 		return invalidConnection(name, faults[0].Message)
 	}
@@ -193,7 +197,7 @@ func (c *Connections) Save(ctx context.Context, name string, conn nodes.Connecti
 		return invalidConnection(name, wrongKeyProblem)
 	case err != nil && !errors.Is(err, store.ErrNotFound) && !errors.Is(err, store.ErrWrongKey):
 		return err
-	case old.Type == conn.Type && old.BaseURL == conn.BaseURL:
+	case old.Type == conn.Type && old.Address() == conn.Address():
 		conn.APIKey, conn.SigningSecret = cmp.Or(conn.APIKey, old.APIKey), cmp.Or(conn.SigningSecret, old.SigningSecret)
 	}
 	defer c.forget()

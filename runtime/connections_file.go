@@ -15,6 +15,25 @@ import (
 
 var connectionVariable = regexp.MustCompile(`\$\{([A-Za-z_][A-Za-z0-9_]*)\}`)
 
+// fromEnvironment makes a connection of each provider's usual variable. It goes to the provider's own address only.
+func (c *Connections) fromEnvironment(lookupEnv func(string) (string, bool)) connectionSet {
+	made := connectionSet{}
+	if lookupEnv == nil {
+		return made
+	}
+	for name, variable := range map[string]string{"openai": "OPENAI_API_KEY", "anthropic": "ANTHROPIC_API_KEY"} {
+		key, _ := lookupEnv(variable)
+		conn, problem := trimConnection(nodes.Connection{Type: name, APIKey: key}), ""
+		if faults := connectionFaults(conn); faults != nil {
+			problem = variable + ": " + faults[0].Message
+		}
+		if conn.APIKey != "" {
+			made[name] = c.describe(name, "environment", conn, conn, problem)
+		}
+	}
+	return made
+}
+
 // readFile returns what is wrong with the file as written. What is wrong only
 // with its variables stays with the connection, and fails only the runs that use it.
 func (c *Connections) readFile(file []byte, lookupEnv func(string) (string, bool)) graph.Problems {
@@ -48,7 +67,7 @@ func (c *Connections) readConnection(name string, tree *graph.Tree, lookupEnv fu
 		return problems
 	}
 
-	conn, unusable := written, missingClient(written.Type)
+	conn, unusable := written, ""
 	texts, variable := connectionTexts(&conn), map[string]bool{}
 	for _, field := range slices.Sorted(maps.Keys(texts)) {
 		text := texts[field]
@@ -67,13 +86,11 @@ func (c *Connections) readConnection(name string, tree *graph.Tree, lookupEnv fu
 	}
 	conn = trimConnection(conn)
 
-	if missingClient(conn.Type) == "" {
-		for _, fault := range connectionFaults(conn) {
-			if variable[fault.Field] {
-				unusable = cmp.Or(unusable, fault.Message)
-			} else {
-				problems = append(problems, fault)
-			}
+	for _, fault := range connectionFaults(conn) {
+		if variable[fault.Field] {
+			unusable = cmp.Or(unusable, fault.Message)
+		} else {
+			problems = append(problems, fault)
 		}
 	}
 	c.file[name] = c.describe(name, "file", written, conn, unusable)

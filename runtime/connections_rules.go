@@ -1,7 +1,6 @@
 package runtime
 
 import (
-	"fmt"
 	"maps"
 	"net/url"
 	"slices"
@@ -13,9 +12,11 @@ import (
 	"tenon/nodes"
 )
 
-// connectionPurposes has each type of connection that has a client.
+// connectionPurposes has each type of connection.
 var connectionPurposes = map[string]nodes.Purpose{
 	"openai_compatible": nodes.ForModel,
+	"openai":            nodes.ForModel,
+	"anthropic":         nodes.ForModel,
 	"http":              nodes.ForHTTP,
 }
 
@@ -24,15 +25,6 @@ const connectionNameRule = "a connection's name is up to 64 letters, digits, - a
 func connectionTypesFor(purpose nodes.Purpose) string {
 	types := slices.Sorted(maps.Keys(connectionPurposes))
 	return strings.Join(slices.DeleteFunc(types, func(t string) bool { return connectionPurposes[t] != purpose }), " or ")
-}
-
-// missingClient says why a type cannot be used, or returns "".
-func missingClient(kind string) string {
-	if _, ok := connectionPurposes[kind]; ok {
-		return ""
-	}
-	return fmt.Sprintf("Tenon has no client for the type %q: use %s for a model, or %s",
-		kind, connectionTypesFor(nodes.ForModel), connectionTypesFor(nodes.ForHTTP))
 }
 
 // connectionTexts gives the fields that hold free text, by their keys.
@@ -48,15 +40,33 @@ func trimConnection(conn nodes.Connection) nodes.Connection {
 	return conn
 }
 
-// connectionFaults checks a connection whose type has a client. No message quotes a value.
+// connectionFaults checks a connection. No message quotes a value.
 func connectionFaults(conn nodes.Connection) (faults graph.Problems) {
 	fault := func(field, message string) {
 		faults = append(faults, graph.Problem{Code: "invalid_value", Field: field, Message: field + " " + message})
 	}
-	switch address, err := url.Parse(conn.BaseURL); {
+	purpose, known := connectionPurposes[conn.Type]
+	presets := graph.FormOf(&conn).Properties["preset"].Enum
+	switch {
+	case !known:
+		fault("type", "must be one of "+strings.Join(slices.Sorted(maps.Keys(connectionPurposes)), ", "))
+	case conn.Preset != "" && conn.Type != "openai_compatible":
+		fault("preset", "is only for the type openai_compatible")
+	case conn.Preset != "" && !slices.Contains(presets, conn.Preset):
+		fault("preset", "must be one of "+strings.Join(presets, ", "))
+	case conn.Price != nil && purpose != nodes.ForModel:
+		fault("price", "is only for a model's connection")
+	case conn.ContextTokens != 0 && purpose != nodes.ForModel:
+		fault("context_tokens", "is only for a model's connection")
+	case conn.Price != nil && min(conn.Price.Input, conn.Price.Output) < 0:
+		fault("price", "must not be negative")
+	case conn.ContextTokens < 0:
+		fault("context_tokens", "must not be negative")
+	}
+	switch address, err := url.Parse(conn.Address()); {
 	case conn.BaseURL == "" && conn.APIKey == "" && conn.SigningSecret != "":
 		// It only signs, so it has no credential to keep to one origin.
-	case conn.BaseURL == "":
+	case conn.Address() == "":
 		fault("base_url", "is required")
 	case err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Hostname() == "":
 		fault("base_url", "must be a URL that starts with http:// or https://")
@@ -68,7 +78,7 @@ func connectionFaults(conn nodes.Connection) (faults graph.Problems) {
 	}
 	switch _, err := webhooks.NewWebhook(conn.SigningSecret); {
 	case conn.SigningSecret == "":
-	case connectionPurposes[conn.Type] != nodes.ForHTTP:
+	case purpose != nodes.ForHTTP:
 		fault("signing_secret", "is only for the type http")
 	case err != nil:
 		fault("signing_secret", "must be whsec_ followed by base64")

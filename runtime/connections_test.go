@@ -11,6 +11,7 @@ import (
 
 	"tenon/graph"
 	"tenon/nodes"
+	"tenon/nodes/model"
 	"tenon/runtime"
 	"tenon/store"
 )
@@ -98,9 +99,9 @@ func TestConnectionsComeFromTheFileWithItsVariables(t *testing.T) {
 	b.gives("desk", nodes.ForHTTP, nodes.Connection{Type: "http", BaseURL: "https://desk.example", APIKey: "pa$$word", SigningSecret: "whsec_c2VjcmV0"})
 
 	b.withholds("locl", nodes.ForModel, "unknown_connection", `(did you mean "local"?): add it`)
-	b.withholds("desk", nodes.ForModel, "invalid_connection", "its type is http, and model calls need openai_compatible")
+	b.withholds("desk", nodes.ForModel, "invalid_connection", "its type is http, and model calls need anthropic or openai or openai_compatible")
 	b.withholds("local", nodes.ForHTTP, "invalid_connection", "http calls need http")
-	b.withholds("later", nodes.ForModel, "invalid_connection", `no client for the type "anthropic"`)
+	b.withholds("later", nodes.ForModel, "invalid_connection", "UNSET")
 	b.refused(b.Save(t.Context(), "desk", nodes.Connection{Type: "http", BaseURL: "https://other.example"}), "connection_in_file", "desk")
 	b.refused(b.Delete(t.Context(), "desk"), "connection_in_file", "desk")
 
@@ -108,7 +109,7 @@ func TestConnectionsComeFromTheFileWithItsVariables(t *testing.T) {
 	b.ok(err)
 	if diff := cmp.Diff([]runtime.ConnectionInfo{
 		{Name: "desk", Type: "http", BaseURL: "https://desk.example", Source: "file", HasAPIKey: true, HasSigningSecret: true},
-		{Name: "later", Type: "anthropic", Source: "file", Problem: `Tenon has no client for the type "anthropic": use openai_compatible for a model, or http`},
+		{Name: "later", Type: "anthropic", Source: "file", Problem: "api_key needs the environment variable UNSET, which is unset or empty"},
 		{Name: "local", Type: "openai_compatible", BaseURL: "http://${HOST}/v1", Source: "file", HasAPIKey: true},
 	}, infos); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
@@ -204,11 +205,14 @@ func TestAConnectionThatOnlySignsNeedsNoAddress(t *testing.T) {
 func TestSavingABadConnectionIsRefused(t *testing.T) {
 	b := connectionsFrom(t, "", nil)
 	for words, conn := range map[string]nodes.Connection{
-		`no client for the type "openai"`:    {Type: "openai", APIKey: "k"},
-		`no client for the type "anthropic"`: {Type: "anthropic", APIKey: "k"},
-		"base_url is required":               {Type: "http", APIKey: "k"},
-		"base_url must be a URL":             {Type: "http", BaseURL: "file:///data"},
-		"only for the type http":             {Type: "openai_compatible", BaseURL: "http://a.example", SigningSecret: "whsec_c2VjcmV0"},
+		"type must be one of":        {Type: "ftp", BaseURL: "http://a.example"},
+		"preset is only for":         {Type: "openai", Preset: "gemini"},
+		"preset must be one of":      {Type: "openai_compatible", Preset: "openai"},
+		"price must not be negative": {Type: "openai", Price: &nodes.Price{Output: -1}},
+		"context_tokens is only for": {Type: "http", BaseURL: "http://a.example", ContextTokens: 9},
+		"base_url is required":       {Type: "http", APIKey: "k"},
+		"base_url must be a URL":     {Type: "http", BaseURL: "file:///data"},
+		"only for the type http":     {Type: "openai_compatible", BaseURL: "http://a.example", SigningSecret: "whsec_c2VjcmV0"},
 	} {
 		b.refused(b.Save(t.Context(), "a", conn), "invalid_connection", words)
 	}
@@ -257,4 +261,54 @@ func TestAConnectionOutlivesAStartWithTheWrongKey(t *testing.T) {
 	if b.gives("desk", nodes.ForHTTP, desk) != revision {
 		t.Error("a restart changed the revision, which would void approvals")
 	}
+}
+
+func TestATypeOrPresetGivesTheAddressAndThePrices(t *testing.T) {
+	b := connectionsFrom(t, `
+claude: {type: anthropic, price: {input: 7, output: 8}}
+google: {type: openai_compatible, preset: gemini}
+proxy: {type: openai_compatible, preset: gemini, base_url: "https://proxy.example"}
+home: {type: openai_compatible, preset: ollama, price: {input: 0, output: 0}, context_tokens: 8192}
+`, nil)
+	flash := model.Facts{ContextTokens: 1048576, Price: &model.Price{Input: 0.3, Output: 2.5, CacheRead: 0.03, CacheWrite: 0.3}}
+	for _, test := range []struct {
+		name, model, address string
+		facts                model.Facts
+	}{
+		{"claude", "claude-haiku-4-5", "https://api.anthropic.com/v1", model.Lookup("anthropic", "claude-haiku-4-5")},
+		{"claude", "claude-new", "https://api.anthropic.com/v1", model.Facts{Price: &model.Price{Input: 7, Output: 8, CacheRead: 7, CacheWrite: 7}}},
+		{"google", "gemini-new", "https://generativelanguage.googleapis.com/v1beta/openai", model.Facts{}},
+		{"proxy", "gemini-2.5-flash", "https://proxy.example", flash},
+		{"home", "qwen3", "http://127.0.0.1:11434/v1", model.Facts{ContextTokens: 8192, Price: &model.Price{}}},
+	} {
+		conn, err := b.Get(t.Context(), test.name, nodes.ForModel)
+		b.ok(err)
+		if diff := cmp.Diff(test.facts, conn.Facts(test.model)); diff != "" || conn.Address() != test.address {
+			t.Errorf("%s/%s at %s: %s", test.name, test.model, conn.Address(), diff)
+		}
+	}
+}
+
+func TestASecretDoesNotFollowAChangeOfPreset(t *testing.T) {
+	b := connectionsFrom(t, "", nil)
+	b.ok(b.Save(t.Context(), "m", nodes.Connection{Type: "openai_compatible", Preset: "gemini", APIKey: "for Google"}))
+	other := nodes.Connection{Type: "openai_compatible", Preset: "openrouter"}
+	b.ok(b.Save(t.Context(), "m", other))
+	b.gives("m", nodes.ForModel, other)
+}
+
+func TestAProvidersKeyAloneMakesItsConnection(t *testing.T) {
+	env := map[string]string{"OPENAI_API_KEY": "sk-o\n", "ANTHROPIC_API_KEY": "sk-a", "OPENAI_BASE_URL": "https://other.example"}
+	b := connectionsFrom(t, "", env)
+	b.gives("anthropic", nodes.ForModel, nodes.Connection{Type: "anthropic", APIKey: "sk-a"})
+
+	// One that is defined wins, and never takes the environment's key.
+	own := nodes.Connection{Type: "openai", BaseURL: "https://proxy.example"}
+	b.ok(b.Save(t.Context(), "openai", own))
+	b.gives("openai", nodes.ForModel, own)
+	connectionsFrom(t, "openai: {type: openai, base_url: 'https://proxy.example'}", env).gives("openai", nodes.ForModel, own)
+	b.ok(b.Delete(t.Context(), "openai"))
+	b.gives("openai", nodes.ForModel, nodes.Connection{Type: "openai", APIKey: "sk-o"})
+
+	connectionsFrom(t, "", map[string]string{"OPENAI_API_KEY": " "}).withholds("openai", nodes.ForModel, "unknown_connection", "openai")
 }

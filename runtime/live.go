@@ -98,7 +98,15 @@ func (w *live) Connection(ctx context.Context, name string, purpose nodes.Purpos
 func (*live) Facts(conn nodes.Connection, name string) model.Facts { return conn.Facts(name) }
 
 func (w *live) Model(ctx context.Context, _ nodes.Site, conn nodes.Connection, req model.Request, onText func(string)) (model.Response, error) {
-	return model.Compatible{BaseURL: conn.BaseURL, APIKey: conn.APIKey, HTTP: w.models}.Generate(ctx, req, onText)
+	endpoint := model.Endpoint{BaseURL: conn.Address(), APIKey: conn.APIKey, HTTP: w.models}
+	var client model.Client = model.Compatible(endpoint)
+	switch conn.Type {
+	case "openai":
+		client = model.OpenAI(endpoint)
+	case "anthropic":
+		client = model.Anthropic(endpoint)
+	}
+	return client.Generate(ctx, req, onText)
 }
 
 func (w *live) HTTP(at nodes.Site, req *http.Request) (*http.Response, error) {

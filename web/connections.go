@@ -15,10 +15,13 @@ type connectionList struct {
 }
 
 type connectionRequest struct {
-	Type          string `json:"type" enum:"openai_compatible,http,openai,anthropic"`
-	BaseURL       string `json:"base_url,omitempty" doc:"The credential is sent to this origin only."`
-	APIKey        string `json:"api_key,omitempty" writeOnly:"true" doc:"Left out, the stored one stays, unless the type or the address changes."`
-	SigningSecret string `json:"signing_secret,omitempty" writeOnly:"true" doc:"Kept as api_key is."`
+	Type          string       `json:"type" enum:"openai_compatible,http,openai,anthropic"`
+	Preset        string       `json:"preset,omitempty" enum:"gemini,ollama,openrouter" doc:"For openai_compatible: a known server, which gives the address and the prices."`
+	BaseURL       string       `json:"base_url,omitempty" doc:"The credential is sent to this origin only. Optional for openai, anthropic and a preset."`
+	APIKey        string       `json:"api_key,omitempty" writeOnly:"true" doc:"Left out, the stored one stays, unless the type or the address changes."`
+	SigningSecret string       `json:"signing_secret,omitempty" writeOnly:"true" doc:"Kept as api_key is."`
+	Price         *nodes.Price `json:"price,omitempty" doc:"US dollars for a million tokens, of the models that the catalogue lacks."`
+	ContextTokens int          `json:"context_tokens,omitempty" doc:"The context window of the models that the catalogue lacks."`
 }
 
 type saveConnectionInput struct {
@@ -42,7 +45,10 @@ func (s *Server) listConnections(ctx context.Context, _ *nothing) (*reply[connec
 }
 
 func (s *Server) saveConnection(ctx context.Context, in *saveConnectionInput) (*reply[runtime.ConnectionInfo], error) {
-	conn := nodes.Connection{Type: in.Body.Type, BaseURL: in.Body.BaseURL, APIKey: in.Body.APIKey, SigningSecret: in.Body.SigningSecret}
+	conn := nodes.Connection{
+		Type: in.Body.Type, Preset: in.Body.Preset, BaseURL: in.Body.BaseURL, APIKey: in.Body.APIKey, SigningSecret: in.Body.SigningSecret,
+		Price: in.Body.Price, ContextTokens: in.Body.ContextTokens,
+	}
 	if err := s.connections.Save(ctx, in.Name, conn); err != nil {
 		return nil, err
 	}

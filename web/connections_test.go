@@ -37,3 +37,15 @@ func TestASecretGoesOnlyToItsConnection(t *testing.T) {
 	s.expect(call{route: "DELETE /connections/hosted", status: 204})
 	s.expect(call{route: "DELETE /connections/hosted", status: 404, code: "not_found", detail: "hosted"})
 }
+
+func TestAModelsConnectionIsSavedWhole(t *testing.T) {
+	s := newSite(t)
+	for _, c := range []call{
+		{route: "PUT /connections/claude", body: `{"type":"anthropic","api_key":"k"}`, status: 200, want: fields{"type": `"anthropic"`}},
+		{route: "PUT /connections/home", body: `{"type":"openai_compatible","preset":"ollama","price":{"input":0,"output":0.5},"context_tokens":8192}`, status: 200,
+			want: fields{"preset": `"ollama"`, "price.input": "0", "price.output": "0.5", "context_tokens": "8192"}},
+		{route: "PUT /connections/home", body: `{"type":"openai","price":{"input":1}}`, status: 422, code: "invalid_request", detail: "output"},
+	} {
+		s.expect(c)
+	}
+}
