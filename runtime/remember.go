@@ -23,6 +23,19 @@ func MemorySpace(graphName string, scripted bool) string {
 	return graphName
 }
 
+// Memories is what a run recalls from. That is the store, unless the run's World is one too.
+type Memories interface {
+	Recall(ctx context.Context, like store.Memory, limit int) ([]store.Memory, error)
+	Turns(ctx context.Context, graph, node, user, conversation, exceptRun string, turns int) ([]store.Turn, error)
+}
+
+func (x *execution) memories() Memories {
+	if own, ok := x.world.(Memories); ok {
+		return own
+	}
+	return x.engine.store
+}
+
 // shelf returns the fields that place a memory of this run. It reports false if the run lacks the scope's id.
 func (x *execution) shelf(scope nodes.Scope, kind, node string) (store.Memory, bool) {
 	m := store.Memory{Graph: MemorySpace(x.row.Graph, x.row.Script != nil), Kind: kind, Scope: string(scope), Node: node}
@@ -76,7 +89,7 @@ func (s *step) Recall(_ context.Context, address string, want nodes.Recall) ([]n
 				continue
 			}
 			like, _ := s.x.shelf(want.Scope, string(part.kind), s.node.ID)
-			rows, err := s.x.engine.store.Recall(ctx, like, part.limit)
+			rows, err := s.x.memories().Recall(ctx, like, part.limit)
 			if err != nil {
 				return found, err
 			}
@@ -105,7 +118,7 @@ func (s *step) History(_ context.Context, address string, turns int) ([]nodes.Tu
 		return nil, nil
 	}
 	found, err := recorded(s, address, eventHistoryRecalled, func(ctx context.Context) (historyRecalled, error) {
-		rows, err := s.x.engine.store.Turns(ctx, like.Graph, like.Node, like.User, like.Conversation, s.x.row.ID, turns)
+		rows, err := s.x.memories().Turns(ctx, like.Graph, like.Node, like.User, like.Conversation, s.x.row.ID, turns)
 		found := historyRecalled{Turns: make([]nodes.Turn, len(rows))}
 		for i, row := range rows {
 			found.Turns[i].Pending = row.Status != "" && !Status(row.Status).Ended()
