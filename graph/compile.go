@@ -177,6 +177,7 @@ func (c *compiler) failAt(line int, code, format string, args ...any) *Problem {
 func (c *compiler) finish(tree *Tree) *Plan {
 	used := map[Use]bool{}
 	for _, n := range c.nodes {
+		n.digest = digest(n.Type, n.written.Get("settings").Value())
 		n.written, n.references = nil, nil
 		for _, use := range n.Shape.Connections {
 			if !used[use] {
@@ -186,9 +187,13 @@ func (c *compiler) finish(tree *Tree) *Plan {
 			}
 		}
 	}
-	sum := sha256.Sum256(JSON([]any{c.plan.Name, tree.Get("nodes").Value(), tree.Get("edges").Value()}))
-	c.plan.Digest = hex.EncodeToString(sum[:])
+	c.plan.Digest = digest(c.plan.Name, tree.Get("nodes").Value(), tree.Get("edges").Value())
 	return c.plan
+}
+
+func digest(data ...any) string {
+	sum := sha256.Sum256(JSON(data))
+	return hex.EncodeToString(sum[:])
 }
 
 func (n *Node) outline() Outline {

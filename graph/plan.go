@@ -42,6 +42,8 @@ type Node struct {
 	Pairs []Pair
 
 	index int
+	// digest names its type and settings.
+	digest string
 	// upstream has the bit of each node's index that this node can read.
 	upstream big.Int
 	// written is the node in the document. It is nil on a finished plan, like references.

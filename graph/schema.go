@@ -81,6 +81,14 @@ func (s Schema) IsSet() bool { return s.compiled != nil }
 // JSON returns the schema with its keys in the author's order, or nil if it is unset.
 func (s Schema) JSON() json.RawMessage { return s.json }
 
+// Bars returns the schema as a node's bar, if it is set.
+func (s Schema) Bars(name string) []Bar {
+	if !s.IsSet() {
+		return nil
+	}
+	return []Bar{{Name: name, Terms: digest(s.tree.Value())}}
+}
+
 // MarshalJSON lets a schema be journalled.
 func (s Schema) MarshalJSON() ([]byte, error) { return JSON(s.json), nil }
 

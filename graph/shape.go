@@ -39,6 +39,8 @@ type Shape struct {
 	Converses bool
 	// Write is set if the node has a side effect.
 	Write *Write
+	// Bars are the checks that the node holds a run to. A retry that lowers one says so.
+	Bars []Bar
 	// Connections are checked when a run starts.
 	Connections []Use
 	// Problems are faults between settings. Compiling adds the node and the line.
@@ -85,6 +87,14 @@ func (w *Write) Channel() string {
 		return w.Name
 	}
 	return w.Destination
+}
+
+// Bar is one check, such as a judge's threshold or a guard.
+type Bar struct {
+	// Name reads as "the threshold". Terms holds what else must be equal for a bar to be the same one.
+	Name, Terms string
+	// Level is higher for a stricter bar, where it has degrees.
+	Level float64
 }
 
 // Use names a connection, and what a node wants it for.

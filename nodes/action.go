@@ -40,6 +40,8 @@ type Attempt struct {
 // Failure is an attempt that did not succeed.
 type Failure struct {
 	Cause *Error
+	// Status is the receiver's HTTP status, or 0.
+	Status int
 	// Refused means that the receiver certainly did not act. Otherwise a write is in doubt.
 	Refused bool
 	// Transient means that the same request may succeed later, after RetryAfter if that is set.
@@ -72,6 +74,17 @@ type Delivery struct {
 // NeedsApproval applies the approval setting.
 func (d Delivery) NeedsApproval(modelChoseWrite bool) bool {
 	return d.Approval == "always" || d.Approval == "auto" && modelChoseWrite
+}
+
+// Bars is for the node's Shape.
+func (d Delivery) Bars(writingTool bool) (bars []graph.Bar) {
+	if d.Approval == "always" {
+		bars = append(bars, graph.Bar{Name: "approval: always"})
+	}
+	if writingTool && d.Approval != "never" {
+		bars = append(bars, graph.Bar{Name: "the approval of a model's write"})
+	}
+	return bars
 }
 
 // FailsOnDoubt applies the on_doubt setting.

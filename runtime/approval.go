@@ -64,6 +64,10 @@ func (p *performance) whyAsk() string {
 			return reason
 		}
 	}
+	if earlier := p.earlier(); len(earlier) > 0 {
+		return fmt.Sprintf("This run is a retry, and this write could repeat one of an earlier run: %s's to %s is %s (%d in all).",
+			earlier[0].Node, earlier[0].Destination, earlier[0].Status.words(), len(earlier))
+	}
 	chosen := p.writes() && p.caller != nil
 	switch {
 	case !p.policy.NeedsApproval(chosen):
@@ -78,7 +82,7 @@ func (p *performance) approval(reason, binding string) question {
 	expires := p.x.world.Now().Add(time.Duration(p.policy.ApprovalTimeout)).UTC()
 	return question{Binding: binding, Pending: Pending{
 		Kind: PendingApproval, Reason: reason, Preview: p.request.Payload,
-		Args: p.args, Parameters: p.tool.Parameters.JSON(), ExpiresAt: &expires,
+		Args: p.args, Parameters: p.tool.Parameters.JSON(), ExpiresAt: &expires, Earlier: p.earlier(),
 	}}
 }
 

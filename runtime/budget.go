@@ -10,13 +10,14 @@ type charge struct {
 	node, step string
 	// usage is nil if it was not reported. A budget then counts the estimate, since unknown is not free.
 	usage, estimate *model.Usage
+	carried         bool
 }
 
-// usageUnder sums the calls within an address, or all for "".
+// usageUnder sums the calls within an address.
 func (s *state) usageUnder(address string, estimating bool) *model.Usage {
 	sum := model.NoUsage()
 	for _, c := range s.charges {
-		if address != "" && !under(c.step, address) {
+		if !under(c.step, address) {
 			continue
 		}
 		if estimating && c.usage == nil {

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"encoding/json"
+	"strings"
 	"time"
 
 	"tenon/graph"
@@ -35,6 +36,9 @@ const (
 	eventReadRetried  = "read.retried"
 	eventReadFinished = "read.finished"
 
+	// A model call or read that the node's own deadline cut short. Its data is an outcome.
+	eventAbandoned = "call.abandoned"
+
 	eventAsked   = "approval.requested"
 	eventDecided = "approval.decided"
 
@@ -54,10 +58,19 @@ const (
 // event returns the type of the event that gives an effect this status.
 func (s EffectStatus) event() string { return "effect." + string(s) }
 
+func (s EffectStatus) words() string { return strings.ReplaceAll(string(s), "_", " ") }
+
 type runStarted struct {
 	Input json.RawMessage `json:"input"`
 	// Digest is the plan's.
 	Digest string `json:"digest"`
+	// Connections is the digest of their revisions.
+	Connections string `json:"connections,omitempty"`
+
+	// These are a retry's. Carried counts the events after this one that are copied from the run before.
+	Handoff *Handoff `json:"handoff,omitempty"`
+	Chain   chain    `json:"chain,omitzero"`
+	Carried int      `json:"carried,omitempty"`
 }
 
 type runWaiting struct {
@@ -86,6 +99,7 @@ type modelFailure struct {
 	Model   nodes.ModelName `json:"model"`
 	Kind    model.Kind      `json:"kind"`
 	Status  int             `json:"status,omitempty"`
+	Phase   Phase           `json:"phase,omitempty"`
 	Message string          `json:"message"`
 	// Attempt counts from 1.
 	Attempt int    `json:"attempt"`
@@ -161,8 +175,11 @@ type intent struct {
 
 // outcome is the data of an attempt's end: a read's events, and an effect's other three.
 type outcome struct {
-	Receipt json.RawMessage `json:"receipt,omitempty"`
-	Error   *nodes.Error    `json:"error,omitempty"`
+	Receipt   json.RawMessage `json:"receipt,omitempty"`
+	Error     *nodes.Error    `json:"error,omitempty"`
+	Status    int             `json:"status,omitempty"`
+	Phase     Phase           `json:"phase,omitempty"`
+	Transient bool            `json:"transient,omitempty"`
 	// Fatal means that the fault is not the receiver's, and not for a model to hear.
 	Fatal bool   `json:"fatal,omitempty"`
 	Took  millis `json:"took_ms,omitempty"`

@@ -53,7 +53,7 @@ func (x *execution) run(plan *graph.Plan) error {
 	var top *scope
 	x.journal.read(func(s *state) {
 		if s.stop == nil {
-			top = newScope(x, plan, s.input)
+			top = newScope(x, plan, s.started.Input)
 		}
 	})
 	for unread := x.row.InboxLen > 0; ; unread = true {

@@ -84,7 +84,8 @@ func (s *step) attemptModel(ctx context.Context, at string, tries int, call node
 
 	request.Model = name
 	began, streamed := world.Now(), false
-	response, err := world.Model(ctx, s.x.site(s.node.ID, call.Act), conn, request, func(text string) {
+	tracked, reached := trackPhase(ctx)
+	response, err := world.Model(tracked, s.x.site(s.node.ID, call.Act), conn, request, func(text string) {
 		if call.Act == nodes.ActModel && call.Screen == nil {
 			streamed = true
 			s.show(eventTextDelta, at, text)
@@ -110,14 +111,15 @@ func (s *step) attemptModel(ctx context.Context, at string, tries int, call node
 		s.show(eventTextWithdrawn, at, "")
 	}
 	if halted := s.halted(ctx); halted != nil {
-		return Event{}, halted
+		return Event{}, s.abandon(at, halted, outcome{Phase: reached(), Took: took})
 	}
 	cause, ok := errors.AsType[*model.Error](err)
 	if !ok {
 		return Event{}, err
 	}
 	failure := modelFailure{
-		Model: call.Model, Kind: cause.Kind, Status: cause.Status, Message: cause.Message, Attempt: tries, Took: took, Usage: response.Usage,
+		Model: call.Model, Kind: cause.Kind, Status: cause.Status, Phase: reached(), Message: cause.Message,
+		Attempt: tries, Took: took, Usage: response.Usage,
 	}
 	ending := callFailed
 	switch deadline, limited := ctx.Deadline(); {

@@ -31,7 +31,7 @@ const attemptMark = "/attempt/"
 // attemptAt is the address of an action's nth attempt, from 1.
 func attemptAt(address string, n int) string { return fmt.Sprint(address, attemptMark, n) }
 
-func (l *ledger) apply(e Event) {
+func (l *ledger) apply(e Event, carried bool) {
 	address := e.Step
 	if at := strings.LastIndex(address, attemptMark); at >= 0 {
 		address = address[:at]
@@ -40,7 +40,7 @@ func (l *ledger) apply(e Event) {
 	if write == nil {
 		first := dataOf[intent](e)
 		write = &entry{
-			Effect:  Effect{Node: e.Node, Channel: first.Channel, Owner: first.Owner, Destination: first.Destination, Key: first.Key},
+			Effect:  Effect{Node: e.Node, Channel: first.Channel, Owner: first.Owner, Destination: first.Destination, Key: first.Key, Carried: carried},
 			address: address, digest: first.Digest, request: first.Request,
 		}
 		if l.entries, l.byAddress[address] = append(l.entries, write), write; first.Agent != "" {

@@ -70,7 +70,7 @@ func (p *performance) read(ctx context.Context) (json.RawMessage, error) {
 			site := p.x.site(p.node.ID, nodes.ActRead)
 			result, failure := p.send(ctx, nodes.Attempt{World: p.x.world, Site: site, Payload: p.request.Payload, Connection: conn})
 			if halted := p.halted(ctx); result.Error != nil && halted != nil {
-				return nil, halted
+				return nil, p.abandon(at, halted, result)
 			}
 			eventType := eventReadFinished
 			if failure.Transient && p.retry(&result, attempt, failure.RetryAfter) {
@@ -89,6 +89,7 @@ func (p *performance) read(ctx context.Context) (json.RawMessage, error) {
 // send makes one attempt. The failure is zero after a success.
 func (p *performance) send(ctx context.Context, attempt nodes.Attempt) (outcome, nodes.Failure) {
 	began := p.x.world.Now()
+	ctx, reached := trackPhase(ctx)
 	receipt, err := p.action.Send(ctx, attempt)
 	result := outcome{Receipt: receipt, Took: inMillis(p.x.world.Now().Sub(began))}
 	if err == nil {
@@ -99,6 +100,7 @@ func (p *performance) send(ctx context.Context, attempt nodes.Attempt) (outcome,
 		failure = &nodes.Failure{Cause: nodes.AsError(err), Refused: true}
 	}
 	result.Error, result.Fatal = failure.Cause, !ok
+	result.Status, result.Phase, result.Transient = failure.Status, reached(), failure.Transient
 	return result, *failure
 }
 

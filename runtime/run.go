@@ -40,6 +40,7 @@ type RunSummary struct {
 	Scripted     bool       `json:"scripted" doc:"A fixture stood in for models and receivers: nothing left the process."`
 	User         string     `json:"user,omitempty"`
 	Conversation string     `json:"conversation,omitempty"`
+	RetryOf      *string    `json:"retry_of" doc:"The run that this one retries."`
 	CreatedAt    time.Time  `json:"created_at"`
 	FinishedAt   *time.Time `json:"finished_at,omitempty"`
 }
@@ -54,18 +55,20 @@ type Run struct {
 	Nodes     map[string]NodeState `json:"nodes" doc:"By path. A node that has not started is absent; a tool shows its last call."`
 	Effects   []Effect             `json:"effects" doc:"The ledger, in order."`
 	Pending   []Pending            `json:"pending"`
-	Usage     *model.Usage         `json:"usage,omitempty" doc:"Absent if any model call reported none."`
+	Usage     *model.Usage         `json:"usage,omitempty" doc:"Absent if any model call reported none. What a retry carried over is not counted again."`
 	Summary   Summary              `json:"summary"`
+	Handoff   *Handoff             `json:"handoff,omitempty" doc:"On a retry. Show its limitations beside the status."`
 }
 
 // NodeState is where one node stands.
 type NodeState struct {
-	Status Status          `json:"status" enum:"running,waiting,succeeded,failed,cancelled,skipped,superseded"`
-	Result json.RawMessage `json:"result"`
-	Port   string          `json:"port,omitempty" doc:"The named port that it left by."`
-	Error  *nodes.Error    `json:"error,omitempty"`
-	Owner  string          `json:"owner,omitempty" doc:"The tool that superseded it."`
-	Usage  *model.Usage    `json:"usage,omitempty" doc:"Of its own model calls and its judge's, so that the nodes add up to the run."`
+	Status  Status          `json:"status" enum:"running,waiting,succeeded,failed,cancelled,skipped,superseded"`
+	Result  json.RawMessage `json:"result"`
+	Port    string          `json:"port,omitempty" doc:"The named port that it left by."`
+	Error   *nodes.Error    `json:"error,omitempty"`
+	Owner   string          `json:"owner,omitempty" doc:"The tool that superseded it."`
+	Usage   *model.Usage    `json:"usage,omitempty" doc:"Of its own model calls and its judge's, so that the nodes add up to the run."`
+	Carried bool            `json:"carried,omitempty" doc:"An earlier run of the chain made its result."`
 }
 
 // EffectStatus is what is known of a write.
@@ -90,6 +93,7 @@ type Effect struct {
 	Key         string       `json:"key,omitempty" doc:"Sent as Idempotency-Key, the same on every attempt."`
 	Attempts    int          `json:"attempts"`
 	Error       *nodes.Error `json:"error,omitempty" doc:"What the last attempt met."`
+	Carried     bool         `json:"carried,omitempty" doc:"An earlier run of the chain made it."`
 }
 
 // PendingKind is the kind of question that a run has for a person.
@@ -111,6 +115,7 @@ type Pending struct {
 	Args       json.RawMessage `json:"args,omitempty" doc:"A tool call's arguments, which an approval may replace."`
 	Parameters json.RawMessage `json:"parameters,omitempty" doc:"The JSON Schema that edited arguments must pass."`
 	ExpiresAt  *time.Time      `json:"expires_at,omitempty" doc:"When it counts as rejected."`
+	Earlier    []EarlierEffect `json:"earlier,omitempty" doc:"In a retry: the chain's writes that this one could repeat."`
 }
 
 // Choice is what a person decides.

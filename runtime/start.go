@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -150,7 +151,8 @@ func (e *Engine) conceive(ctx context.Context, s Start) (b *birth, earlier strin
 	if b.world, err = e.worldOf(s.Script, nil); err != nil {
 		return nil, "", err
 	}
-	if err := checkConnections(ctx, b.world, b.plan); err != nil {
+	revisions, err := checkConnections(ctx, b.world, b.plan)
+	if err != nil {
 		return nil, "", err
 	}
 	if s.Version == 0 { // Publishing stored a version's source.
@@ -159,7 +161,7 @@ func (e *Engine) conceive(ctx context.Context, s Start) (b *birth, earlier strin
 	if s.Graph == "" {
 		b.row.Graph = b.plan.Name
 	}
-	b.events = []Event{newEvent(eventRunStarted, "", "", b.world.Now(), runStarted{Input: s.Input, Digest: b.plan.Digest})}
+	b.events = []Event{newEvent(eventRunStarted, "", "", b.world.Now(), runStarted{Input: s.Input, Digest: b.plan.Digest, Connections: revisions})}
 	b.row.CreatedAt = b.events[0].At
 	return b, "", nil
 }
@@ -172,17 +174,24 @@ func checkName(what, name string) error {
 	return nil
 }
 
-func checkConnections(ctx context.Context, world nodes.World, plan *graph.Plan) error {
+// checkConnections returns a digest of the revisions of the connections that a plan uses.
+func checkConnections(ctx context.Context, world nodes.World, plan *graph.Plan) (revisions string, err error) {
+	var each []string
 	for _, use := range plan.Connections {
-		_, err := world.Connection(ctx, use.Connection, nodes.Purpose(use.Purpose))
+		conn, err := world.Connection(ctx, use.Connection, nodes.Purpose(use.Purpose))
 		if refusal, ok := errors.AsType[*nodes.Error](err); ok {
-			return &nodes.Error{Code: refusal.Code, Message: refusal.Message, Node: use.Node}
+			return "", &nodes.Error{Code: refusal.Code, Message: refusal.Message, Node: use.Node}
 		}
 		if err != nil {
-			return err
+			return "", err
 		}
+		each = append(each, use.Connection+" "+conn.Revision)
 	}
-	return nil
+	if each == nil {
+		return "", nil
+	}
+	slices.Sort(each)
+	return digest(each...), nil
 }
 
 // save stores a run. It returns another run's id if a request with the same key got there first.

@@ -1,7 +1,6 @@
 package runtime
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 	"time"
@@ -12,7 +11,9 @@ import (
 
 // state is a journal, folded. The worker that holds a run and every reader of it use this one fold.
 type state struct {
-	input     json.RawMessage
+	started runStarted
+	// applied counts the events so far.
+	applied   int
 	startedAt *time.Time
 	// stop is set once the run is stopping, and end once it has finished.
 	stop, end  *runEnd
@@ -56,6 +57,10 @@ func fold(events []Event) *state {
 
 func (s *state) apply(e Event) {
 	s.recorded[eventKey{e.Step, e.Type}] = e
+	if s.applied++; s.carrying() {
+		// The time that the run before spent is not this one's.
+		defer func(spent TimeSplit) { s.summarizer.time = spent }(s.summarizer.time)
+	}
 	s.summarizer.apply(e)
 	switch subject, _, _ := strings.Cut(e.Type, "."); subject {
 	case "run":
@@ -74,17 +79,22 @@ func (s *state) apply(e Event) {
 		s.turns[nodes.Site{Node: e.Node, Act: nodes.ActRead}]++
 		s.spend(e, &s.summarizer.time.Tools)
 	case "effect":
-		if s.ledger.apply(e); e.Type == EffectIntended.event() {
+		if s.ledger.apply(e, s.carrying()); e.Type == EffectIntended.event() {
 			s.turns[nodes.Site{Node: e.Node, Act: nodes.ActWrite}]++
 		}
 		s.spend(e, &s.summarizer.time.Tools)
 	}
 }
 
+// carrying reports whether the event being applied was copied from the run that this one retries.
+func (s *state) carrying() bool { return s.applied > 1 && s.applied <= 1+s.started.Carried }
+
 func (s *state) applyRun(e Event) {
 	switch e.Type {
 	case eventRunStarted:
-		s.input = dataOf[runStarted](e).Input
+		if s.started = dataOf[runStarted](e); s.started.Carried > 0 {
+			s.startedAt = &e.At
+		}
 	case eventRunStopping:
 		for _, q := range s.open {
 			s.summarizer.time.People += inMillis(e.At.Sub(q.at))
@@ -127,7 +137,7 @@ func (s *state) applyTool(e Event) {
 
 // finish ends a node or a tool's call, and with it any question that it left open.
 func (s *state) finish(e Event, end nodeEnd) {
-	node := NodeState{Status: Succeeded, Result: end.Result, Port: end.Port, Error: end.Error, Owner: end.Owner}
+	node := NodeState{Status: Succeeded, Result: end.Result, Port: end.Port, Error: end.Error, Owner: end.Owner, Carried: s.carrying()}
 	if end.Error != nil {
 		node.Status = Failed
 	} else if end.Owner != "" {
@@ -163,7 +173,7 @@ func (s *state) applyModel(act nodes.Act, e Event) {
 		part = &s.summarizer.time.Judge
 	}
 	if cost := s.spend(e, part); cost.Usage != nil || ending == callResponded {
-		s.charges = append(s.charges, charge{node: e.Node, step: e.Step, usage: cost.Usage, estimate: cost.Estimate})
+		s.charges = append(s.charges, charge{node: e.Node, step: e.Step, usage: cost.Usage, estimate: cost.Estimate, carried: s.carrying()})
 	}
 }
 

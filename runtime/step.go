@@ -3,6 +3,7 @@ package runtime
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"runtime/debug"
 	"time"
 
@@ -116,6 +117,15 @@ func (s *step) halted(ctx context.Context) error {
 		return nodes.ErrSuspended
 	}
 	return ctx.Err()
+}
+
+// abandon notes how far an attempt had got, if what halted it was the node's deadline. It returns halted.
+func (s *step) abandon(at string, halted error, got outcome) error {
+	if errors.Is(halted, context.DeadlineExceeded) {
+		got.Error, got.Transient = nodes.Errorf("timeout", "the node's time ran out before it was answered"), true
+		s.record(eventAbandoned, at, got)
+	}
+	return halted
 }
 
 // flush commits what is recorded. If the run is lost, the node must simply stop.

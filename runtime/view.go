@@ -11,7 +11,7 @@ import (
 func summarize(row store.Run) RunSummary {
 	return RunSummary{
 		ID: row.ID, Graph: row.Graph, Version: row.Version, Status: Status(row.Status), Scripted: row.Script != nil,
-		User: row.User, Conversation: row.Conversation, CreatedAt: row.CreatedAt, FinishedAt: row.FinishedAt,
+		User: row.User, Conversation: row.Conversation, RetryOf: row.RetryOf, CreatedAt: row.CreatedAt, FinishedAt: row.FinishedAt,
 	}
 }
 
@@ -19,10 +19,10 @@ func summarize(row store.Run) RunSummary {
 // the inbox, though the run's holder may not have read it yet.
 func (s *state) view(row store.Run, inbox []store.Message) *Run {
 	run := &Run{
-		RunSummary: summarize(row), StartedAt: s.startedAt, Input: s.input,
+		RunSummary: summarize(row), StartedAt: s.startedAt, Input: s.started.Input, Handoff: s.started.Handoff, Usage: model.NoUsage(),
 		Nodes: maps.Clone(s.nodes), Effects: s.ledger.effects(), Pending: []Pending{},
 	}
-	run.Usage, run.Summary = s.usageUnder("", false), s.summarizer.summary(s.end != nil)
+	run.Summary = s.summarizer.summary(s.end != nil)
 	if s.end != nil {
 		run.Output, run.Error = s.end.Output, s.end.Error
 	}
@@ -37,11 +37,14 @@ func (s *state) view(row store.Run, inbox []store.Message) *Run {
 	}
 	charged := map[string]bool{}
 	for _, c := range s.charges {
+		if c.carried {
+			continue
+		}
 		node := run.Nodes[c.node]
 		if !charged[c.node] {
 			charged[c.node], node.Usage = true, model.NoUsage()
 		}
-		node.Usage = node.Usage.Plus(c.usage)
+		node.Usage, run.Usage = node.Usage.Plus(c.usage), run.Usage.Plus(c.usage)
 		run.Nodes[c.node] = node
 	}
 	return run

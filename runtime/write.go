@@ -84,7 +84,7 @@ func (p *performance) intend(at string) (nodes.Attempt, error) {
 	payload := p.request.Payload
 	data := intent{
 		Channel: p.node.Shape.Write.Channel(), Owner: p.node.ID, Agent: p.agent(),
-		Destination: p.request.Destination, Key: p.x.name(p.id), Digest: p.digest(), Request: payload,
+		Destination: p.request.Destination, Key: p.key(), Digest: p.digest(), Request: payload,
 	}
 	if first, ok := p.entry(); ok {
 		payload, data.Request = first.request, nil
@@ -94,6 +94,26 @@ func (p *performance) intend(at string) (nodes.Attempt, error) {
 		return nodes.Attempt{}, nodes.ErrSuspended
 	}
 	return nodes.Attempt{World: p.x.world, Site: p.x.site(p.node.ID, nodes.ActWrite), Payload: payload, Connection: conn, Key: data.Key}, nil
+}
+
+// key is the write's Idempotency-Key. One that an earlier run of the chain left in doubt keeps its key, so that a receiver can know it again.
+func (p *performance) key() string {
+	for _, earlier := range p.earlier() {
+		if earlier.Status == EffectInDoubt && earlier.Step == p.id && earlier.Digest == p.digest() {
+			return earlier.Key
+		}
+	}
+	return p.x.name(p.id)
+}
+
+// earlier lists the writes of the run's chain that this one could repeat.
+func (p *performance) earlier() (effects []EarlierEffect) {
+	p.x.journal.read(func(s *state) {
+		if s.started.Handoff != nil && p.writes() {
+			effects = s.started.Handoff.Earlier
+		}
+	})
+	return effects
 }
 
 // digest names the request by its bytes and by whom it is sent as.

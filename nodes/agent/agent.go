@@ -46,6 +46,7 @@ type settings struct {
 
 func (s *settings) Shape() graph.Shape {
 	shape := graph.Shape{Summary: string(s.Model), TakesTools: true, Tool: s.ToolShape(), Converses: s.History > 0}
+	shape.Bars = s.OutputSchema.Bars("output_schema")
 	s.Model.AddTo(&shape, "model")
 	s.Fallback.AddTo(&shape, "fallback")
 	for i, g := range s.Guards {

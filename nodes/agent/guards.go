@@ -33,6 +33,7 @@ type guard struct {
 }
 
 func (g guard) addTo(shape *graph.Shape, field string) {
+	shape.Bars = append(shape.Bars, graph.Bar{Name: "a guard at " + g.At, Terms: fmt.Sprint(g.When, g.Pattern.Regexp, g.PII, g.Action)})
 	tests := slices.DeleteFunc([]bool{g.When.IsSet(), g.Pattern.Regexp != nil, len(g.PII) > 0}, func(set bool) bool { return !set })
 	switch {
 	case len(tests) != 1:

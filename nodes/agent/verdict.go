@@ -27,7 +27,12 @@ type criterion struct {
 func (j *judge) addTo(shape *graph.Shape) {
 	j.Model.AddTo(shape, "judge.model")
 	names, weight := map[string]bool{}, 0.0
+	shape.Bars = append(shape.Bars, graph.Bar{Name: "the judge's threshold", Level: j.Threshold})
 	for i, c := range j.Criteria {
+		shape.Bars = append(shape.Bars, graph.Bar{Name: "the criterion " + c.Name, Terms: fmt.Sprint(c.Description, c.Rule), Level: c.Weight})
+		if c.Required {
+			shape.Bars = append(shape.Bars, graph.Bar{Name: "required on the criterion " + c.Name})
+		}
 		if c.Name != "" && names[c.Name] {
 			shape.Invalid(fmt.Sprintf("judge.criteria[%d].name", i), "two criteria are named %.80q", c.Name)
 		}

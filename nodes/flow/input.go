@@ -21,7 +21,9 @@ type input struct {
 	Schema graph.Schema `json:"schema" help:"A JSON Schema. Input that fails it is refused before a run is made."`
 }
 
-func (n *input) Shape() graph.Shape { return graph.Shape{Entry: true, Input: n.Schema} }
+func (n *input) Shape() graph.Shape {
+	return graph.Shape{Entry: true, Input: n.Schema, Bars: n.Schema.Bars("the input's schema")}
+}
 
 func (n *input) Run(_ context.Context, step nodes.Step) (nodes.Result, error) {
 	return nodes.Result{Value: step.Env().Names["input"]}, nil

@@ -28,7 +28,7 @@ func (n *webhook) exchange() tool.Exchange {
 
 func (n *webhook) Shape() graph.Shape {
 	shape := n.exchange().Shape()
-	shape.Output = "webhook"
+	shape.Output, shape.Bars = "webhook", n.Bars(false)
 	return shape
 }
 

@@ -119,8 +119,8 @@ func (x Exchange) noReply(what string, err error) error {
 func (x Exchange) refusal(what string, response *http.Response, reply reply, now time.Time) *nodes.Failure {
 	status := response.StatusCode
 	failure := &nodes.Failure{
-		Cause:      nodes.Errorf("http_status", "%s answered %s", what, strings.TrimSpace(fmt.Sprint(status, " ", http.StatusText(status)))),
-		RetryAfter: retryAfter(response.Header.Get("Retry-After"), now),
+		Cause:  nodes.Errorf("http_status", "%s answered %s", what, strings.TrimSpace(fmt.Sprint(status, " ", http.StatusText(status)))),
+		Status: status, RetryAfter: retryAfter(response.Header.Get("Retry-After"), now),
 	}
 	if failure.Cause.Details = graph.JSON(reply); reply.Body != nil {
 		failure.Cause.Message += fmt.Sprintf(": %.500s", graph.AsText(reply.Body))
