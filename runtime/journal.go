@@ -98,8 +98,8 @@ func (j *journal) append(c store.Commit, events []Event) error {
 	}
 	c.RunID, c.Epoch, c.Events = j.runID, j.epoch, toStore(events, j.stored)
 	for _, e := range events {
-		if e.memory != nil {
-			c.Memories = append(c.Memories, *e.memory)
+		if e.Memory != nil {
+			c.Memories = append(c.Memories, *e.Memory)
 		}
 	}
 	err := j.store.Append(context.Background(), c)

@@ -57,7 +57,7 @@ func (x *execution) shelf(scope nodes.Scope, kind, node string) (store.Memory, b
 func (x *execution) keep(eventType, node, step string, m store.Memory, content, data any) {
 	e := newEvent(eventType, node, step, x.world.Now(), data)
 	m.ID, m.RunID, m.CreatedAt, m.Data = uuid.Must(uuid.NewV7()).String(), x.row.ID, e.At, graph.JSON(content)
-	e.memory = &m
+	e.Memory = &m
 	x.journal.record(e)
 }
 

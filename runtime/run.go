@@ -147,8 +147,8 @@ type Event struct {
 	At   time.Time       `json:"at"`
 	Data json.RawMessage `json:"data"`
 
-	// memory is stored in the event's commit.
-	memory *store.Memory
+	// Memory is stored in the event's commit, and is no part of the event as read.
+	Memory *store.Memory `json:"-"`
 }
 
 // Update is what a viewer of a run is sent: new events, and the run after them.

@@ -81,6 +81,8 @@ func (s *Server) declare(router *gin.Engine) huma.API {
 	s.versionRoutes(api)
 	s.startRoutes(api)
 	s.runRoutes(api)
+	s.recoveryRoutes(api)
+	s.memoryRoutes(api)
 	s.eventRoutes(api)
 	s.watchRoutes(api)
 	return api

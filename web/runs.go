@@ -51,7 +51,7 @@ type runInput struct {
 	Wait wait   `query:"wait"`
 }
 
-type runDocumentInput struct {
+type runIDInput struct {
 	ID string `path:"id"`
 }
 
@@ -105,7 +105,7 @@ func (s *Server) cancelRun(ctx context.Context, in *runInput) (*reply[*runtime.R
 	return s.getRun(ctx, in)
 }
 
-func (s *Server) getRunDocument(ctx context.Context, in *runDocumentInput) (*reply[json.RawMessage], error) {
+func (s *Server) getRunDocument(ctx context.Context, in *runIDInput) (*reply[json.RawMessage], error) {
 	run, err := s.store.Run(ctx, in.ID)
 	if err != nil {
 		return nil, missing(err, "there is no run %q", in.ID)

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"strconv"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -45,21 +46,20 @@ type startReply struct {
 }
 
 func (s *Server) startRoutes(api huma.API) {
-	starts := func(op huma.Operation) huma.Operation {
-		op.MaxBodyBytes = largeBody
-		op.Responses["200"] = &huma.Response{Description: "The run has ended, or is waiting for a person"}
-		op.Responses["202"] = response[runtime.Run](api, "The run is stored, and goes on", "application/json")
-		return op
-	}
-	handle(s, api, starts(operation("startRun", "POST /graphs/{name}/runs", "Start a run")), s.startRun)
-	handle(s, api, starts(operation("playCase", "POST /graphs/{name}/play", "Run the draft on a case of its fixture, with the outside scripted")), s.play)
+	handle(s, api, starts(api, operation("startRun", "POST /graphs/{name}/runs", "Start a run")), s.startRun)
+	handle(s, api, starts(api, operation("playCase", "POST /graphs/{name}/play", "Run the draft on a case of its fixture, with the outside scripted")), s.play)
+}
+
+// starts completes the declaration of an operation that makes a run.
+func starts(api huma.API, op huma.Operation) huma.Operation {
+	op.MaxBodyBytes = largeBody
+	op.Responses["200"] = &huma.Response{Description: "The run has ended, or is waiting for a person"}
+	op.Responses["202"] = response[runtime.Run](api, "The run is stored, and goes on", "application/json")
+	return op
 }
 
 func (s *Server) startRun(ctx context.Context, in *startInput) (*startReply, error) {
 	req := cmp.Or(in.Body, &runRequest{})
-	if req.Draft && req.Version != 0 {
-		return nil, refuse(http.StatusUnprocessableEntity, "invalid_request", "body: give version or draft, not both")
-	}
 	key := in.IdempotencyKey
 	if bare, err := strconv.Unquote(key); err == nil && key[0] == '"' {
 		if key = bare; key == "" {
@@ -71,11 +71,14 @@ func (s *Server) startRun(ctx context.Context, in *startInput) (*startReply, err
 	if err := s.chooseDocument(ctx, req, &start); err != nil && !s.repeats(ctx, start) {
 		return nil, err
 	}
-	return s.start(ctx, start, in.Wait)
+	return started(s.engine.Start(ctx, start, s.patience(in.Wait)))
 }
 
 // chooseDocument puts in start what the request asks to run.
 func (s *Server) chooseDocument(ctx context.Context, req *runRequest, start *runtime.Start) error {
+	if req.Draft && req.Version != 0 {
+		return refuse(http.StatusUnprocessableEntity, "invalid_request", "body: give version or draft, not both")
+	}
 	if req.Draft {
 		g, err := s.graph(ctx, start.Graph)
 		start.Asked, start.Source = "draft", g.Source
@@ -110,14 +113,18 @@ func (s *Server) play(ctx context.Context, in *playInput) (*startReply, error) {
 		return nil, err
 	}
 	start.Graph, start.Source = g.Name, g.Source
-	return s.start(ctx, start, in.Wait)
+	return started(s.engine.Start(ctx, start, s.patience(in.Wait)))
 }
 
-func (s *Server) start(ctx context.Context, start runtime.Start, w wait) (*startReply, error) {
-	if s.life.Err() != nil { // No worker is left to wait for.
-		w.Duration = 0
+// patience is how long to wait for a new run. Once the server is stopping, no worker is left to wait for.
+func (s *Server) patience(w wait) time.Duration {
+	if s.life.Err() != nil {
+		return 0
 	}
-	run, err := s.engine.Start(ctx, start, w.Duration)
+	return w.Duration
+}
+
+func started(run *runtime.Run, err error) (*startReply, error) {
 	if err != nil {
 		return nil, err
 	}

@@ -15,13 +15,16 @@ import (
 )
 
 type commands struct {
-	Serve   serveCommand   `cmd:"" help:"Serve the canvas and the API, and work on runs."`
-	Worker  workerCommand  `cmd:"" help:"Work on the runs in a Postgres database, with no HTTP."`
-	Run     runCommand     `cmd:"" help:"Run a graph once, with no server."`
-	Check   checkCommand   `cmd:"" help:"Show a graph's problems, and who delivers on each channel."`
-	Test    testCommand    `cmd:"" help:"Run *.test.yaml fixtures."`
-	OpenAPI openAPICommand `cmd:"" name:"openapi" help:"Print the API's OpenAPI document."`
-	Version versionCommand `cmd:"" help:"Print Tenon's version."`
+	Serve    serveCommand    `cmd:"" help:"Serve the canvas and the API, and work on runs."`
+	Worker   workerCommand   `cmd:"" help:"Work on the runs in a Postgres database, with no HTTP."`
+	Run      runCommand      `cmd:"" help:"Run a graph once, with no server."`
+	Check    checkCommand    `cmd:"" help:"Show a graph's problems, and who delivers on each channel."`
+	Test     testCommand     `cmd:"" help:"Run *.test.yaml fixtures."`
+	Decide   decideCommand   `cmd:"" help:"Answer a run that waits: an approval, or a write in doubt."`
+	Diagnose diagnoseCommand `cmd:"" help:"Show what is known about a failed run."`
+	Retry    retryCommand    `cmd:"" help:"Retry a failed or cancelled run, as a new one."`
+	OpenAPI  openAPICommand  `cmd:"" name:"openapi" help:"Print the API's OpenAPI document."`
+	Version  versionCommand  `cmd:"" help:"Print Tenon's version."`
 }
 
 // The exit codes, beside 0.

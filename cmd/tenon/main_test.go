@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,7 +29,7 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "json": stdoutIsJSON, "received": received, "variant": variant, "encode": encode,
+			"exits": exits, "json": stdoutIsJSON, "received": received, "variant": variant, "encode": encode, "capture": capture,
 		},
 	})
 }
@@ -41,6 +42,17 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	if ts.Check(err); strconv.Itoa(code) != args[0] {
 		ts.Fatalf("exit code %d, want %s", code, args[0])
+	}
+}
+
+// capture PATTERN NAME... sets variables to the groups of a pattern in the last command's stderr.
+func capture(ts *testscript.TestScript, _ bool, args []string) {
+	groups := regexp.MustCompile(args[0]).FindStringSubmatch(ts.ReadFile("stderr"))
+	if groups == nil {
+		ts.Fatalf("stderr does not match %s", args[0])
+	}
+	for i, name := range args[1:] {
+		ts.Setenv(name, groups[i+1])
 	}
 }
 

@@ -28,7 +28,7 @@ func newProgress(out *printer) *progress { return &progress{out: out, streamed: 
 
 // eventData is what progress reads of any event's data.
 type eventData struct {
-	Text, Message, Owner, Port, Destination, Query, Cause string
+	Text, Message, Owner, Port, Destination, Query, Cause, To string
 
 	Score float64
 	Wait  time.Duration `json:"wait_ms"`
@@ -84,6 +84,10 @@ func (d eventData) line(eventType string) string {
 		return "failed: " + cause
 	case "model.retried", "judge.retried", "read.retried":
 		return fmt.Sprintf("trying again in %s: %s", d.Wait*time.Millisecond, cause)
+	case "model.fallback", "judge.fallback":
+		return "falling back to " + d.To
+	case "guard.blocked":
+		return "blocked: " + cause
 	case "text.withdrawn":
 		return "that text is withdrawn"
 	case "tool.searched":

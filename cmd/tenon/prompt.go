@@ -17,6 +17,9 @@ func showQuestion(out *printer, question runtime.Pending) {
 		state = "is in doubt"
 	}
 	out.printf("\n%s %s. %s\n%s\n", question.Node, state, oneLine(question.Reason), indented(question.Preview, "  "))
+	for _, earlier := range question.Earlier {
+		out.printf("  Earlier, in run %s: %s, %s, %s\n", earlier.Run, earlier.Node, oneLine(earlier.Destination), earlier.Status)
+	}
 }
 
 // A prompt asks the person at the terminal. No answer is the default.

@@ -31,16 +31,16 @@ func (c runCommand) Run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	input, err := readInput(c.Input)
+	input, err := readJSON("--input", c.Input)
 	if err != nil {
 		return err
 	}
-	plan, report := graph.Compile(source, builtin.Registry())
-	for _, problem := range report.Problems {
+	plan, compiled := graph.Compile(source, builtin.Registry())
+	for _, problem := range compiled.Problems {
 		stderr.printf("%s\n", problem.In(c.Graph))
 	}
 	if plan == nil {
-		return c.refuse(&nodes.Error{Code: "invalid_graph", Message: "the graph has problems", Details: graph.JSON(report.Problems)})
+		return refuse(c.JSON, &nodes.Error{Code: "invalid_graph", Message: "the graph has problems", Details: graph.JSON(compiled.Problems)})
 	}
 
 	sys, err := openSystem(ctx, c.Data, c.Connections)
@@ -53,7 +53,7 @@ func (c runCommand) Run(ctx context.Context) (err error) {
 
 	id, err := sys.engine.Create(ctx, runtime.Start{Source: source, Input: input, User: c.User, Conversation: c.Conversation})
 	if refusal, ok := errors.AsType[*nodes.Error](err); ok {
-		return c.refuse(refusal)
+		return refuse(c.JSON, refusal)
 	}
 	if err != nil {
 		return err
@@ -62,10 +62,11 @@ func (c runCommand) Run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	return c.report(run)
+	return report(run, c.JSON, keptIn(c.Data, c.Connections))
 }
 
-func readInput(flag string) (input json.RawMessage, err error) {
+// readJSON reads the value of a flag that takes JSON, @FILE or @-.
+func readJSON(name, flag string) (input json.RawMessage, err error) {
 	input = []byte(flag)
 	switch path, isFile := strings.CutPrefix(flag, "@"); {
 	case flag == "@-":
@@ -77,10 +78,10 @@ func readInput(flag string) (input json.RawMessage, err error) {
 		input, err = graph.Text(input)
 	}
 	if err != nil {
-		return nil, badUsage(fmt.Errorf("cannot read --input: %w", err))
+		return nil, badUsage(fmt.Errorf("cannot read %s: %w", name, err))
 	}
 	if _, err := graph.ParseJSON(input); err != nil {
-		return nil, badUsage(fmt.Errorf(`--input is not JSON: %w; give a value such as '{"id": 7}', or @FILE`, err))
+		return nil, badUsage(fmt.Errorf(`%s is not JSON: %w; give a value such as '{"id": 7}', or @FILE`, name, err))
 	}
 	return input, nil
 }

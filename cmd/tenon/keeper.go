@@ -1,0 +1,91 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"tenon/nodes"
+	"tenon/runtime"
+	"tenon/web"
+)
+
+// keptFlags are shared by the commands that act on a run which already exists.
+type keptFlags struct {
+	Server string `env:"TENON_SERVER" placeholder:"URL" help:"The server that has the run, asked with the key in TENON_API_KEY. With no --data, it is http://127.0.0.1:7300."`
+	Data   string `env:"TENON_DATA" placeholder:"DIR" help:"The data folder that has the run, if no server is running on it."`
+	connectionsFlag
+	jsonFlag
+}
+
+// A keeper has runs: a server, or a data folder. Those that it returns have ended or are waiting.
+type keeper interface {
+	diagnose(ctx context.Context, id string) (runtime.Diagnosis, error)
+	get(ctx context.Context, id string) (*runtime.Run, error)
+	decide(ctx context.Context, id string, d runtime.Decision) (*runtime.Run, error)
+	// retry is given a graph's source only if the command line names a file.
+	retry(ctx context.Context, id string, request web.RetryRequest, source []byte) (*runtime.Run, error)
+	// flags are those that find it again.
+	flags() string
+}
+
+// with calls act with the keeper that the flags name, and reports a refusal.
+func (f keptFlags) with(ctx context.Context, act func(keeper) error) (err error) {
+	if f.Server != "" || f.Data == "" {
+		err = act(newRemote(f.Server))
+	} else {
+		err = f.inFolder(ctx, act)
+	}
+	if refusal, ok := errors.AsType[*nodes.Error](err); ok {
+		return refuse(f.JSON, refusal)
+	}
+	return err
+}
+
+func (f keptFlags) inFolder(ctx context.Context, act func(keeper) error) error {
+	if _, err := os.Stat(f.Data); err != nil { // Opening it would make an empty one.
+		return badUsage(fmt.Errorf("cannot open --data: %w", err))
+	}
+	sys, err := openSystem(ctx, f.Data, f.Connections)
+	if err != nil {
+		return err
+	}
+	return errors.Join(act(folder{sys.engine, keptIn(f.Data, f.Connections)}), sys.store.Close())
+}
+
+// folder works on the one run in this process, and leaves the folder's others alone.
+type folder struct {
+	engine *runtime.Engine
+	found  string
+}
+
+func (f folder) flags() string { return f.found }
+
+func (f folder) diagnose(ctx context.Context, id string) (runtime.Diagnosis, error) {
+	return f.engine.Diagnose(ctx, id)
+}
+
+func (f folder) get(ctx context.Context, id string) (*runtime.Run, error) {
+	interrupt, stop := untilSignal(ctx, "Cancelling the run")
+	defer stop()
+	return newAttendant(f.engine, id).attend(ctx, interrupt)
+}
+
+func (f folder) decide(ctx context.Context, id string, d runtime.Decision) (*runtime.Run, error) {
+	if err := f.engine.Decide(ctx, id, d, atTerminal); err != nil {
+		return nil, err
+	}
+	return f.get(ctx, id)
+}
+
+func (f folder) retry(ctx context.Context, id string, request web.RetryRequest, source []byte) (*runtime.Run, error) {
+	if request.Draft || request.Version != 0 {
+		return nil, badUsage(errors.New("--version and --draft are a server's; with --data, name the graph's file with --graph"))
+	}
+	run, err := f.engine.Retry(ctx, id, runtime.Retry{Source: source, Input: request.Input, Evidence: request.Evidence, StartOver: request.StartOver}, 0)
+	if err != nil {
+		return nil, err
+	}
+	return f.get(ctx, run.ID)
+}

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+
+	"tenon/graph"
+	"tenon/nodes"
+	"tenon/runtime"
+	"tenon/web"
+)
+
+// remote is a server, reached through its API.
+type remote struct {
+	address, key string
+}
+
+func newRemote(address string) remote {
+	return remote{strings.TrimSuffix(cmp.Or(address, "http://127.0.0.1:7300"), "/"), strings.TrimSpace(os.Getenv("TENON_API_KEY"))}
+}
+
+func (r remote) flags() string { return "--server " + r.address }
+
+func (r remote) diagnose(ctx context.Context, id string) (d runtime.Diagnosis, err error) {
+	err = r.call(ctx, http.MethodGet, id, "/diagnosis", nil, &d)
+	return d, err
+}
+
+func (r remote) get(ctx context.Context, id string) (*runtime.Run, error) {
+	for {
+		var run runtime.Run
+		if err := r.call(ctx, http.MethodGet, id, "?wait=30s", nil, &run); err != nil {
+			return nil, err
+		}
+		if run.Status.Ended() || run.Status == runtime.Waiting {
+			for _, question := range run.Pending {
+				showQuestion(stderr, question)
+			}
+			return &run, nil
+		}
+	}
+}
+
+func (r remote) decide(ctx context.Context, id string, d runtime.Decision) (*runtime.Run, error) {
+	if err := r.call(ctx, http.MethodPost, id, "/decisions", graph.JSON(d), &runtime.Run{}); err != nil {
+		return nil, err
+	}
+	return r.get(ctx, id)
+}
+
+func (r remote) retry(ctx context.Context, id string, request web.RetryRequest, source []byte) (*runtime.Run, error) {
+	if source != nil {
+		return nil, badUsage(errors.New("--graph goes with --data; on a server, save the graph and use --draft or --version"))
+	}
+	var run runtime.Run
+	if err := r.call(ctx, http.MethodPost, id, "/retry", graph.JSON(request), &run); err != nil {
+		return nil, err
+	}
+	return r.get(ctx, run.ID)
+}
+
+// call makes a request about a run. The server's refusal comes back as a *nodes.Error.
+func (r remote) call(ctx context.Context, method, id, rest string, body []byte, into any) error {
+	if r.key == "" {
+		return badUsage(errors.New("set TENON_API_KEY to ask a server, or name a data folder with --data"))
+	}
+	request, err := http.NewRequestWithContext(ctx, method, r.address+"/api/v1/runs/"+url.PathEscape(id)+rest, bytes.NewReader(body))
+	if err != nil || request.URL.Host == "" {
+		return badUsage(fmt.Errorf("--server must be a URL such as http://127.0.0.1:7300, not %q", r.address))
+	}
+	request.Header.Set("Authorization", "Bearer "+r.key)
+	response, err := http.DefaultTransport.RoundTrip(request) // It follows no redirect, so the key stays here.
+	if err != nil {
+		return fmt.Errorf("cannot reach the server at %s: %w", r.address, err)
+	}
+	defer func() { _ = response.Body.Close() }()
+	if response.StatusCode/100 == 2 {
+		if err := json.NewDecoder(response.Body).Decode(into); err != nil {
+			return fmt.Errorf("%s does not answer as Tenon does: %w", r.address, err)
+		}
+		return nil
+	}
+	var problem struct {
+		Code, Detail, Node string
+		Details            json.RawMessage
+	}
+	if json.NewDecoder(response.Body).Decode(&problem) != nil || problem.Code == "" {
+		return fmt.Errorf("%s answered %s", r.address, response.Status)
+	}
+	return &nodes.Error{Code: problem.Code, Message: problem.Detail, Node: problem.Node, Details: problem.Details}
+}

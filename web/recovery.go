@@ -1,0 +1,53 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"tenon/runtime"
+)
+
+// RetryRequest is the body of a retry.
+type RetryRequest struct {
+	Version   int             `json:"version,omitempty" minimum:"0" doc:"Left out, the document that the old run ran."`
+	Draft     bool            `json:"draft,omitempty" doc:"Run the graph's draft instead."`
+	Input     json.RawMessage `json:"input,omitempty" doc:"Left out, the old run's."`
+	Evidence  []string        `json:"evidence,omitempty" maxItems:"100" doc:"What has been learned since it failed."`
+	StartOver bool            `json:"start_over,omitempty" doc:"Carry nothing over."`
+}
+
+type retryInput struct {
+	ID   string `path:"id"`
+	Wait wait   `query:"wait"`
+	Body *RetryRequest
+}
+
+func (s *Server) recoveryRoutes(api huma.API) {
+	handle(s, api, operation("diagnoseRun", "GET /runs/{id}/diagnosis", "Read what a failed run's journal shows, and what could explain it"), s.diagnoseRun)
+	handle(s, api, starts(api, operation("retryRun", "POST /runs/{id}/retry", "Retry a failed or cancelled run, as a new one")), s.retryRun)
+}
+
+func (s *Server) diagnoseRun(ctx context.Context, in *runIDInput) (*reply[runtime.Diagnosis], error) {
+	diagnosis, err := s.engine.Diagnose(ctx, in.ID)
+	return &reply[runtime.Diagnosis]{diagnosis}, err
+}
+
+func (s *Server) retryRun(ctx context.Context, in *retryInput) (*startReply, error) {
+	req := cmp.Or(in.Body, &RetryRequest{})
+	retry := runtime.Retry{Input: req.Input, Evidence: req.Evidence, StartOver: req.StartOver}
+	if req.Draft || req.Version != 0 {
+		old, err := s.store.Run(ctx, in.ID)
+		if err != nil {
+			return nil, missing(err, "there is no run %q", in.ID)
+		}
+		chosen := runtime.Start{Graph: old.Graph}
+		if err := s.chooseDocument(ctx, &runRequest{Version: req.Version, Draft: req.Draft}, &chosen); err != nil {
+			return nil, err
+		}
+		retry.Source, retry.Version = chosen.Source, chosen.Version
+	}
+	return started(s.engine.Retry(ctx, in.ID, retry, s.patience(in.Wait)))
+}
