@@ -213,6 +213,9 @@ func (c *Connections) Delete(ctx context.Context, name string) error {
 	defer c.changing.Unlock()
 	defer c.forget()
 	err := c.store.DeleteConnection(ctx, name)
+	if _, ok := c.environment[name]; ok && errors.Is(err, store.ErrNotFound) {
+		return nodes.Errorf("not_found", "connection %q is not stored: it comes from a key in Tenon's environment", name)
+	}
 	if errors.Is(err, store.ErrNotFound) {
 		return nodes.Errorf("not_found", "there is no connection %q", name)
 	}

@@ -309,6 +309,7 @@ func TestAProvidersKeyAloneMakesItsConnection(t *testing.T) {
 	connectionsFrom(t, "openai: {type: openai, base_url: 'https://proxy.example'}", env).gives("openai", nodes.ForModel, own)
 	b.ok(b.Delete(t.Context(), "openai"))
 	b.gives("openai", nodes.ForModel, nodes.Connection{Type: "openai", APIKey: "sk-o"})
+	b.refused(b.Delete(t.Context(), "openai"), "not_found", "environment")
 
 	connectionsFrom(t, "", map[string]string{"OPENAI_API_KEY": " "}).withholds("openai", nodes.ForModel, "unknown_connection", "openai")
 }

@@ -3,6 +3,7 @@ package model
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"strings"
 )
 
@@ -114,8 +115,7 @@ var unsigned = json.RawMessage(`{"google":{"thought_signature":"skip_thought_sig
 func newChatMessage(message Message, gemini bool) chatMessage {
 	wire := chatMessage{Role: message.Role, ToolCallID: message.CallID, chatReplay: readReplay(message.Replay)}
 	if message.Detached {
-		// They may hold Anthropic's thinking, which is bound to what came before.
-		wire.ReasoningDetails = nil
+		wire.ReasoningDetails = slices.DeleteFunc(wire.ReasoningDetails, isAnthropics)
 	}
 	if message.Text != "" || len(message.Calls) == 0 {
 		wire.Content = &message.Text
@@ -129,6 +129,12 @@ func newChatMessage(message Message, gemini bool) chatMessage {
 		wire.ToolCalls = append(wire.ToolCalls, wireCall)
 	}
 	return wire
+}
+
+// isAnthropics picks out OpenRouter's reasoning that is bound to what came before it. Gemini's is not, and must stay.
+func isAnthropics(detail json.RawMessage) bool {
+	var d struct{ Format string }
+	return json.Unmarshal(detail, &d) == nil && strings.HasPrefix(d.Format, "anthropic")
 }
 
 func opensObject(text string) bool { return strings.HasPrefix(strings.TrimSpace(text), "{") }

@@ -139,6 +139,16 @@ func TestOpenRoutersOwnCost(t *testing.T) {
 	}
 }
 
+func TestOpenRouterLosesOnlyBoundReasoningWhenDetached(t *testing.T) {
+	k := gemini.talk(t)
+	k.say(stream(delta(`"content":"a","reasoning_details":[{"format":"anthropic-claude-v1"},{"format":"google-gemini-v1"}]`), done))
+	k.Messages[1].Detached = true
+	k.Messages = append(k.Messages, user("And?"))
+	if k.say(modeltest.Reply{Text: "ok"}); !strings.Contains(k.sent(), `"reasoning_details":[{"format":"google-gemini-v1"}]`) {
+		t.Errorf("sent %s", k.sent())
+	}
+}
+
 func TestTheWordsOfEachProvider(t *testing.T) {
 	for _, test := range []struct {
 		status int
