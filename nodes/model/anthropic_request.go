@@ -28,7 +28,7 @@ func recent(model string) bool {
 // newAnthropicRequest also gives a digest of the system prompt, tools and history, to which the
 // response's thinking is bound. Thinking whose digest no longer holds is left out: it would be refused.
 func newAnthropicRequest(req Request) (wire anthropic.MessageNewParams, before string) {
-	wire.Model, wire.MaxTokens = anthropic.Model(req.Model), int64(cmp.Or(req.MaxOutputTokens, defaultMaxTokens))
+	wire.Model, wire.MaxTokens = req.Model, int64(cmp.Or(req.MaxOutputTokens, defaultMaxTokens))
 	if !blank(req.System) {
 		wire.System = []anthropic.TextBlockParam{{Text: req.System, CacheControl: anthropic.NewCacheControlEphemeralParam()}}
 	}
