@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -45,10 +46,10 @@ func (g guard) addTo(shape *graph.Shape, field string) {
 
 // scrub replaces what the guard looks for. In JSON it looks inside each value too, where escapes cannot hide it.
 func (g guard) scrub(text string) string {
-	if strings.IndexAny(text, "{[") == 0 {
-		if data, err := graph.ParseJSON([]byte(text)); err == nil {
-			if before, after := graph.AsText(data), graph.AsText(graph.MapText(data, g.replace)); after != before {
-				text = after
+	if strings.ContainsAny(text, "{[") {
+		if data, err := nodes.ParseReply(text); err == nil {
+			if before, after := graph.JSON(data), graph.JSON(graph.MapText(data, g.replace)); !bytes.Equal(before, after) {
+				text = string(after)
 			}
 		}
 	}
@@ -65,12 +66,7 @@ func (g guard) replace(text string) string {
 	}
 	for _, d := range detectors {
 		if slices.Contains(g.PII, d.kind) {
-			text = d.pattern.ReplaceAllStringFunc(text, func(match string) string {
-				if d.confirm == nil || d.confirm(match) {
-					return mark
-				}
-				return match
-			})
+			text = d.replace(text, mark)
 		}
 	}
 	return text
@@ -89,9 +85,12 @@ func (l *loop) screen(point, address string, c *call, texts ...*string) (blocks 
 		}
 		why := cmp.Or(g.Message, fmt.Sprintf("guards[%d] blocked it at %s", i, point))
 		if g.When.IsSet() {
-			if holds, err := g.When.Bool(l.guardEnv(c, texts)); err != nil {
-				return fmt.Sprintf("a guard could not be decided, so it blocks: %v", err)
-			} else if holds {
+			switch holds, err := g.When.Bool(l.guardEnv(c, texts)); {
+			case err != nil && point == afterModel: // The error may quote the response.
+				return fmt.Sprintf("guards[%d] could not be decided, so it blocks: {{ %s }} failed", i, g.When)
+			case err != nil:
+				return fmt.Sprintf("guards[%d] could not be decided, so it blocks: %v", i, err)
+			case holds:
 				return why
 			}
 			continue
@@ -163,6 +162,9 @@ func (l *loop) responseScreen() func(model.Response) model.Response {
 		texts := []*string{&r.Text}
 		for i := range r.Calls {
 			texts = append(texts, &r.Calls[i].Args)
+			if _, known := l.tools.byWire[r.Calls[i].Name]; !known { // Then the name is the model's own text.
+				texts = append(texts, &r.Calls[i].Name)
+			}
 		}
 		if why := l.screen(afterModel, l.round, nil, texts...); why != "" {
 			return model.Response{Finish: withheld, Text: why, Usage: r.Usage}
@@ -202,4 +204,16 @@ func (l *loop) endRound(calls []*call) error {
 		return l.blocked(roundEnd, l.round, "once redacted, the answer does not match output_schema")
 	}
 	return nil
+}
+
+// maskCandidate gives an error branch the last candidate, whose round may have stopped before its round_end guards.
+func (l *loop) maskCandidate() *candidate {
+	if l.candidate == nil {
+		return nil
+	}
+	masked := candidate{Text: l.mask(l.candidate.Text, roundEnd)}
+	if data := l.mask(string(l.candidate.Data), roundEnd); json.Valid([]byte(data)) {
+		masked.Data = json.RawMessage(data)
+	}
+	return &masked
 }

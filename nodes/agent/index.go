@@ -89,7 +89,7 @@ const unspaced = `\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}\p{Thai}ー`
 var (
 	camelHump = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 	word      = regexp.MustCompile(`([` + unspaced + `]+)|[^\pP\pS\pZ\pC` + unspaced + `]+`)
-	ending    = regexp.MustCompile(`^(.{3,}?)(ing|ed|es|ies|s|e|y)$`)
+	ending    = regexp.MustCompile(`^(.{3,}?)(?:ing|ed|[seiy])+$`)
 )
 
 // terms splits text into words, less their commonest English endings. Scripts that
@@ -98,7 +98,7 @@ func terms(text string) (terms []string) {
 	text = strings.ToLower(camelHump.ReplaceAllString(norm.NFKC.String(text), "$1 $2"))
 	for _, match := range word.FindAllStringSubmatch(text, -1) {
 		if match[1] == "" {
-			terms = append(terms, ending.ReplaceAllString(match[0], "$1"))
+			terms = append(terms, stem(match[0]))
 			continue
 		}
 		characters := []rune(match[1])
@@ -109,4 +109,13 @@ func terms(text string) (terms []string) {
 		}
 	}
 	return terms
+}
+
+// stem strips every ending, so that bookings meets booking, and a doubled letter, so that tagging meets tag.
+func stem(word string) string {
+	word = ending.ReplaceAllString(word, "$1")
+	if last := len(word) - 1; last >= 3 && word[last] == word[last-1] && 'a' <= word[last] && word[last] <= 'z' {
+		return word[:last]
+	}
+	return word
 }

@@ -81,7 +81,7 @@ func (l *loop) close(reason string, err error) (nodes.Result, error) {
 	}
 	if stop := asStop(err); stop != nil {
 		stands.StopReason = stop.Code
-		err = &nodes.Error{Code: stop.Code, Message: stop.Message, Details: graph.JSON(details{l.candidate, stands})}
+		err = &nodes.Error{Code: stop.Code, Message: stop.Message, Details: graph.JSON(details{l.maskCandidate(), stands})}
 	}
 	return nodes.Result{Worked: l.worked}, err
 }

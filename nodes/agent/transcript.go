@@ -90,7 +90,7 @@ func (l *loop) fit(address string) bool {
 func (t *transcript) free(bytes int) (freed trimmed) {
 	shelve := func(messages []model.Message) {
 		for i := range messages {
-			if m := &messages[i]; bytes > 0 && m.Role == model.RoleTool && len(m.Text) > smallResult && m.Promotes == nil {
+			if m := &messages[i]; bytes > 0 && m.Role == model.RoleTool && len(m.Text) > smallResult {
 				t.shelved = append(t.shelved, m.Text)
 				mark := fmt.Sprintf(`[This result was removed to save room. To read it again, call %s with {"id": %d}.]`, recallTool.Name, len(t.shelved))
 				bytes, m.Text = bytes-len(m.Text)+len(mark), mark
