@@ -23,8 +23,10 @@ import (
 // and "hang:X" streams X and never ends. It answers a tool's result with "Noted.".
 // The receiver does as its path says: accept, refuse, break (a 500) or hold.
 type outside struct {
-	t        *testing.T
-	dir      string
+	t   *testing.T
+	dir string
+	// env is added to the environment of each process.
+	env      []string
 	model    *modeltest.Server
 	receiver *httptest.Server
 	// held gets a value as a request or a response is held, and closing release lets it go.

@@ -30,6 +30,7 @@ type process struct {
 func (o *outside) command(args ...string) *exec.Cmd {
 	cmd := exec.Command("tenon", args...)
 	cmd.Dir, cmd.Env = o.dir, []string{"TENON_CONNECTIONS=connections.yaml", "TENON_ADMIN_KEY=" + adminKey}
+	cmd.Env = append(cmd.Env, o.env...)
 	return cmd
 }
 
