@@ -72,7 +72,7 @@ func (e *Engine) epochs() map[string]int {
 	return epochs
 }
 
-// persist waits before another try at a commit that has failed since a time, or reports
+// persist waits before another try at a commit or a read that has failed since a time, or reports
 // that it is time to give up. A serving engine never does: the fence says when a run is lost.
 func (e *Engine) persist(since time.Time) bool {
 	failing := time.Since(since)

@@ -1,8 +1,12 @@
 package store
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 	"time"
+
+	"gorm.io/gorm"
 )
 
 func idsOfMemories(ms []Memory) (ids []string) {
@@ -73,4 +77,28 @@ func TestMemoriesAreListedAndForgottenWithinTheirGraph(t *testing.T) {
 		equal(t, list(MemoryFilter{Graph: "h"}), []string{"next "})
 		equal(t, list(MemoryFilter{Graph: "g"}), []string{"2", "next "})
 	})
+}
+
+func TestTurnsWalkAnIndexFromTheNewest(t *testing.T) {
+	s := open(t, Options{Dir: t.TempDir()})
+	var last *gorm.Statement
+	is(t, s.reader.Callback().Query().Before("gorm:query").Register("keep", func(db *gorm.DB) {
+		if !db.DryRun { // A subquery is built by a dry run.
+			last, db.DryRun = db.Statement, true
+		}
+	}), nil)
+	for node, index := range map[string]string{"": "memories_by_turn", "a": "memories_by_node_turn"} {
+		must(s.Turns(t.Context(), "g", node, "u", "c", "r", 5))
+		var steps []struct{ Detail string }
+		is(t, s.reader.Raw("EXPLAIN QUERY PLAN "+last.SQL.String(), last.Vars...).Scan(&steps).Error, nil)
+		walks := 0
+		for _, step := range steps {
+			if strings.Contains(step.Detail, index) {
+				walks++
+			}
+		}
+		if plan := fmt.Sprint(steps); walks != 2 || strings.Contains(plan, "TEMP B-TREE") || !strings.Contains(plan, "run_id=?") {
+			t.Errorf("got the plan %s, want %s for the turns and for their pieces", plan, index)
+		}
+	}
 }
