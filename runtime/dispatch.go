@@ -90,7 +90,9 @@ func (s *slots) open(serving context.Context) {
 
 // close returns once every slot is free.
 func (s *slots) close() {
-	s.open(nil)
+	s.mu.Lock()
+	s.serving = nil
+	s.mu.Unlock()
 	s.spawned.Wait()
 }
 

@@ -19,9 +19,12 @@ const flushPatience = 2 * time.Second
 func (e *Engine) current(ctx context.Context, id string, after int) (snapshot, error) {
 	x := e.holder(id)
 	if x != nil && !x.journal.stalled.Load() {
-		flushed := make(chan error, 1)
-		go func() { flushed <- x.journal.flush() }()
-		select { // If the run is lost, or its commit is stalled, what is stored is still the truth.
+		flushed := make(chan struct{})
+		go func() {
+			defer close(flushed)
+			_ = x.journal.flush() // If the run is lost, or its commit is stalled, what is stored is still the truth.
+		}()
+		select {
 		case <-flushed:
 		case <-time.After(flushPatience):
 		}

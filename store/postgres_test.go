@@ -75,7 +75,7 @@ func TestNoErrorShowsThePassword(t *testing.T) {
 func TestACommitThatIsCutOffHasAnUnknownOutcome(t *testing.T) {
 	url := storetest.Database(t)
 	s := open(t, postgresOptions(url))
-	is(t, s.write(t.Context(), func(t *tx) error {
+	is(t, s.write(t.Context(), func(*tx) error {
 		return storetest.Exec(url, "SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE datname = current_database() AND state = 'idle in transaction'")
 	}), ErrUnknownOutcome)
 	newRun(t, s, queued)
