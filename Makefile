@@ -3,7 +3,7 @@ NPM := npm --prefix web/ui
 MODULES := web/ui/node_modules/.package-lock.json
 GENERATED := docs/nodes.md web/openapi.json web/ui/src/api/schema.d.ts web/ui/dist go.mod go.sum
 
-.PHONY: build test race lint generate fresh
+.PHONY: build test race crash-long lint generate fresh
 
 build:
 	CGO_ENABLED=0 go build -o bin/tenon ./cmd/tenon
@@ -16,6 +16,11 @@ test: build $(MODULES)
 
 race:
 	go test -race ./...
+
+# The tests of kill -9, with 5,000 runs each and a new seed. SEED=N repeats one.
+SEED ?= $(shell date +%s)
+crash-long:
+	go test ./cmd/tenon/crashtest -run KillAtAnyMoment -v -timeout 0 -runs 5000 -seed $(SEED)
 
 lint: $(MODULES)
 	$(GOLANGCI_LINT) run
