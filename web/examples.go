@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"tenon/fixtures"
-	"tenon/graph"
 	"tenon/store"
 )
 
@@ -16,16 +15,5 @@ func (s *Server) storeExamples(ctx context.Context) error {
 	return s.store.SeedGraphs(ctx, drafts)
 }
 
-// caseNames lists the cases of a fixture, which may be nil.
-func caseNames(fixture []byte) []string {
-	names := []string{}
-	tree, _ := graph.Parse(fixture)
-	if cases := tree.Get("cases"); cases != nil {
-		for _, c := range cases.Items {
-			if name, ok := c.Get("name").Value().(string); ok {
-				names = append(names, name)
-			}
-		}
-	}
-	return names
-}
+// caseNames lists the cases of a fixture, which may be nil, that can be played.
+func caseNames(fixture []byte) []string { return append([]string{}, fixtures.Playable(fixture)...) }
