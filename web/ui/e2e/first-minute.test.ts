@@ -89,3 +89,14 @@ test("graphs and connections are made and deleted, and a taken name is refused",
   await button(dialog, "Delete").click();
   await page.getByText("No connections yet").waitFor();
 });
+
+test("editing a connection keeps what its form does not show", async ({ page, tenon }) => {
+  const stored = { type: "openai_compatible", preset: "ollama", price: { input: 1, output: 2 }, context_tokens: 4096 };
+  await tenon.call("PUT", "/connections/local", stored);
+  await link(page, "Connections").click();
+  await button(page, "Edit local").click();
+  await type(field(page, "API key"), "sk-secret");
+  await button(page, "Save connection").click();
+  await page.getByText("has a key").waitFor();
+  expect(await tenon.call("GET", "/connections")).toMatchObject({ connections: [stored] });
+});

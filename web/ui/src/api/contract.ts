@@ -5,7 +5,7 @@ type Schemas = components["schemas"];
 
 export type Channel = Schemas["Channel"];
 export type Connection = Schemas["ConnectionInfo"];
-export type ConnectionType = Schemas["ConnectionRequest"]["type"];
+export type ConnectionRequest = Schemas["ConnectionRequest"];
 export type Decision = Schemas["Decision"];
 export type Effect = Schemas["Effect"];
 export type Form = Schemas["Form"];

@@ -92,6 +92,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/graphs/{name}/memory": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a graph's lessons, notes and conversations */
+        get: operations["listMemory"];
+        put?: never;
+        post?: never;
+        /** Delete the memories that the filters choose */
+        delete: operations["forget"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/graphs/{name}/memory/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete one memory */
+        delete: operations["forgetOne"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/graphs/{name}/play": {
         parameters: {
             query?: never;
@@ -314,6 +349,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/runs/{id}/diagnosis": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read what a failed run's journal shows, and what could explain it */
+        get: operations["diagnoseRun"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/runs/{id}/document": {
         parameters: {
             query?: never;
@@ -342,6 +394,23 @@ export interface paths {
         get: operations["listEvents"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/runs/{id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Retry a failed or cancelled run, as a new one */
+        post: operations["retryRun"];
         delete?: never;
         options?: never;
         head?: never;
@@ -405,6 +474,36 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        AgentSummary: {
+            /** Format: int64 */
+            iterations: number;
+            /**
+             * Format: int64
+             * @description Those put into the prompt.
+             */
+            lessons: number;
+            node: string;
+            promoted: string[];
+            /** Format: int64 */
+            provider_retries: number;
+            /**
+             * Format: int64
+             * @description Lessons, notes and earlier turns.
+             */
+            recalled: number;
+            /** Format: int64 */
+            rewrites: number;
+            /** @description Each judged candidate's. */
+            scores: number[];
+            /** Format: int64 */
+            searches: number;
+            /** @description The same in words: Memory, State, ToolSearch, Judge, Loop. */
+            stages: components["schemas"]["Stage"][];
+            /** @description Its address, which tells apart the calls of an agent that is a tool. */
+            step: string;
+            /** @description Absent while it has not stopped. */
+            stop_reason?: string;
+        };
         Channel: {
             /** @description The agent that calls the owner, if the owner is a tool. */
             agent?: string;
@@ -418,13 +517,17 @@ export interface components {
         ConnectionInfo: {
             /** @description As written: a variable in the file is not expanded. */
             base_url: string;
+            /** Format: int64 */
+            context_tokens?: number;
             has_api_key: boolean;
             has_signing_secret: boolean;
             name: string;
+            preset?: string;
+            price?: components["schemas"]["Price"];
             /** @description Why a run cannot use it. */
             problem?: string;
             /** @enum {string} */
-            source: "file" | "stored";
+            source: "file" | "stored" | "environment";
             /** @description Empty if the connection cannot be decrypted. */
             type: string;
         };
@@ -434,8 +537,20 @@ export interface components {
         ConnectionRequest: {
             /** @description Left out, the stored one stays, unless the type or the address changes. */
             api_key?: string;
-            /** @description The credential is sent to this origin only. */
+            /** @description The credential is sent to this origin only. Optional for openai, anthropic and a preset. */
             base_url?: string;
+            /**
+             * Format: int64
+             * @description The context window of the models that the catalogue lacks.
+             */
+            context_tokens?: number;
+            /**
+             * @description For openai_compatible: a known server, which gives the address and the prices.
+             * @enum {string}
+             */
+            preset?: "gemini" | "ollama" | "openrouter";
+            /** @description US dollars for a million tokens, of the models that the catalogue lacks. */
+            price?: components["schemas"]["Price"];
             /** @description Kept as api_key is. */
             signing_secret?: string;
             /** @enum {string} */
@@ -450,6 +565,28 @@ export interface components {
             id: string;
             /** @description With reject: what the model is told. */
             reason?: string;
+        };
+        Diagnosis: {
+            /** @description Its error's code, or cancelled. */
+            code: string;
+            /** @description What could explain it. None is known to. */
+            hypotheses: string[];
+            /** @description What would tell the hypotheses apart. */
+            next_check: string;
+            /** @description The node that failed. */
+            node?: string;
+            /** @description Only what the journal holds. */
+            observed: string[];
+            /**
+             * @description How far the last outside call got, if the node failed on one.
+             * @enum {string}
+             */
+            phase?: "dns" | "connect" | "tls" | "waiting" | "reply";
+            /** @description The run that retries it. */
+            retried_by?: string;
+            run: string;
+            /** @description Such failures can pass by themselves, so a retry needs no change or evidence. */
+            transient: boolean;
         };
         Draft: {
             /** @description The cases of its fixture, which can be played. */
@@ -470,9 +607,33 @@ export interface components {
              */
             version: number;
         };
+        EarlierEffect: {
+            /** Format: int64 */
+            attempts: number;
+            /** @description An earlier run of the chain made it. */
+            carried?: boolean;
+            channel: string;
+            /** @description Where it went, as rendered. */
+            destination?: string;
+            /** @description Of its request. */
+            digest: string;
+            /** @description What the last attempt met. */
+            error?: components["schemas"]["Error"];
+            /** @description Sent as Idempotency-Key, the same on every attempt. */
+            key?: string;
+            node: string;
+            /** @description The node that delivers on this channel. */
+            owner: string;
+            run: string;
+            /** @enum {string} */
+            status: "intended" | "delivered" | "failed" | "in_doubt" | "superseded";
+            step: string;
+        };
         Effect: {
             /** Format: int64 */
             attempts: number;
+            /** @description An earlier run of the chain made it. */
+            carried?: boolean;
             channel: string;
             /** @description Where it went, as rendered. */
             destination?: string;
@@ -510,6 +671,10 @@ export interface components {
         EventList: {
             events: components["schemas"]["Event"][];
         };
+        Forgotten: {
+            /** Format: int64 */
+            deleted: number;
+        };
         Form: {
             additionalProperties?: components["schemas"]["Form"];
             default?: unknown;
@@ -529,7 +694,7 @@ export interface components {
              * @description What the value means. text, url, value and fields hold templates. auto is a boolean whose unset state is a third choice.
              * @enum {string}
              */
-            "x-kind"?: "text" | "url" | "value" | "fields" | "expression" | "schema" | "duration" | "model" | "connection" | "auto";
+            "x-kind"?: "text" | "url" | "value" | "fields" | "expression" | "schema" | "pattern" | "duration" | "model" | "connection" | "auto";
             /** @description The properties in the order to show them. */
             "x-order"?: string[];
             /**
@@ -553,6 +718,21 @@ export interface components {
              * @description The latest published version, or 0.
              */
             version: number;
+        };
+        Handoff: {
+            changes: string[];
+            diagnosis: components["schemas"]["Diagnosis"];
+            /** @description Of that run's journal. */
+            digest: string;
+            /** @description Writes of the chain that are in doubt, or were delivered and not carried over. While there are any, every write waits for a person. */
+            earlier: components["schemas"]["EarlierEffect"][];
+            evidence: string[];
+            /** @description Where this run asks less than an earlier one of its chain did. */
+            limitations: string[];
+            /** @description The run that this one retries. */
+            run: string;
+            /** @enum {string} */
+            strategy: "resume" | "new_version" | "new_input" | "start_over";
         };
         HttpProblem: {
             /** @description Stable name of the cause. */
@@ -583,6 +763,22 @@ export interface components {
             /** @description The key's first characters. */
             prefix: string;
         };
+        Memory: {
+            /** @description The rejected answer, kept only if there was no feedback. */
+            answer?: string;
+            /** @enum {string} */
+            kind: "lesson" | "note";
+            /** @description What the rejected answer was for. */
+            request?: string;
+            /** @description The note, or the judge's feedback. */
+            text?: string;
+        };
+        MemoryList: {
+            /** @description Newest first. */
+            memories: components["schemas"]["Remembered"][];
+            /** @description Absent on the last page. */
+            next_cursor?: string;
+        };
         NewKey: {
             /** Format: date-time */
             created_at: string;
@@ -593,6 +789,8 @@ export interface components {
             prefix: string;
         };
         NodeState: {
+            /** @description An earlier run of the chain made its result. */
+            carried?: boolean;
             error?: components["schemas"]["Error"];
             /** @description The tool that superseded it. */
             owner?: string;
@@ -601,6 +799,8 @@ export interface components {
             result: unknown;
             /** @enum {string} */
             status: "running" | "waiting" | "succeeded" | "failed" | "cancelled" | "skipped" | "superseded";
+            /** @description Of its own model calls and its judge's, so that the nodes add up to the run. */
+            usage?: components["schemas"]["Usage"];
         };
         NodeType: {
             /** @description The JSON Schema of its settings. */
@@ -632,6 +832,8 @@ export interface components {
         Pending: {
             /** @description A tool call's arguments, which an approval may replace. */
             args?: unknown;
+            /** @description In a retry: the chain's writes that this one could repeat. */
+            earlier?: components["schemas"]["EarlierEffect"][];
             /**
              * Format: date-time
              * @description When it counts as rejected.
@@ -652,6 +854,12 @@ export interface components {
             /** @description One of the graph's cases. Left out, the first. */
             case?: string;
         };
+        Price: {
+            /** Format: double */
+            input: number;
+            /** Format: double */
+            output: number;
+        };
         Problem: {
             /** @description Stable name of the kind of problem. */
             code: string;
@@ -666,6 +874,25 @@ export interface components {
             /** @description A warning does not stop the graph from running. */
             warning?: boolean;
         };
+        Remembered: {
+            conversation?: string;
+            /** Format: date-time */
+            created_at: string;
+            id: string;
+            /** @enum {string} */
+            kind: "lesson" | "note" | "turn";
+            /** @description Of a lesson or a note. */
+            memory?: components["schemas"]["Memory"];
+            /** @description The agent whose it is. A note belongs to all of a graph's agents. */
+            node?: string;
+            /** @description The run that stored it. The pieces of one turn share it. */
+            run?: string;
+            /** @enum {string} */
+            scope: "conversation" | "user" | "graph";
+            /** @description Of a turn. */
+            speech?: components["schemas"]["Speech"];
+            user?: string;
+        };
         Report: {
             channels: components["schemas"]["Channel"][];
             /** @description Each node whose type is known. */
@@ -673,6 +900,21 @@ export interface components {
                 [key: string]: components["schemas"]["Outline"];
             };
             problems: components["schemas"]["Problem"][];
+        };
+        RetryRequest: {
+            /** @description Run the graph's draft instead. */
+            draft?: boolean;
+            /** @description What has been learned since it failed. */
+            evidence?: string[];
+            /** @description Left out, the old run's. */
+            input?: unknown;
+            /** @description Carry nothing over. */
+            start_over?: boolean;
+            /**
+             * Format: int64
+             * @description Left out, the document that the old run ran.
+             */
+            version?: number;
         };
         Run: {
             conversation?: string;
@@ -684,6 +926,8 @@ export interface components {
             /** Format: date-time */
             finished_at?: string;
             graph: string;
+            /** @description On a retry. Show its limitations beside the status. */
+            handoff?: components["schemas"]["Handoff"];
             id: string;
             input: unknown;
             /** @description By path. A node that has not started is absent; a tool shows its last call. */
@@ -692,13 +936,16 @@ export interface components {
             };
             output: unknown;
             pending: components["schemas"]["Pending"][];
+            /** @description The run that this one retries. */
+            retry_of: string | null;
             /** @description A fixture stood in for models and receivers: nothing left the process. */
             scripted: boolean;
             /** Format: date-time */
             started_at?: string;
             /** @enum {string} */
             status: "queued" | "running" | "waiting" | "succeeded" | "failed" | "cancelled";
-            /** @description Absent if any model call reported none. */
+            summary: components["schemas"]["Summary"];
+            /** @description Absent if any model call reported none. What a retry carried over is not counted again. */
             usage?: components["schemas"]["Usage"];
             user?: string;
             /**
@@ -734,6 +981,8 @@ export interface components {
             finished_at?: string;
             graph: string;
             id: string;
+            /** @description The run that this one retries. */
+            retry_of: string | null;
             /** @description A fixture stood in for models and receivers: nothing left the process. */
             scripted: boolean;
             /** @enum {string} */
@@ -763,6 +1012,44 @@ export interface components {
             email: string;
             password: string;
         };
+        Speech: {
+            args?: unknown;
+            /** @description The call failed, or the turn was interrupted. */
+            failed?: boolean;
+            /** @enum {string} */
+            role: "user" | "assistant" | "tool";
+            /** @description For a tool, its result. */
+            text: string;
+            tool?: string;
+        };
+        Stage: {
+            happened: boolean;
+            name: string;
+            text: string;
+        };
+        Summary: {
+            /** @description One for each time that an agent ran, in order. */
+            agents: components["schemas"]["AgentSummary"][];
+            time: components["schemas"]["TimeSplit"];
+        };
+        TimeSplit: {
+            /** Format: int64 */
+            judge_ms: number;
+            /** Format: int64 */
+            model_ms: number;
+            /**
+             * Format: int64
+             * @description From each question to its answer.
+             */
+            people_ms: number;
+            /** Format: int64 */
+            retry_wait_ms: number;
+            /**
+             * Format: int64
+             * @description Reads and writes, by tools, steps and outputs.
+             */
+            tools_ms: number;
+        };
         Update: {
             events: components["schemas"]["Event"][];
             /** @description Absent when the events are provisional. */
@@ -770,9 +1057,24 @@ export interface components {
         };
         Usage: {
             /** Format: int64 */
-            input_tokens: number;
+            cache_read_tokens?: number;
             /** Format: int64 */
+            cache_write_tokens?: number;
+            /**
+             * Format: int64
+             * @description Cached ones included.
+             */
+            input_tokens: number;
+            /**
+             * Format: int64
+             * @description Reasoning included.
+             */
             output_tokens: number;
+            /**
+             * Format: double
+             * @description Absent if a model's price is not known.
+             */
+            usd?: number;
         };
         User: {
             email: string;
@@ -1067,6 +1369,117 @@ export interface operations {
             };
         };
     };
+    listMemory: {
+        parameters: {
+            query?: {
+                kind?: "lesson" | "note" | "turn";
+                scope?: "conversation" | "user" | "graph";
+                user?: string;
+                conversation?: string;
+                node?: string;
+                run?: string;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MemoryList"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    forget: {
+        parameters: {
+            query?: {
+                kind?: "lesson" | "note" | "turn";
+                scope?: "conversation" | "user" | "graph";
+                user?: string;
+                conversation?: string;
+                node?: string;
+                run?: string;
+                /** @description Needed if there is no filter. */
+                all?: boolean;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Forgotten"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    forgetOne: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
     playCase: {
         parameters: {
             query?: {
@@ -1079,7 +1492,7 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody: {
+        requestBody?: {
             content: {
                 "application/json": components["schemas"]["PlayRequest"];
             };
@@ -1558,6 +1971,37 @@ export interface operations {
             };
         };
     };
+    diagnoseRun: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Diagnosis"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
     getRunDocument: {
         parameters: {
             query?: never;
@@ -1622,6 +2066,54 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    retryRun: {
+        parameters: {
+            query?: {
+                /** @description How long to wait for the run to end or to need a person, such as 30s. More than 5m counts as 5m. */
+                wait?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["RetryRequest"];
+            };
+        };
+        responses: {
+            /** @description The run has ended, or is waiting for a person */
+            200: {
+                headers: {
+                    Location?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description The run is stored, and goes on */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
             };
             /** @description A problem */
             default: {

@@ -44,7 +44,7 @@ export function TextField({ label, form, required, value, set, problems, list, e
   };
   const numeric = form.type === "integer" || form.type === "number";
   const oneLine = numeric || kind === "url" || kind === "duration" || list !== undefined;
-  const prose = codec === textCodec && kind !== "expression";
+  const prose = codec === textCodec && kind !== "expression" && kind !== "pattern";
   const help = (form.description ?? extra) && (
     <>
       {form.description} {extra}

@@ -1,20 +1,27 @@
 import { useState } from "react";
 import { api, body } from "../api/client";
-import type { Connection, ConnectionType } from "../api/contract";
+import type { Connection, ConnectionRequest } from "../api/contract";
 import { ActionForm } from "../controls/ActionForm";
 import { Dialog } from "../controls/Dialog";
 import { Labelled, LabelledInput } from "../controls/Labelled";
 
-// The types that the server has a client for.
-const titles: Partial<Record<ConnectionType, string>> = {
-  openai_compatible: "Model server (OpenAI-compatible)",
-  http: "HTTP service",
-};
+type Kind = Pick<ConnectionRequest, "type" | "preset"> & { title: string; needsAddress?: boolean };
+
+const ownServer: Kind = { title: "Model server (OpenAI-compatible)", type: "openai_compatible", needsAddress: true };
+const kinds: Kind[] = [
+  ownServer,
+  { title: "OpenAI", type: "openai" },
+  { title: "Anthropic", type: "anthropic" },
+  { title: "Gemini", type: "openai_compatible", preset: "gemini" },
+  { title: "Ollama", type: "openai_compatible", preset: "ollama" },
+  { title: "OpenRouter", type: "openai_compatible", preset: "openrouter" },
+  { title: "HTTP service", type: "http" },
+];
 
 interface Props {
   editing?: Connection;
   /** The type that a new one starts as. */
-  type?: ConnectionType;
+  type?: Kind["type"];
   /** A new connection must not replace one of these. */
   taken: readonly Connection[];
   saved: (connection: Connection) => void;
@@ -23,7 +30,10 @@ interface Props {
 
 export function ConnectionDialog({ editing, type: initial = "openai_compatible", taken, saved, close }: Props) {
   const [name, setName] = useState(editing?.name ?? "");
-  const [type, setType] = useState((editing?.type ?? initial) as ConnectionType);
+  const [kind, setKind] = useState(
+    kinds.find(({ type, preset }) => type === (editing?.type ?? initial) && preset === editing?.preset) ?? ownServer,
+  );
+  const { type, preset, needsAddress } = kind;
   const [address, setAddress] = useState(editing?.base_url ?? "");
   const [key, setKey] = useState("");
   const [secret, setSecret] = useState("");
@@ -33,7 +43,9 @@ export function ConnectionDialog({ editing, type: initial = "openai_compatible",
   async function save() {
     if (!editing && taken.some((other) => other.name === name))
       throw new Error(`A connection named ${name} exists already.`);
-    const connection = { type, base_url: address.trim(), api_key: key, signing_secret: http ? secret : "" };
+    // A save replaces the whole connection, so what this form does not show is sent back as it was.
+    const rest = http ? { signing_secret: secret } : { price: editing?.price, context_tokens: editing?.context_tokens };
+    const connection = { type, preset, base_url: address.trim(), api_key: key, ...rest };
     saved(await body(api.PUT("/connections/{name}", { params: { path: { name } }, body: connection })));
     close();
   }
@@ -54,28 +66,30 @@ export function ConnectionDialog({ editing, type: initial = "openai_compatible",
         )}
         <Labelled label="Type">
           {(control) => (
-            <select {...control} value={type} onChange={(event) => setType(event.target.value as ConnectionType)}>
-              {Object.entries({ [type]: type, ...titles })
-                .toSorted(([a], [b]) => b.localeCompare(a))
-                .map(([value, title]) => (
-                  <option key={value} value={value}>
-                    {title}
-                  </option>
-                ))}
+            <select
+              {...control}
+              value={kind.title}
+              onChange={({ target }) => setKind(kinds[target.selectedIndex] ?? kind)}
+            >
+              {kinds.map(({ title }) => (
+                <option key={title}>{title}</option>
+              ))}
             </select>
           )}
         </Labelled>
         <LabelledInput
           label="Base URL"
           help="The credential is sent to this origin only."
-          placeholder={http ? "https://api.example.com" : "http://127.0.0.1:11434/v1"}
-          required
+          placeholder={
+            http ? "https://api.example.com" : needsAddress ? "http://127.0.0.1:11434/v1" : "The provider’s own"
+          }
+          required={needsAddress}
           value={address}
           set={setAddress}
         />
         <LabelledInput
           label="API key"
-          help={editing?.has_api_key ? kept : "Optional. Sent as a bearer token."}
+          help={editing?.has_api_key ? kept : "Leave it empty if the other end needs none."}
           type="password"
           autoComplete="new-password"
           value={key}

@@ -29,9 +29,7 @@ export function ConnectionsPage() {
       </header>
       {connections.length === 0 ? (
         <Empty title="No connections yet">
-          <p>
-            An agent needs a model. Choose New connection, and give the address of Ollama, vLLM, llama.cpp or the like.
-          </p>
+          <p>An agent needs a model. Choose New connection to add a provider, or a model server of your own.</p>
         </Empty>
       ) : (
         <ul className="rows">
@@ -63,9 +61,9 @@ function Row({ connection, edit }: { connection: Connection; edit: () => void })
       </div>
       {connection.has_api_key && <span className="badge good">has a key</span>}
       {connection.has_signing_secret && <span className="badge good">signs</span>}
-      <span className="badge plain">{connection.type}</span>
-      {connection.source === "file" ? (
-        <span className="faint">from the connections file</span>
+      <span className="badge plain">{connection.preset ?? connection.type}</span>
+      {connection.source !== "stored" ? (
+        <span className="faint">from the {connection.source === "file" ? "connections file" : "environment"}</span>
       ) : (
         <>
           <button className="icon" aria-label={`Edit ${name}`} title="Edit" onClick={edit}>

@@ -2,19 +2,7 @@ import { expect, test } from "vitest";
 import type { Run, RunEvent } from "../api/contract";
 import { advance, type Progress } from "./following";
 
-const run: Run = {
-  id: "r",
-  graph: "g",
-  version: 0,
-  status: "running",
-  scripted: false,
-  created_at: "",
-  input: null,
-  output: null,
-  nodes: { a: { status: "running", result: null } },
-  effects: [],
-  pending: [],
-};
+const run = { status: "running", nodes: { a: { status: "running", result: null } } } as unknown as Run;
 
 const delta = (step: string, text: string): RunEvent => ({
   type: "text.delta",

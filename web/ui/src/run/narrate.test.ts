@@ -11,7 +11,7 @@ test.each([
   ["model.responded", { text: "Hm.", calls: [{ name: "a" }, { name: "b" }] }, "calls a, b"],
   ["judge.scored", { passed: false, score: 1 / 3, threshold: 0.7 }, "did not pass the judge, with 0.333 against 0.7"],
   ["approval.decided", { decision: "reject", expired: true }, "was not approved in time"],
-  ["memory.recalled", {}, "memory.recalled"],
+  ["not.known", {}, "not.known"],
 ])("%s is told in words", (type, data, says) => {
   expect(narrate({ type, data }).says).toBe(says);
 });

@@ -84,10 +84,12 @@ const narrators = new Map<string, (data: unknown) => Narration>(
     },
     "model.retried": callFailure("model", false),
     "model.failed": callFailure("model", true),
+    "model.fallback": (data) => ({ says: `falls back to ${text(data, "to")}`, tone: "warn" }),
 
     "judge.responded": minor("heard from the judge"),
     "judge.retried": callFailure("judge", false),
     "judge.failed": callFailure("judge", true),
+    "judge.fallback": (data) => ({ says: `falls back to ${text(data, "to")} as its judge`, tone: "warn" }),
     "judge.unusable": (data) => ({ says: "got an unusable verdict", quote: text(data, "reason"), tone: "warn" }),
     "judge.scored": (data) => {
       const passed = at(data, "passed") === true;
@@ -106,6 +108,22 @@ const narrators = new Map<string, (data: unknown) => Narration>(
       quote: at(data, "cause") === "judge" ? undefined : text(data, "feedback"),
       tone: "warn",
     }),
+
+    "agent.started": minor("began its loop"),
+    "agent.prompted": minor("made its prompt"),
+    "context.trimmed": () => ({ says: "trimmed its context to fit the model", tone: "warn" }),
+    "context.recalled": minor("read a trimmed result again"),
+    "guard.blocked": (data) => ({
+      says: `was blocked by a guard at ${text(data, "at")}`,
+      quote: text(data, "message"),
+      tone: "bad",
+    }),
+    "guard.redacted": (data) => ({ says: `had text redacted by a guard at ${text(data, "at")}`, tone: "warn" }),
+    "memory.recalled": (data) => ({ says: `recalled ${list(data, "memories").length} from its memory` }),
+    "memory.stored": (data) => ({ says: `stored a ${text(data, "kind")}`, quote: text(data, "text") }),
+    "history.recalled": minor("recalled the conversation"),
+    "history.stored": minor("added to the conversation"),
+    "call.abandoned": failure("ran out of time in a call"),
 
     "tool.listed": minor("listed its tools"),
     "tool.searched": (data) => ({
