@@ -75,8 +75,9 @@ export const test = base
       await provide(page);
       if (task.result?.state === "fail") await photograph(page, "failure");
       await context.close();
-      expect(errors.filter((error) => !expectedErrors.some((expected) => expected.test(error)))).toEqual([]);
-      expect(expectedErrors.filter((expected) => !errors.some((error) => expected.test(error)))).toEqual([]);
+      // Soft, since a throw here would skip the fixtures' teardown and leave the server running.
+      expect.soft(errors.filter((error) => !expectedErrors.some((expected) => expected.test(error)))).toEqual([]);
+      expect.soft(expectedErrors.filter((expected) => !errors.some((error) => expected.test(error)))).toEqual([]);
     },
     async page({ visitor, tenon }, provide) {
       await visitor.goto(tenon.setupLink);
