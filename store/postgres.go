@@ -13,6 +13,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -70,6 +71,8 @@ func postgresConfig(address string) (*pgx.ConnConfig, error) {
 		"application_name": "tenon",
 		// A process that freezes within a transaction must not keep its rows from the others.
 		"idle_in_transaction_session_timeout": "5s",
+		// An intent that a crash of the server took back would let its write be sent again.
+		"synchronous_commit": "on",
 	} {
 		if _, given := config.RuntimeParams[name]; !given {
 			config.RuntimeParams[name] = value
@@ -116,14 +119,35 @@ func (s *Store) migratePostgres(ctx context.Context, config *pgx.ConnConfig, poo
 		return err
 	}
 	defer func() { err = errors.Join(err, guard.Close(context.WithoutCancel(ctx))) }()
-	if _, err := guard.Exec(ctx, "SELECT pg_advisory_lock(hashtextextended('tenon migrations', 0))"); err != nil {
+	// The lock is a transaction's, so that a process which freezes or vanishes here loses it.
+	if _, err := guard.Exec(ctx, "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(hashtextextended('tenon migrations', 0))"); err != nil {
 		return err
 	}
+	defer keepBusy(ctx, guard)()
 	if err := migrate(ctx, pool, goose.DialectPostgres, "postgres"); err != nil {
 		return err
 	}
 	s.queue, err = openQueue(ctx, riverdatabasesql.New(pool), log)
 	return err
+}
+
+// keepBusy keeps a connection's transaction from being ended as idle, until stop is called.
+func keepBusy(ctx context.Context, conn *pgx.Conn) (stop func()) {
+	stopping := make(chan struct{})
+	var pinging sync.WaitGroup
+	pinging.Go(func() {
+		for conn.Ping(ctx) == nil {
+			select {
+			case <-stopping:
+				return
+			case <-time.After(500 * time.Millisecond):
+			}
+		}
+	})
+	return func() {
+		close(stopping)
+		pinging.Wait()
+	}
 }
 
 // lock makes the writes that name one thing take turns, each until it commits. On SQLite all writes do.

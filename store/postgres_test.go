@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
 
 	"tenon/store/storetest"
 )
@@ -79,4 +82,42 @@ func TestACommitThatIsCutOffHasAnUnknownOutcome(t *testing.T) {
 		return storetest.Exec(url, "SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE datname = current_database() AND state = 'idle in transaction'")
 	}), ErrUnknownOutcome)
 	newRun(t, s, queued)
+}
+
+func TestCommitsAreSynchronousWhateverTheDatabasesDefault(t *testing.T) {
+	url := storetest.Database(t)
+	is(t, storetest.Exec(url, "DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET synchronous_commit = off', current_database()); END $$"), nil)
+	for option, want := range map[string]string{"": "on", "&synchronous_commit=local": "local"} {
+		var got string
+		is(t, open(t, postgresOptions(url+option)).write(t.Context(), func(t *tx) error { return t.Raw("SHOW synchronous_commit").Scan(&got).Error }), nil)
+		equal(t, got, want)
+	}
+}
+
+func TestASlowMigrationKeepsItsLock(t *testing.T) {
+	url, ctx := storetest.Database(t), t.Context()
+	open(t, postgresOptions(url))
+	obstacle := must(pgx.Connect(ctx, url))
+	must(obstacle.Exec(ctx, "BEGIN; LOCK TABLE goose_db_version"))
+	opened := make(chan error, 1)
+	go func() {
+		s, err := Open(ctx, postgresOptions(url))
+		if err == nil {
+			err = s.Close()
+		}
+		opened <- err
+	}()
+
+	// The server's clock says when the lock has outlived the limit on idling.
+	watcher, seen := must(pgx.Connect(ctx, url)), false
+	for age := 0.0; age < 6; time.Sleep(50 * time.Millisecond) {
+		err := watcher.QueryRow(ctx, `SELECT extract(epoch FROM now() - xact_start)::float8 FROM pg_locks JOIN pg_stat_activity USING (pid)
+			WHERE datname = current_database() AND locktype = 'advisory' AND granted AND xact_start IS NOT NULL`).Scan(&age)
+		if err != nil && (seen || len(opened) > 0 || !errors.Is(err, pgx.ErrNoRows)) {
+			t.Errorf("the lock is gone after %.1fs: %v", age, err)
+			break
+		}
+		seen = err == nil
+	}
+	is(t, errors.Join(watcher.Close(ctx), obstacle.Close(ctx), receive(t, opened)), nil)
 }
