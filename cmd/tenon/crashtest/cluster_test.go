@@ -99,8 +99,14 @@ func newCluster(t testing.TB, s setup) *cluster {
 	return c
 }
 
-// add starts one more process.
-func (c *cluster) add(command string) *process {
+// add starts one more process, and returns once it is ready.
+func (c *cluster) add(command string) {
+	p := c.launch(command)
+	p.awaitReady()
+	c.admit(p)
+}
+
+func (c *cluster) launch(command string) *process {
 	env := []string{"TENON_ADDR=127.0.0.1:0", "TENON_CONNECTIONS=connections.yaml", "TENON_ADMIN_KEY=" + adminKey, "TENON_DATA=" + c.data}
 	if c.database != "" {
 		env = append(env, "TENON_DATABASE="+c.database, "TENON_SECRET_KEY="+storetest.SecretKey)
@@ -109,9 +115,7 @@ func (c *cluster) add(command string) *process {
 		env = append(env, "TENON_LEASE="+c.lease.String())
 	}
 	c.launched++
-	p := launch(c.t, fmt.Sprint("process-", c.launched), c.dir, env, command)
-	c.admit(p)
-	return p
+	return launch(c.t, fmt.Sprint("process-", c.launched), c.dir, env, command)
 }
 
 // replace starts a process in place of one that has ended.

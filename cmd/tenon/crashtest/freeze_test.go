@@ -66,6 +66,22 @@ func TestAWorkerFrozenPastItsLeaseCommitsNothing(t *testing.T) {
 	}
 }
 
+// freezeAt locks a table, and freezes the process that approach sends toward it, once that is waiting there.
+func (c *cluster) freezeAt(table, lockMode string, approach func() *process) *process {
+	obstacle, err := c.db.Begin()
+	check(c.t, err)
+	_, err = obstacle.Exec("LOCK TABLE " + table + " IN " + lockMode + " MODE")
+	check(c.t, err)
+	p := approach()
+	eventually(c.t, p.name+" waits for "+table, func() bool {
+		return c.count(`SELECT count(*) FROM pg_locks JOIN pg_stat_activity USING (pid)
+			WHERE datname = current_database() AND relation = $1::text::regclass AND NOT granted`, table) > 0
+	})
+	p.freeze()
+	check(c.t, obstacle.Rollback())
+	return p
+}
+
 func TestAWorkerFrozenInATransactionHoldsNoOneUpForGood(t *testing.T) {
 	c := lone(t)
 	read := c.hold(t, "/look")
@@ -73,21 +89,26 @@ func TestAWorkerFrozenInATransactionHoldsNoOneUpForGood(t *testing.T) {
 	read.await(1)
 
 	// The commit of the intent locks the run's row, and then waits here to add its events.
-	obstacle, err := c.db.Begin()
-	check(t, err)
-	_, err = obstacle.Exec("LOCK TABLE events IN EXCLUSIVE MODE")
-	check(t, err)
-	read.open()
-	eventually(t, "the commit is under way", func() bool {
-		return c.count("SELECT count(*) FROM pg_locks JOIN pg_stat_activity USING (pid) WHERE datname = current_database() AND relation = 'events'::regclass AND NOT granted") > 0
+	frozen := c.freezeAt("events", "EXCLUSIVE", func() *process {
+		read.open()
+		return c.withdraw("")
 	})
-	frozen := c.withdraw("")
-	frozen.freeze()
-	check(t, obstacle.Rollback())
 
 	c.add("serve")
 	check(t, c.attend(t.Context(), id, false))
 	c.thaw(frozen, id)
+	if sum := c.audit(id); sum.succeeded != 1 {
+		t.Error(sum)
+	}
+}
+
+func TestAWorkerFrozenAsItMigratesKeepsNoOtherFromStarting(t *testing.T) {
+	c := lone(t)
+	c.withdraw("").kill()
+	c.freezeAt("goose_db_version", "ACCESS EXCLUSIVE", func() *process { return c.launch("worker") })
+	c.add("serve")
+	id := c.mustStart("line", 0)
+	check(t, c.attend(t.Context(), id, false))
 	if sum := c.audit(id); sum.succeeded != 1 {
 		t.Error(sum)
 	}

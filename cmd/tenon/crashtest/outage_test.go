@@ -43,6 +43,8 @@ func TestPostgresRestartsUnderLoad(t *testing.T) {
 	server := storetest.NewServer(t)
 	s := threeOn(server.Database(t))
 	s.lease = 3 * time.Second
+	// A server that is tuned for speed must not lose an intent either.
+	check(t, storetest.Exec(s.database, "ALTER ROLE CURRENT_USER SET synchronous_commit = off"))
 	c, restarts := newCluster(t, s), 0
 	ids, _ := c.weather(storm{runs: *runs, gap: 80, intents: true, strike: func(b blow) {
 		if restarts++; restarts%3 == 0 {

@@ -28,7 +28,6 @@ type process struct {
 
 var readyLine = regexp.MustCompile(`Tenon is (?:serving at (\S+)|working on runs)\n`)
 
-// launch returns once the process is ready.
 func launch(t testing.TB, name, dir string, env []string, args ...string) *process {
 	path, err := binary()
 	check(t, err)
@@ -46,12 +45,15 @@ func launch(t testing.TB, name, dir string, env []string, args ...string) *proce
 			t.Logf("%s printed:\n%s", name, printed[max(0, len(printed)-3000):])
 		}
 	})
-	eventually(t, name+" is ready", func() bool { return readyLine.MatchString(p.printed()) || !p.alive() })
+	return p
+}
+
+func (p *process) awaitReady() {
+	eventually(p.t, p.name+" is ready", func() bool { return readyLine.MatchString(p.printed()) || !p.alive() })
 	if !p.alive() {
-		t.Fatalf("%s did not start", name)
+		p.t.Fatalf("%s did not start", p.name)
 	}
 	p.url = readyLine.FindStringSubmatch(p.printed())[1]
-	return p
 }
 
 func (p *process) Write(data []byte) (int, error) {

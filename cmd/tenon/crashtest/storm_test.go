@@ -64,7 +64,16 @@ func (c *cluster) weather(s storm) (ids []string, struck [moments]int) {
 
 	ids = make([]string, s.runs)
 	done := make(chan error, 1)
-	go func() { done <- c.load(c.t.Context(), ids) }()
+	// A fault admits only a few more runs while it lasts, or a fast machine would be through after the first.
+	var striking atomic.Bool
+	var admitted atomic.Int32
+	go func() {
+		done <- c.load(c.t.Context(), ids, func() {
+			for striking.Load() && admitted.Add(1) > clients/4 && c.t.Context().Err() == nil {
+				time.Sleep(5 * time.Millisecond)
+			}
+		})
+	}()
 	for n := 0; ; n++ {
 		t := newTrap(moment(n)%moments, 1+random.IntN(2*s.gap))
 		c.t.Cleanup(t.answer)
@@ -82,7 +91,10 @@ func (c *cluster) weather(s storm) (ids []string, struck [moments]int) {
 				t.answer()
 				time.Sleep(time.Duration(random.Int64N(int64(jitter))))
 			}
+			admitted.Store(0)
+			striking.Store(true)
 			s.strike(blow{moment: t.moment, from: from, answer: t.answer})
+			striking.Store(false)
 			t.answer()
 			struck[t.moment]++
 		}
@@ -90,10 +102,11 @@ func (c *cluster) weather(s storm) (ids []string, struck [moments]int) {
 }
 
 // load starts a run for each ticket, queued or in its request by turns, and attends to it.
-func (c *cluster) load(ctx context.Context, ids []string) error {
+func (c *cluster) load(ctx context.Context, ids []string, pace func()) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(clients)
 	for ticket := range ids {
+		pace()
 		group.Go(func() (err error) {
 			graphName, wait := []string{"desk", "fan"}[ticket%2], []string{"0s", "10s"}[ticket/2%2]
 			if ids[ticket], err = c.start(ctx, graphName, ticket, wait); err != nil {
