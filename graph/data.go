@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -54,6 +56,9 @@ func AsText(v any) string {
 }
 
 func number(text string) (any, error) {
+	if whole, fraction, ok := strings.Cut(text, "."); ok && strings.Trim(whole, "-") != "" && strings.Trim(fraction, "0") == "" {
+		text = whole // A spreadsheet writes an id as 9007199254740993.0.
+	}
 	if n, err := strconv.Atoi(text); err == nil {
 		return n, nil
 	}
@@ -158,8 +163,13 @@ func MapText(v any, change func(string) string) any {
 		return items
 	case map[string]any:
 		fields := make(map[string]any, len(v))
-		for key, field := range v {
-			fields[change(key)] = MapText(field, change)
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			changed := change(key)
+			name := changed
+			if _, taken := fields[name]; taken { // Keys that become alike must not lose their values.
+				name = fmt.Sprint(changed, " ", len(fields)+1)
+			}
+			fields[name] = MapText(v[key], change)
 		}
 		return fields
 	}

@@ -4,22 +4,40 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
+	"reflect"
 	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/expr-lang/expr"
+	"github.com/expr-lang/expr/vm/runtime"
 )
 
 // raw marks a value that its template must not escape.
 type raw struct{ value any }
 
 // functions adds raw, backs what strict rewrites, and replaces the built-ins that
-// would differ between replays, lose digits, or print Go's notation.
+// would differ between replays, lose digits, count bytes, or print Go's notation.
 var functions = []expr.Option{
 	expr.Function(fieldFunc, func(args ...any) (any, error) {
 		return args[0].(func(from, key any) (any, error))(args[1], args[2])
 	}),
 	expr.Function(mathFunc, func(args ...any) (any, error) { return arithmetic(args[0].(string), args[1], args[2]) }),
+	expr.Function(sliceFunc, func(args ...any) (any, error) { return slice(args[0], args[1], args[2], args[3].(bool)) }),
 	unary(sumFunc, sum),
+	unary("round", toWhole(math.Round)),
+	unary("floor", toWhole(math.Floor)),
+	unary("ceil", toWhole(math.Ceil)),
+	unary("int", func(v any) (any, error) {
+		if text, ok := v.(string); ok {
+			return strconv.Atoi(text)
+		}
+		return toWhole(math.Trunc)(v)
+	}),
+	inCharacters("indexOf", strings.Index),
+	inCharacters("lastIndexOf", strings.LastIndex),
 	unary("raw", func(v any) (any, error) { return raw{v}, nil }),
 	unary("toJSON", func(v any) (any, error) { return string(JSON(v)), nil }),
 	unary("fromJSON", func(v any) (any, error) {
@@ -77,4 +95,32 @@ func sum(v any) (total any, err error) {
 		}
 	}
 	return total, nil
+}
+
+// slice counts text in characters, as len does.
+func slice(v, from, to any, optional bool) (any, error) {
+	switch text, isText := v.(string); {
+	case isText:
+		return string(runtime.Slice([]rune(text), from, to).([]rune)), nil
+	case v == nil && optional:
+		return nil, nil
+	case reflect.ValueOf(v).Kind() != reflect.Slice:
+		return nil, fmt.Errorf("only text or a list can be sliced, not %s", describe(v))
+	}
+	return runtime.Slice(v, from, to), nil
+}
+
+func inCharacters(name string, index func(text, part string) int) expr.Option {
+	return expr.Function(name, func(args ...any) (any, error) {
+		text, isText := args[0].(string)
+		part, isPart := args[1].(string)
+		if !isText || !isPart {
+			return nil, fmt.Errorf("%s takes two texts", name)
+		}
+		at := index(text, part)
+		if at < 0 {
+			return at, nil
+		}
+		return utf8.RuneCountInString(text[:at]), nil
+	}, new(func(any, any) int))
 }

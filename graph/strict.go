@@ -1,17 +1,14 @@
 package graph
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
-	"math/big"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/expr-lang/expr/ast"
-	"github.com/expr-lang/expr/vm/runtime"
 )
 
 // Names that only a rewritten expression can use.
@@ -20,10 +17,11 @@ const (
 	fieldFunc = "$field"
 	mathFunc  = "$math"
 	sumFunc   = "$sum"
+	sliceFunc = "$slice"
 )
 
 // strict rewrites an expression so that what the library does quietly is an
-// error: a missing field, an integer that wraps, a division by zero.
+// error: a missing field, an integer that wraps, a division by zero, text cut inside a character.
 type strict struct {
 	accesses map[ast.Node]*access
 }
@@ -44,13 +42,16 @@ func (s *strict) Visit(node *ast.Node) {
 		if !n.Method {
 			s.member(node, n)
 		}
+	case *ast.SliceNode:
+		from, to := cmp.Or[ast.Node](n.From, &ast.IntegerNode{}), cmp.Or[ast.Node](n.To, &ast.IntegerNode{Value: math.MaxInt})
+		ast.Patch(node, call(sliceFunc, n.Node, from, to, &ast.BoolNode{Value: n.Optional}))
 	case *ast.BinaryNode:
 		switch n.Operator {
 		case "??":
 			for a := s.accessOf(n.Left); a != nil; a = a.base {
 				a.optional = true
 			}
-		case "+", "-", "*", "/", "%":
+		case "+", "-", "*", "/", "%", "**", "^":
 			ast.Patch(node, call(mathFunc, &ast.StringNode{Value: n.Operator}, n.Left, n.Right))
 		}
 	case *ast.BuiltinNode:
@@ -132,38 +133,4 @@ func lookUp(from, key any) (any, bool) {
 		return v.MapIndex(k).Interface(), true
 	}
 	return nil, false
-}
-
-func arithmetic(operator string, left, right any) (any, error) {
-	if strings.Contains("/%", operator) && (right == 0 || right == 0.0) {
-		return nil, errors.New("division by zero")
-	}
-	a, leftWhole := left.(int)
-	b, rightWhole := right.(int)
-	if leftWhole && rightWhole && (operator != "/" || a%b == 0) {
-		return exact(operator, a, b)
-	}
-	switch operator {
-	case "+":
-		return runtime.Add(left, right), nil
-	case "-":
-		return runtime.Subtract(left, right), nil
-	case "*":
-		return runtime.Multiply(left, right), nil
-	case "/":
-		return runtime.Divide(left, right), nil
-	}
-	return runtime.Modulo(left, right), nil
-}
-
-var wholeOperations = map[string]func(z, x, y *big.Int) *big.Int{
-	"+": (*big.Int).Add, "-": (*big.Int).Sub, "*": (*big.Int).Mul, "/": (*big.Int).Quo, "%": (*big.Int).Rem,
-}
-
-func exact(operator string, a, b int) (any, error) {
-	z := wholeOperations[operator](new(big.Int), big.NewInt(int64(a)), big.NewInt(int64(b)))
-	if !z.IsInt64() {
-		return nil, fmt.Errorf("%d %s %d is past the largest integer, %d", a, operator, b, math.MaxInt64)
-	}
-	return int(z.Int64()), nil
 }

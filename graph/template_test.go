@@ -71,10 +71,15 @@ func TestTemplateValues(t *testing.T) {
 		`{{ values(input.user) }}`:              `[30,"Kim"]`,
 		`{{ groupBy(input.items, .n)[1] }}`:     `[{"n":1}]`,
 		`{{ string(input.tags) }}`:              `"[\"a\",\"b\"]"`,
-		`{{ 1..3 }}`:                            `[1,2,3]`,
-		`{{ now() + duration("1h") }}`:          `"2026-01-02T04:04:05Z"`,
-		`{{ now().Year() }}`:                    `2026`,
-		`{{ input.नाम?.पूरा + "a.नाम" }}`:       `"xa.नाम"`,
+		`{{ "안녕하세요"[1:3] + "안녕, 세상"[:indexOf("안녕, 세상", ",")] }}`:              `"녕하안녕"`,
+		`{{ [input.tags[1:], input.none?.[:1]] }}`:                            `[["b"],null]`,
+		`{{ [round(input.id), floor(-2.5), ceil(2.1), int("7"), int(2.9)] }}`: `[9007199254740993,-3,3,7,2]`,
+		`{{ [3 ** 39, 2 ** -1, (-1) ** 1001] }}`:                              `[4052555153018976267,0.5,-1]`,
+		`{{ fromJSON("[9007199254740993.0, -0.0, 1.50]") }}`:                  `[9007199254740993,0,1.5]`,
+		`{{ 1..3 }}`:                   `[1,2,3]`,
+		`{{ now() + duration("1h") }}`: `"2026-01-02T04:04:05Z"`,
+		`{{ now().Year() }}`:           `2026`,
+		`{{ input.नाम?.पूरा + "a.नाम" }}`: `"xa.नाम"`,
 	} {
 		if got, err := render(t, string(JSON(template))); err != nil || got != want {
 			t.Errorf("%s\n got %s, %v\nwant %s", template, got, err, want)
@@ -97,7 +102,9 @@ func TestTemplateErrorsNameTheCause(t *testing.T) {
 		`{{ sum([input.max, 1]) }}`:         `past the largest integer`,
 		`{{ input.huge > 1 }}`:              `invalid operation`,
 		`{{ 1 / 0 }}`:                       `division by zero`,
-		`{{ 10 ** 400 }}`:                   `not a number`,
+		`{{ 3 ** 40 }}`:                     `past the largest integer`,
+		`{{ int(1e30) }}`:                   `past the largest integer`,
+		`{{ 10.5 ** 400 }}`:                 `not a number`,
 		`{{ nope }}`:                        `unknown name "nope"`,
 		`{{ input.id + }}`:                  `[invalid_expression]`,
 		`{{ input.id`:                       `no closing }}`,
@@ -122,5 +129,12 @@ func TestAConditionMustBeTrueOrFalse(t *testing.T) {
 	e, _ := ParseExpr("input.none")
 	if _, err := e.Bool(testEnv); err == nil || !strings.Contains(err.Error(), "true or false, and this gave nil") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestKeysThatBecomeAlikeKeepTheirValues(t *testing.T) {
+	data, _ := ParseJSON([]byte(`{"a": true, "b": false, "c": null}`))
+	if got := string(JSON(MapText(data, func(string) string { return "x" }))); got != `{"x":true,"x 2":false,"x 3":null}` {
+		t.Errorf("got %s", got)
 	}
 }

@@ -86,7 +86,8 @@ func (u URL) Render(env Env) (Address, error) {
 	if err != nil {
 		return Address{}, err
 	}
-	text := u.scheme + origin
+	text, _, _ := strings.Cut(u.scheme+origin, "#")
+	text = escapeLiteral(text)
 	if len(u.segments) > 0 {
 		if strings.ContainsAny(origin, "?#") {
 			return Address{}, u.errorf("a path cannot follow %.200q, which has a query or fragment", origin)
@@ -110,7 +111,6 @@ func (u URL) Render(env Env) (Address, error) {
 	if parsed.User != nil {
 		return Address{}, u.errorf("the address holds a user or password; credentials belong in a connection")
 	}
-	parsed.Fragment = ""
 	if parsed.RawQuery, err = u.query(env, parsed.RawQuery); err != nil {
 		return Address{}, err
 	}
@@ -146,7 +146,7 @@ func (u URL) query(env Env, given string) (string, error) {
 
 var neverInURL = regexp.MustCompile(`[^A-Za-z0-9._~:/?\[\]@!$&'()*+,;=%-]`)
 
-// escapeLiteral encodes what an author may type but a URL cannot hold, such as a space.
+// escapeLiteral encodes what people may type but a URL cannot hold, such as a space.
 // Left in, it would make net/url encode the path afresh, and turn a value's %2F into a slash.
 func escapeLiteral(text string) string { return neverInURL.ReplaceAllStringFunc(text, url.PathEscape) }
 

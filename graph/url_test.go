@@ -39,6 +39,8 @@ func TestURL(t *testing.T) {
 		{"http://127.0.0.1:{{ v }}/x", 8080, "http://127.0.0.1:8080/x", true},
 		{"{{ v }}", "https://h.example/a%2Fb?c=d", "https://h.example/a%2Fb?c=d", true},
 		{"{{ v }}/items?n=1", "https://h.example/api/", "https://h.example/api/items?n=1", true},
+		{"{{ v }}/{{ 'a/../b' }}", "https://h.example/팀", "https://h.example/%ED%8C%80/a%2F..%2Fb", true},
+		{"{{ v }}", "https://팀.example/a#top", "https://%ED%8C%80.example/a", true},
 		{"{{ v }}?n=1", "https://h.example/a?b=c", "https://h.example/a?b=c&n=1", true},
 	} {
 		got, err := renderURL(t, c.template, c.v)

@@ -67,7 +67,7 @@ func (s *step) Call(ctx context.Context, address string, c nodes.ToolCall) (node
 	if call.Fatal {
 		return nodes.ToolResult{}, fatal{nodes.Errorf(call.Error.Code, "its tool %s: %s", c.Tool.Name, call.Error.Message)}
 	}
-	result := nodes.ToolResult{Ran: end.Type == eventToolFinished, Error: call.Error, Replied: call.Replied, Edited: call.Args, Took: call.Took.duration()}
+	result := nodes.ToolResult{Ran: end.Type == eventToolFinished, Error: call.Error, Replied: call.Replied, Edited: call.Args, Took: s.x.spent(end, call.Took)}
 	if call.Error == nil {
 		result.Text = child.toolNode().Observe(call.Result)
 	}

@@ -20,7 +20,7 @@ func carry(events []Event, st *state, old, plan *graph.Plan) (carried []Event) {
 		switch status := st.nodes[n.ID].Status; {
 		case status == Skipped:
 			settled[n] = true
-		case status == Succeeded || status == Superseded || status == Failed && n.Handles() && old.Nodes[n.ID].Handles():
+		case status == Succeeded || status == Superseded || status == Failed && n.Handles() && actedOn(st, old, old.Nodes[n.ID]):
 			settled[n], until[n.ID] = true, len(events)+1
 		case status == Failed:
 			if m := lastMishap(events, st.nodes[n.ID].Error); m != nil {
@@ -38,6 +38,11 @@ func carry(events []Event, st *state, old, plan *graph.Plan) (carried []Event) {
 		}
 	}
 	return carried
+}
+
+// actedOn reports whether a write went out after a node. Its failure, though handled, then stands.
+func actedOn(st *state, plan *graph.Plan, n *graph.Node) bool {
+	return slices.ContainsFunc(plan.Steps, func(later *graph.Node) bool { return later.Follows(n) && st.ledger.reached(later.ID) })
 }
 
 // leftBehind lists the chain's writes that a retry's own could repeat: those in doubt, and those delivered and not carried.

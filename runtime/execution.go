@@ -179,6 +179,16 @@ func (x *execution) record(eventType, node, step string, data any) Event {
 	return x.journal.record(newEvent(eventType, node, step, x.world.Now(), data))
 }
 
+// spent is how much of a node's time an event used. One that a retry carried over used none, or a time-out could never be retried.
+func (x *execution) spent(e Event, took millis) time.Duration {
+	x.journal.read(func(s *state) {
+		if s.carried(e.Seq) {
+			took = 0
+		}
+	})
+	return took.duration()
+}
+
 // site gives a node's next attempt its place.
 func (x *execution) site(node string, act nodes.Act) nodes.Site {
 	x.turnsMu.Lock()

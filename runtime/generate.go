@@ -29,11 +29,11 @@ func (s *step) Generate(ctx context.Context, address string, call nodes.ModelCal
 		}
 		if end.Type == act+callResponded {
 			response := dataOf[modelResponse](end)
-			generated.Response, generated.Took = response.Response, generated.Took+response.Took.duration()
+			generated.Response, generated.Took = response.Response, generated.Took+s.x.spent(end, response.Took)
 			return generated, nil
 		}
 		failure := dataOf[modelFailure](end)
-		generated.Took += (failure.Took + failure.Wait).duration()
+		generated.Took += s.x.spent(end, failure.Took+failure.Wait)
 		cause := &model.Error{Kind: failure.Kind, Status: failure.Status, Message: fmt.Sprintf("%s: %s", call.Model, failure.Message)}
 		switch {
 		case end.Type == act+callRetried:

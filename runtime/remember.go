@@ -162,7 +162,8 @@ func (x *execution) markInterrupted(end runEnd) {
 		case node.Error != nil:
 			why = fmt.Sprintf("%s (%s)", node.Error.Message, node.Error.Code)
 		case end.Error != nil:
-			why = fmt.Sprintf("%s failed: %s (%s)", end.Error.Node, end.Error.Message, end.Error.Code)
+			// Its message may hold that node's settings, which are not for this one's model.
+			why = fmt.Sprintf("%s failed (%s)", end.Error.Node, end.Error.Code)
 		case end.Status == Succeeded:
 			continue
 		}

@@ -3,6 +3,7 @@ package runtime_test
 import (
 	"encoding/json"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -199,4 +200,37 @@ func TestALoweredBarStaysListedDownTheChain(t *testing.T) {
 	if !slices.Equal(run.Handoff.Limitations, want) {
 		t.Errorf("got %q", run.Handoff.Limitations)
 	}
+}
+
+func TestAHandledFailureIsTriedAgainUnlessItWasActedOn(t *testing.T) {
+	alerting := document(`
+		get: {type: http, settings: {url: $R/get, retries: 0}}
+		alert: {type: output.webhook, settings: {url: $R/alert}}
+		last: {type: http, settings: {url: $R/last, retries: 0}}`, "in get", "get.error alert", "alert last", "get last")
+	for failing, want := range map[string][]string{
+		"/alert": {"GET /get", "POST /alert", "GET /get", "GET /last"},
+		"/last":  {"GET /get", "POST /alert", "GET /last", "GET /last"},
+	} {
+		r := newRig(t)
+		r.handle("/get", answering(503, 200))
+		r.handle(failing, answering(404, 200))
+		r.retry(r.run(alerting, runtime.Failed), runtime.Retry{Evidence: []string{"It is there now."}}, runtime.Succeeded)
+		r.wantRequests(want...)
+	}
+}
+
+func TestARetryHasItsWholeTimeout(t *testing.T) {
+	r := newRig(t, calls("look", "{}"), modeltest.Reply{Status: 500}, modeltest.Reply{Text: "Seen."})
+	old := r.run(document(`
+		a: {type: agent, settings: {model: m/x, prompt: hi, provider_retries: 0, timeout: 1h}}
+		look: {type: http, settings: {description: d, url: $R/look}}`, "in a", "look a.tools"), runtime.Failed)
+
+	// The same run, had its first response taken all of the agent's time.
+	row, journal, _, err := r.store.Journal(t.Context(), old.ID, 0)
+	r.must(err)
+	at := slices.IndexFunc(journal, func(e store.Event) bool { return e.Type == "model.responded" })
+	journal[at].Data = regexp.MustCompile(`"took_ms":\d+`).ReplaceAll(journal[at].Data, []byte(`"took_ms":3600000`))
+	row.ID = "slow"
+	r.must(r.store.CreateRun(t.Context(), row, nil, journal))
+	r.retry(r.rest("slow", runtime.Failed), runtime.Retry{}, runtime.Succeeded)
 }

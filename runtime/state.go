@@ -86,8 +86,11 @@ func (s *state) apply(e Event) {
 	}
 }
 
-// carrying reports whether the event being applied was copied from the run that this one retries.
-func (s *state) carrying() bool { return s.applied > 1 && s.applied <= 1+s.started.Carried }
+// carried reports whether the event with this seq was copied from the run that this one retries.
+func (s *state) carried(seq int) bool { return seq > 1 && seq <= 1+s.started.Carried }
+
+// carrying is carried, for the event being applied.
+func (s *state) carrying() bool { return s.carried(s.applied) }
 
 func (s *state) applyRun(e Event) {
 	switch e.Type {

@@ -179,7 +179,7 @@ func (l *loop) observe(c *call, r nodes.ToolResult) {
 	c.promotes = l.tools.promote(c.tool.Name)
 	l.evidence = append(l.evidence, c)
 	l.say(c.address, nodes.Speech{
-		Role: string(model.RoleTool), Tool: c.tool.Name, Args: c.args, Text: l.mask(c.reply, beforeModel, roundEnd), Failed: !c.succeeded,
+		Role: string(model.RoleTool), Tool: c.tool.Name, Args: c.args, Text: l.early(c.reply), Failed: !c.succeeded,
 	})
 }
 

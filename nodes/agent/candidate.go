@@ -16,8 +16,9 @@ func (l *loop) considerText(ctx context.Context, text string) (reason string, er
 	l.candidate = &candidate{Text: text}
 	var feedback string
 	if fault := l.parseAnswer(); fault != nil {
-		feedback = fmt.Sprintf("Your answer was rejected, because it does not match the JSON Schema: %v\nAnswer again, with JSON alone.", fault)
-		err = l.spendRewrite("output_schema", fault.Error(), feedback)
+		why := l.remark(fault.Error())
+		feedback = fmt.Sprintf("Your answer was rejected, because it does not match the JSON Schema: %s\nAnswer again, with JSON alone.", why)
+		err = l.spendRewrite("output_schema", why, feedback)
 	} else {
 		feedback, err = l.review(ctx)
 	}

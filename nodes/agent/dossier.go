@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"tenon/graph"
 )
@@ -34,6 +35,9 @@ func (l *loop) dossier(ctx context.Context, criteria map[string]string) string {
 	room -= len(judgeInstructions) + len(graph.JSON(d))
 	for _, c := range slices.Backward(l.evidence) {
 		seen := observation{Tool: c.tool.Name, Args: c.args, Result: c.reply}
+		if strings.HasPrefix(c.address, l.round+"/") {
+			seen.Result = l.early(c.reply)
+		}
 		if room -= len(graph.JSON(seen)); room < 0 {
 			seen.Result = "[Removed to save room.]"
 		}

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -42,34 +41,6 @@ func (g guard) addTo(shape *graph.Shape, field string) {
 	case g.When.IsSet() && g.Action == "redact":
 		shape.Invalid(field+".action", "when finds no text to redact; use pattern or pii, or the action block")
 	}
-}
-
-// scrub replaces what the guard looks for. In JSON it looks inside each value too, where escapes cannot hide it.
-func (g guard) scrub(text string) string {
-	if strings.ContainsAny(text, "{[") {
-		if data, err := nodes.ParseReply(text); err == nil {
-			if before, after := graph.JSON(data), graph.JSON(graph.MapText(data, g.replace)); !bytes.Equal(before, after) {
-				text = string(after)
-			}
-		}
-	}
-	return g.replace(text)
-}
-
-func (g guard) replace(text string) string {
-	mark := "[redacted]"
-	if g.Action == "redact" {
-		mark = cmp.Or(g.Message, mark)
-	}
-	if g.Pattern.Regexp != nil {
-		return g.Pattern.ReplaceAllLiteralString(text, mark)
-	}
-	for _, d := range detectors {
-		if slices.Contains(g.PII, d.kind) {
-			text = d.replace(text, mark)
-		}
-	}
-	return text
 }
 
 func (l *loop) guarded(point string) bool {
@@ -151,6 +122,39 @@ func (l *loop) mask(text string, points ...string) string {
 	return text
 }
 
+// withheldText stands in for text that a guard would block.
+const withheldText = "[Withheld by a guard.]"
+
+// wouldBlock reports whether a guard at these points will block this text, when its turn comes.
+func (l *loop) wouldBlock(text string, points ...string) bool {
+	return slices.ContainsFunc(l.Guards, func(g guard) bool {
+		if g.Action != "block" || !slices.Contains(points, g.At) {
+			return false
+		}
+		if !g.When.IsSet() {
+			return g.scrub(text) != text
+		}
+		holds, err := g.When.Bool(l.guardEnv(nil, []*string{&text}))
+		return holds || err != nil
+	})
+}
+
+// early gives a result that is needed before its guards have had their turn: for the judge, or for later turns.
+func (l *loop) early(result string) string {
+	if l.wouldBlock(result, beforeModel, roundEnd) {
+		return withheldText
+	}
+	return l.mask(result, beforeModel, roundEnd)
+}
+
+// remark gives words about the candidate, which may quote it before round_end has had its turn.
+func (l *loop) remark(text string) string {
+	if l.wouldBlock(l.candidate.Text, roundEnd) {
+		return withheldText
+	}
+	return l.mask(text, roundEnd)
+}
+
 // responseScreen is nil unless there is an after_model guard.
 func (l *loop) responseScreen() func(model.Response) model.Response {
 	if !l.guarded(afterModel) {
@@ -188,7 +192,7 @@ func (l *loop) guardCall(c *call, address string, args json.RawMessage) (_ json.
 }
 
 // endRound guards the round's results, and its candidate.
-func (l *loop) endRound(calls []*call) error {
+func (l *loop) endRound(calls []*call, accepted bool) error {
 	var texts []*string
 	for _, c := range calls {
 		texts = append(texts, &c.reply)
@@ -200,7 +204,7 @@ func (l *loop) endRound(calls []*call) error {
 	if err := l.guard(roundEnd, l.round, nil, append(texts, &l.candidate.Text)...); err != nil || l.candidate.Text == before {
 		return err
 	}
-	if l.candidate.Data = nil; len(calls) == 0 && l.parseAnswer() != nil {
+	if l.candidate.Data = nil; accepted && l.parseAnswer() != nil {
 		return l.blocked(roundEnd, l.round, "once redacted, the answer does not match output_schema")
 	}
 	return nil
@@ -208,7 +212,7 @@ func (l *loop) endRound(calls []*call) error {
 
 // maskCandidate gives an error branch the last candidate, whose round may have stopped before its round_end guards.
 func (l *loop) maskCandidate() *candidate {
-	if l.candidate == nil {
+	if l.candidate == nil || l.wouldBlock(l.candidate.Text, roundEnd) {
 		return nil
 	}
 	masked := candidate{Text: l.mask(l.candidate.Text, roundEnd)}

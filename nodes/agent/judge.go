@@ -32,7 +32,7 @@ func (l *loop) score(ctx context.Context) (*verdict, error) {
 		}
 		score, err := l.applyRule(c.Rule)
 		if err != nil {
-			return nil, nodes.Errorf(judgeError, "the criterion %s could not be decided: %v", c.Name, err)
+			return nil, nodes.Errorf(judgeError, "the criterion %s could not be decided: %s", c.Name, l.remark(err.Error()))
 		}
 		marks[c.Name] = mark{Name: c.Name, Score: score, Reason: cmp.Or(c.Description, c.Rule.String())}
 	}
@@ -42,6 +42,7 @@ func (l *loop) score(ctx context.Context) (*verdict, error) {
 			return nil, err
 		}
 		for _, m := range given {
+			m.Reason = l.remark(m.Reason)
 			marks[m.Name] = m
 		}
 	}

@@ -115,7 +115,7 @@ func (l *loop) turn(ctx context.Context) (reason string, err error) {
 	if reason == terminalTool { // Nothing fails an agent after its terminal delivery.
 		return reason, nil
 	}
-	if err := l.endRound(calls); err != nil {
+	if err := l.endRound(calls, reason == answered); err != nil {
 		return "", err
 	}
 	for _, c := range calls {

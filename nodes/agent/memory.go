@@ -106,7 +106,7 @@ func (l *loop) replay(n int, turn nodes.Turn) (messages []model.Message) {
 
 // learn stores a lesson from the judge's rejection. The failed answer is kept only for want of feedback, since a model imitates what it is shown.
 func (l *loop) learn() {
-	if l.Memory == nil || l.Memory.Lessons == 0 {
+	if l.Memory == nil || l.Memory.Lessons == 0 || l.wouldBlock(l.candidate.Text, roundEnd) {
 		return
 	}
 	lesson := nodes.Memory{Kind: nodes.Lesson, Request: cut(l.request, maxRemembered)}

@@ -23,22 +23,21 @@ var detectors = []detector{
 	{kind: "phone", pattern: regexp.MustCompile(`\+\d([ .()-]{0,2}\d){6,14}\b|(\(\d{2,4}\) ?|\b\d{2,4}[ .-])\d{3,4}[ .-]\d{4}\b`)},
 }
 
-// replace puts the mark in place of each find.
-func (d detector) replace(text, mark string) string {
-	var b strings.Builder
-	for at := d.pattern.FindStringIndex(text); at != nil; at = d.pattern.FindStringIndex(text) {
-		match, end := text[at[0]:at[1]], at[1]
-		if d.confirm == nil || d.confirm(match) {
-			b.WriteString(text[:at[0]] + mark)
-		} else {
-			if gap := strings.IndexAny(match, " -"); gap >= 0 { // The real number may begin at its second group.
-				end = at[0] + gap
-			}
-			b.WriteString(text[:end])
+// find returns the span of each find.
+func (d detector) find(text string) (spans [][]int) {
+	for from := 0; ; {
+		at := d.pattern.FindStringIndex(text[from:])
+		if at == nil {
+			return spans
 		}
-		text = text[end:]
+		start, end := from+at[0], from+at[1]
+		if d.confirm == nil || d.confirm(text[start:end]) {
+			spans = append(spans, []int{start, end})
+		} else if gap := strings.IndexAny(text[start:end], " -"); gap >= 0 { // The real number may begin at its second group.
+			end = start + gap
+		}
+		from = end
 	}
-	return b.String() + text
 }
 
 // luhn reports whether a number has a card's check digit.

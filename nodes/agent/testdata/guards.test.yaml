@@ -42,10 +42,10 @@ cases:
     judges: &kind {desk: [{kind: {score: 1, reason: Kind.}}]}
     expect: {error: {code: policy_blocked, details: {candidate: null}}, output: null, events: [judge.scored, guard.blocked]}
 
-  - name: a candidate that fails the agent reaches an error branch masked by round_end
+  - name: a candidate that round_end would block does not reach an error branch
     models: {desk: [{text: "No."}, {text: Project Kite is CLASSIFIED.}]}
     judges: {desk: [&curt {kind: {score: 0, reason: Curt.}}, *curt]}
-    expect: {error: {code: retries_exhausted, details: {candidate: {text: "a project is [redacted]."}}}}
+    expect: {error: {code: retries_exhausted, details: {candidate: null}}}
 
   - name: when reads the counters
     models: {desk: [{calls: [*files, *files]}, *read]}
