@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"slices"
 
 	"tenon/fixtures"
 	"tenon/store"
@@ -17,3 +18,12 @@ func (s *Server) storeExamples(ctx context.Context) error {
 
 // caseNames lists the cases of a fixture, which may be nil, that can be played.
 func caseNames(fixture []byte) []string { return append([]string{}, fixtures.Playable(fixture)...) }
+
+// exampleRank puts the examples first, in the order that a newcomer should meet them.
+func exampleRank(g store.Graph) int {
+	examples := fixtures.Examples()
+	if at := slices.IndexFunc(examples, func(e fixtures.Example) bool { return e.Name == g.Name }); at >= 0 && g.Fixture != nil {
+		return at
+	}
+	return len(examples)
+}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -78,6 +79,7 @@ func (s *Server) graphRoutes(api huma.API) {
 
 func (s *Server) listGraphs(ctx context.Context, _ *nothing) (*reply[graphList], error) {
 	stored, err := s.store.Graphs(ctx)
+	slices.SortStableFunc(stored, func(a, b store.Graph) int { return exampleRank(a) - exampleRank(b) })
 	graphs := make([]graphSummary, len(stored))
 	for i, g := range stored {
 		graphs[i] = graphSummary{Name: g.Name, Description: g.Description, Version: g.Version, UpdatedAt: g.UpdatedAt, Cases: caseNames(g.Fixture)}

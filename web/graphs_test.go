@@ -130,6 +130,8 @@ func TestExamplesAreStoredOnce(t *testing.T) {
 	}
 	first := examples[0]
 	s.expect(call{route: "PUT /graphs/" + first.Name, body: string(first.Graph) + "\n# Edited.\n", status: 200, want: fields{"cases": string(graph.JSON(first.Cases))}})
+	s.expect(call{route: "PUT /graphs/a", body: echo("a"), status: 200})
+	s.expect(call{route: "GET /graphs", status: 200, want: fields{"graphs.0.name": `"` + first.Name + `"`, fmt.Sprint("graphs.", len(examples), ".name"): `"a"`}})
 	s.expect(call{route: "DELETE /graphs/" + first.Name, status: 204})
 	_, err := New(t.Context(), s.config)
 	must(t, err)
