@@ -41,6 +41,10 @@ func (c *Connections) readFile(file []byte, lookupEnv func(string) (string, bool
 		return nil
 	}
 	tree, problems := graph.Parse(file)
+	if _, unreadable := graph.Text(file); tree == nil && unreadable == nil && problems[0].Code == "syntax" {
+		// The parser's own words may quote a secret.
+		problems[0].Message = "this line is not valid YAML; check its indentation and brackets, and put secrets in quotes"
+	}
 	if tree == nil || tree.Value() == nil {
 		return problems
 	}
@@ -97,6 +101,8 @@ func (c *Connections) readConnection(name string, tree *graph.Tree, lookupEnv fu
 	return problems
 }
 
+var plainKey = regexp.MustCompile(`^[A-Za-z_.-]+$`)
+
 // decodeConnection rewords the problems in which Decode could quote a secret.
 func decodeConnection(tree *graph.Tree) (conn nodes.Connection, problems graph.Problems) {
 	if tree.Kind != graph.Object {
@@ -106,6 +112,9 @@ func decodeConnection(tree *graph.Tree) (conn nodes.Connection, problems graph.P
 	for i, problem := range problems {
 		if problem.Code == "invalid_value" && connectionTexts(&conn)[problem.Field] != nil {
 			problems[i].Message = problem.Field + " must be text; put it in quotes"
+		}
+		if problem.Code == "unknown_key" && (problem.Nearest == "" || !plainKey.MatchString(problem.Field)) {
+			problems[i].Message, problems[i].Field = "unknown key; a colon needs a space after it, and a secret with a comma needs quotes", ""
 		}
 	}
 	return conn, problems

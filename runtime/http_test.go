@@ -11,6 +11,7 @@ import (
 	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"tenon/nodes"
+	"tenon/nodes/model/modeltest"
 	"tenon/runtime"
 )
 
@@ -90,4 +91,17 @@ func TestAReplyPastTheLimitFailsAReadButNotAWrite(t *testing.T) {
 	r.handle("/w", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(make([]byte, 6<<20)) })
 	r.wantCode(r.run(posting("effect: read"), runtime.Failed).Error, "too_large")
 	r.wantEffects(r.run(posting(""), runtime.Succeeded), "w delivered")
+}
+
+func TestAToolsNULAndBrokenTextReachItsConversation(t *testing.T) {
+	r := newRig(t, calls("look", "{}"), modeltest.Reply{Text: "One\x00."}, modeltest.Reply{Text: "Two."})
+	r.handle("/look", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("a\x00b\xff")) })
+	for range 2 {
+		run, err := r.Start(t.Context(), runtime.Start{Source: r.source(replying("")), Conversation: "c"}, patience)
+		r.must(err)
+		r.wantStatus(run, runtime.Succeeded)
+	}
+	if said := fmt.Sprint(r.model.Requests()[2].Messages); !strings.Contains(said, `a\u0000b`) || !strings.Contains(said, "One\x00.") {
+		t.Errorf("the second turn saw %q", said)
+	}
 }

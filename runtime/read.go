@@ -45,13 +45,14 @@ func (e *Engine) polls() <-chan time.Time {
 }
 
 // Get returns a run. With a wait, it first gives the run that long to end or to start waiting.
+// The end of ctx only cuts the wait short, so that a server which is stopping can still answer.
 func (e *Engine) Get(ctx context.Context, id string, wait time.Duration) (*Run, error) {
 	if wait > 0 {
-		if err := e.await(ctx, id, wait); err != nil {
+		if err := e.await(ctx, id, wait); err != nil && ctx.Err() == nil {
 			return nil, err
 		}
 	}
-	s, err := e.current(ctx, id, 0)
+	s, err := e.current(context.WithoutCancel(ctx), id, 0)
 	if err != nil {
 		return nil, err
 	}

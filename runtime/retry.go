@@ -20,7 +20,7 @@ type Retry struct {
 	// Source is nil for the old run's own document. Version is 0 unless it is a published one.
 	Source  []byte
 	Version int
-	// Input is nil for the old run's.
+	// Input is nil, or null, for the old run's.
 	Input json.RawMessage
 	// Evidence is what has been learned since, in any words.
 	Evidence []string
@@ -65,7 +65,7 @@ func (e *Engine) Retry(ctx context.Context, id string, r Retry, wait time.Durati
 		return nil, err
 	}
 	st := fold(old.events)
-	if r.Input == nil {
+	if r.Input == nil || string(r.Input) == "null" {
 		r.Input = st.started.Input
 	}
 	if r.Source == nil {

@@ -164,6 +164,7 @@ func TestALastingFailureNeedsAChangeOrNewEvidence(t *testing.T) {
 	r.handle("/check", answering(http.StatusUnauthorized))
 	run := r.run(strings.Replace(charging, "retries: 0", "connection: shop", 1), runtime.Failed)
 	r.refusedRetry(run, runtime.Retry{}, "stale_evidence")
+	r.refusedRetry(run, runtime.Retry{Input: []byte("null")}, "stale_evidence")
 	r.refusedRetry(run, runtime.Retry{StartOver: true, Evidence: []string{" "}}, "stale_evidence")
 
 	run = r.retry(run, runtime.Retry{Evidence: []string{"The key was renewed."}}, runtime.Failed)

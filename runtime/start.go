@@ -47,7 +47,7 @@ type birth struct {
 }
 
 // Start makes a run, which is durable when it returns. With a wait, it returns once
-// the run has ended or is waiting, or the time is up. The end of ctx never stops a run.
+// the run has ended or is waiting, or the time is up. The end of ctx cuts the wait short, and never stops a run.
 func (e *Engine) Start(ctx context.Context, s Start, wait time.Duration) (*Run, error) {
 	b, earlier, err := e.conceive(ctx, s)
 	if err != nil {

@@ -49,5 +49,7 @@ func (s *Server) retryRun(ctx context.Context, in *retryInput) (*startReply, err
 		}
 		retry.Source, retry.Version = chosen.Source, chosen.Version
 	}
-	return started(s.engine.Retry(ctx, in.ID, retry, s.patience(in.Wait)))
+	ctx, patience, done := s.waiting(ctx, in.Wait)
+	defer done()
+	return started(s.engine.Retry(ctx, in.ID, retry, patience))
 }

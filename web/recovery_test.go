@@ -1,6 +1,8 @@
 package web
 
 import (
+	goruntime "runtime"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -61,5 +63,23 @@ func TestDoubtIsDecidedThroughTheAPI(t *testing.T) {
 			route: "POST /runs/" + run.text("id") + "/decisions?wait=60s", body: `{"id":` + run.raw("pending.0.id") + `,"decision":"` + decision + `"}`,
 			status: 200, want: want,
 		})
+	}
+}
+
+func TestAStartThatIsWaitingGetsItsRunWhenTheServerStops(t *testing.T) {
+	s := newSite(t)
+	s.publish("g", refusedRead) // Its read is held, so the first turn runs on and the second queues.
+	answers := make(chan answer)
+	for turn := range 2 {
+		go func() {
+			answers <- s.send(t.Context(), call{route: "POST /graphs/g/runs?wait=5m", body: `{"conversation":"c"}`})
+		}()
+		for s.expect(call{route: "GET /runs", status: 200}).raw("runs.#") != strconv.Itoa(turn+1) {
+			goruntime.Gosched()
+		}
+	}
+	s.shutDown()
+	for range 2 {
+		call{status: 202, want: fields{"graph": `"g"`}}.check(t, <-answers)
 	}
 }

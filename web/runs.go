@@ -32,6 +32,20 @@ func (wait) Schema(huma.Registry) *huma.Schema {
 	return &huma.Schema{Type: huma.TypeString, Description: "How long to wait for the run to end or to need a person, such as 30s. More than 5m counts as 5m."}
 }
 
+// waiting gives a wait its context, which a shutdown cuts short: the caller then gets the run as it stands.
+// Once the server is stopping, no worker is left to wait for.
+func (s *Server) waiting(ctx context.Context, w wait) (_ context.Context, patience time.Duration, done func()) {
+	if w.Duration == 0 || s.life.Err() != nil {
+		return ctx, 0, func() {}
+	}
+	ctx, cut := context.WithCancel(ctx)
+	unhook := context.AfterFunc(s.life, cut)
+	return ctx, w.Duration, func() {
+		unhook()
+		cut()
+	}
+}
+
 type runList struct {
 	Runs       []runtime.RunSummary `json:"runs" doc:"Newest first."`
 	NextCursor string               `json:"next_cursor,omitempty" doc:"Absent on the last page."`
@@ -80,14 +94,9 @@ func (s *Server) listRuns(ctx context.Context, in *listRunsInput) (*reply[runLis
 }
 
 func (s *Server) getRun(ctx context.Context, in *runInput) (*reply[*runtime.Run], error) {
-	// A shutdown cuts the wait short: the caller gets the run as it stands.
-	waiting, cut := context.WithCancel(ctx)
-	defer cut()
-	defer context.AfterFunc(s.life, cut)()
-	run, err := s.engine.Get(waiting, in.ID, in.Wait.Duration)
-	if err != nil && s.life.Err() != nil {
-		run, err = s.engine.Get(context.WithoutCancel(ctx), in.ID, 0)
-	}
+	ctx, patience, done := s.waiting(ctx, in.Wait)
+	defer done()
+	run, err := s.engine.Get(ctx, in.ID, patience)
 	return &reply[*runtime.Run]{run}, err
 }
 

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"net/http"
 	"strconv"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -71,7 +70,7 @@ func (s *Server) startRun(ctx context.Context, in *startInput) (*startReply, err
 	if err := s.chooseDocument(ctx, req, &start); err != nil && !s.repeats(ctx, start) {
 		return nil, err
 	}
-	return started(s.engine.Start(ctx, start, s.patience(in.Wait)))
+	return s.start(ctx, start, in.Wait)
 }
 
 // chooseDocument puts in start what the request asks to run.
@@ -113,15 +112,13 @@ func (s *Server) play(ctx context.Context, in *playInput) (*startReply, error) {
 		return nil, err
 	}
 	start.Graph, start.Source = g.Name, g.Source
-	return started(s.engine.Start(ctx, start, s.patience(in.Wait)))
+	return s.start(ctx, start, in.Wait)
 }
 
-// patience is how long to wait for a new run. Once the server is stopping, no worker is left to wait for.
-func (s *Server) patience(w wait) time.Duration {
-	if s.life.Err() != nil {
-		return 0
-	}
-	return w.Duration
+func (s *Server) start(ctx context.Context, start runtime.Start, w wait) (*startReply, error) {
+	ctx, patience, done := s.waiting(ctx, w)
+	defer done()
+	return started(s.engine.Start(ctx, start, patience))
 }
 
 func started(run *runtime.Run, err error) (*startReply, error) {

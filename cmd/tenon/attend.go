@@ -90,9 +90,7 @@ func (a attendant) advance(ctx context.Context) (*runtime.Run, error) {
 // ask puts the first question to the person, or shows them all if there is nobody.
 func (a attendant) ask(ctx, interrupt context.Context, pending []runtime.Pending) (answered bool, err error) {
 	if a.prompt == nil || len(pending) == 0 {
-		for _, question := range pending {
-			showQuestion(stderr, question)
-		}
+		showQuestions(pending)
 		return false, nil
 	}
 	showQuestion(stderr, pending[0])

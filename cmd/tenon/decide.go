@@ -35,7 +35,9 @@ func (c decideCommand) Run(ctx context.Context) (err error) {
 	return c.with(ctx, func(k keeper) (err error) {
 		var run *runtime.Run
 		if c.Question == "" {
-			run, err = k.get(ctx, c.RunID)
+			if run, err = k.get(ctx, c.RunID); err == nil {
+				showQuestions(run.Pending)
+			}
 		} else {
 			run, err = k.decide(ctx, c.RunID, decision)
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"tenon/nodes"
 	"tenon/runtime"
@@ -19,10 +20,11 @@ type keptFlags struct {
 	jsonFlag
 }
 
-// A keeper has runs: a server, or a data folder. Those that it returns have ended or are waiting.
+// A keeper has runs: a server, or a data folder. All but get return a run once it has ended or is waiting.
 type keeper interface {
 	diagnose(ctx context.Context, id string) (runtime.Diagnosis, error)
 	get(ctx context.Context, id string) (*runtime.Run, error)
+	follow(ctx context.Context, id string) (*runtime.Run, error)
 	decide(ctx context.Context, id string, d runtime.Decision) (*runtime.Run, error)
 	// retry is given a graph's source only if the command line names a file.
 	retry(ctx context.Context, id string, request web.RetryRequest, source []byte) (*runtime.Run, error)
@@ -32,7 +34,9 @@ type keeper interface {
 
 // with calls act with the keeper that the flags name, and reports a refusal.
 func (f keptFlags) with(ctx context.Context, act func(keeper) error) (err error) {
-	if f.Server != "" || f.Data == "" {
+	// With both, the server is meant, unless it came from the environment and the folder from a flag.
+	typedFolder := f.Data != os.Getenv("TENON_DATA") && f.Server == os.Getenv("TENON_SERVER")
+	if f.Data == "" || f.Server != "" && !typedFolder {
 		err = act(newRemote(f.Server))
 	} else {
 		err = f.inFolder(ctx, act)
@@ -44,7 +48,7 @@ func (f keptFlags) with(ctx context.Context, act func(keeper) error) (err error)
 }
 
 func (f keptFlags) inFolder(ctx context.Context, act func(keeper) error) error {
-	if _, err := os.Stat(f.Data); err != nil { // Opening it would make an empty one.
+	if _, err := os.Stat(filepath.Join(f.Data, "tenon.db")); err != nil { // Opening it would make an empty one.
 		return badUsage(fmt.Errorf("cannot open --data: %w", err))
 	}
 	sys, err := openSystem(ctx, f.Data, f.Connections)
@@ -67,6 +71,10 @@ func (f folder) diagnose(ctx context.Context, id string) (runtime.Diagnosis, err
 }
 
 func (f folder) get(ctx context.Context, id string) (*runtime.Run, error) {
+	return f.engine.Get(ctx, id, 0)
+}
+
+func (f folder) follow(ctx context.Context, id string) (*runtime.Run, error) {
 	interrupt, stop := untilSignal(ctx, "Cancelling the run")
 	defer stop()
 	return newAttendant(f.engine, id).attend(ctx, interrupt)
@@ -76,7 +84,7 @@ func (f folder) decide(ctx context.Context, id string, d runtime.Decision) (*run
 	if err := f.engine.Decide(ctx, id, d, atTerminal); err != nil {
 		return nil, err
 	}
-	return f.get(ctx, id)
+	return f.follow(ctx, id)
 }
 
 func (f folder) retry(ctx context.Context, id string, request web.RetryRequest, source []byte) (*runtime.Run, error) {
@@ -87,5 +95,5 @@ func (f folder) retry(ctx context.Context, id string, request web.RetryRequest, 
 	if err != nil {
 		return nil, err
 	}
-	return f.get(ctx, run.ID)
+	return f.follow(ctx, run.ID)
 }

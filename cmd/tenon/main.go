@@ -21,6 +21,7 @@ type commands struct {
 	Check    checkCommand    `cmd:"" help:"Show a graph's problems, and who delivers on each channel."`
 	Test     testCommand     `cmd:"" help:"Run *.test.yaml fixtures."`
 	Decide   decideCommand   `cmd:"" help:"Answer a run that waits: an approval, or a write in doubt."`
+	Resume   resumeCommand   `cmd:"" help:"Go on with a run that a stopped or killed process left in a data folder."`
 	Diagnose diagnoseCommand `cmd:"" help:"Show what is known about a failed run."`
 	Retry    retryCommand    `cmd:"" help:"Retry a failed or cancelled run, as a new one."`
 	OpenAPI  openAPICommand  `cmd:"" name:"openapi" help:"Print the API's OpenAPI document."`

@@ -49,6 +49,9 @@ func report(run *runtime.Run, asJSON bool, kept string) error {
 	case kept == "":
 		return exit{exitWaiting, errors.New("the run is waiting for a person, and was not kept: run it at a terminal to answer, or keep it with --data DIR")}
 	}
+	if run.Status != runtime.Waiting {
+		stderr.printf("To go on with it: tenon resume %s %s\n", run.ID, kept)
+	}
 	for _, question := range run.Pending {
 		choices := "approve|reject"
 		if question.Kind == runtime.PendingInDoubt {

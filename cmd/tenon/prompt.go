@@ -22,6 +22,12 @@ func showQuestion(out *printer, question runtime.Pending) {
 	}
 }
 
+func showQuestions(pending []runtime.Pending) {
+	for _, question := range pending {
+		showQuestion(stderr, question)
+	}
+}
+
 // A prompt asks the person at the terminal. No answer is the default.
 type prompt struct {
 	in  *bufio.Reader

@@ -35,15 +35,18 @@ func (r remote) diagnose(ctx context.Context, id string) (d runtime.Diagnosis, e
 }
 
 func (r remote) get(ctx context.Context, id string) (*runtime.Run, error) {
+	var run runtime.Run
+	return &run, r.call(ctx, http.MethodGet, id, "", nil, &run)
+}
+
+func (r remote) follow(ctx context.Context, id string) (*runtime.Run, error) {
 	for {
 		var run runtime.Run
 		if err := r.call(ctx, http.MethodGet, id, "?wait=30s", nil, &run); err != nil {
 			return nil, err
 		}
 		if run.Status.Ended() || run.Status == runtime.Waiting {
-			for _, question := range run.Pending {
-				showQuestion(stderr, question)
-			}
+			showQuestions(run.Pending)
 			return &run, nil
 		}
 	}
@@ -53,7 +56,7 @@ func (r remote) decide(ctx context.Context, id string, d runtime.Decision) (*run
 	if err := r.call(ctx, http.MethodPost, id, "/decisions", graph.JSON(d), &runtime.Run{}); err != nil {
 		return nil, err
 	}
-	return r.get(ctx, id)
+	return r.follow(ctx, id)
 }
 
 func (r remote) retry(ctx context.Context, id string, request web.RetryRequest, source []byte) (*runtime.Run, error) {
@@ -64,7 +67,7 @@ func (r remote) retry(ctx context.Context, id string, request web.RetryRequest, 
 	if err := r.call(ctx, http.MethodPost, id, "/retry", graph.JSON(request), &run); err != nil {
 		return nil, err
 	}
-	return r.get(ctx, run.ID)
+	return r.follow(ctx, run.ID)
 }
 
 // call makes a request about a run. The server's refusal comes back as a *nodes.Error.

@@ -36,3 +36,23 @@ func TestARunOnAServerIsDecidedDiagnosedAndRetried(t *testing.T) {
 	tenon(adminKey, exitWaiting, "Earlier, in run "+run.ID, "retry", run.ID, "--input", `{"how":"accept"}`)
 	o.received(`{"text":"ping"}`)
 }
+
+func TestAKilledRunIsResumedAndHoldsUpItsConversationOpenly(t *testing.T) {
+	o := newOutside(t, t.TempDir())
+	turn := []string{"run", "notify.yaml", "--data", "d", "--conversation", "c", "--input", `{"how": "hold"}`}
+	killed := o.start(turn...)
+	o.awaitHeld()
+	killed.kill()
+
+	again := o.start(turn...)
+	id := again.expect(`no run was made.* tenon resume (\S+) `)
+	again.exits(exitFailed)
+	looking := o.start("decide", id, "--data", "d")
+	looking.expect(`is queued, and is kept`)
+	looking.exits(exitWaiting)
+
+	resumed := o.start("resume", id, "--data", "d")
+	resumed.expect(`hook is in doubt`)
+	resumed.exits(exitWaiting)
+	o.received(`{"text":"ping"}`)
+}

@@ -9,7 +9,7 @@ import (
 type retryCommand struct {
 	RunID     string   `arg:"" name:"run" help:"The id of the run that failed or was cancelled."`
 	Evidence  []string `env:"TENON_EVIDENCE" sep:"none" placeholder:"TEXT" help:"What you have learned since. It may be given more than once."`
-	Input     string   `env:"TENON_INPUT" placeholder:"JSON|@FILE" help:"Another input. Nothing is then carried over."`
+	Input     string   `env:"TENON_RETRY_INPUT" placeholder:"JSON|@FILE" help:"Another input. Nothing is then carried over."`
 	Version   int      `env:"TENON_RETRY_VERSION" help:"On a server: run this published version."`
 	Draft     bool     `env:"TENON_DRAFT" help:"On a server: run the draft."`
 	Graph     string   `env:"TENON_GRAPH" placeholder:"FILE" help:"With --data: run this file."`

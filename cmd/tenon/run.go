@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"tenon/graph"
 	"tenon/nodes"
 	"tenon/nodes/builtin"
 	"tenon/runtime"
+	"tenon/store"
 )
 
 type runCommand struct {
@@ -51,7 +53,10 @@ func (c runCommand) Run(ctx context.Context) (err error) {
 	interrupt, stop := untilSignal(ctx, "Cancelling the run")
 	defer stop()
 
-	id, err := sys.engine.Create(ctx, runtime.Start{Source: source, Input: input, User: c.User, Conversation: c.Conversation})
+	id, err := "", c.checkTurn(ctx, sys.engine, plan.Name)
+	if err == nil {
+		id, err = sys.engine.Create(ctx, runtime.Start{Source: source, Input: input, User: c.User, Conversation: c.Conversation})
+	}
 	if refusal, ok := errors.AsType[*nodes.Error](err); ok {
 		return refuse(c.JSON, refusal)
 	}
@@ -63,6 +68,20 @@ func (c runCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	return report(run, c.JSON, keptIn(c.Data, c.Connections))
+}
+
+// checkTurn refuses a run that would only queue behind an unfinished turn. It would be sent later, after this command had reported a failure.
+func (c runCommand) checkTurn(ctx context.Context, engine *runtime.Engine, graphName string) error {
+	if c.Conversation == "" {
+		return nil
+	}
+	queued, _, err := engine.List(ctx, store.RunFilter{Graph: graphName, User: c.User, Conversation: c.Conversation, Status: string(runtime.Queued)})
+	for _, ahead := range slices.Backward(queued) {
+		if ahead.User == c.User {
+			return nodes.Errorf("conversation_busy", "no run was made, because an earlier turn is unfinished; go on with it: tenon resume %s %s", ahead.ID, keptIn(c.Data, c.Connections))
+		}
+	}
+	return err
 }
 
 // readJSON reads the value of a flag that takes JSON, @FILE or @-.

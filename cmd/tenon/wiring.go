@@ -60,7 +60,15 @@ type system struct {
 
 // openSystem keeps its data in a folder, or in memory if dir is empty.
 func openSystem(ctx context.Context, dir, connectionsFile string) (*system, error) {
-	return engineFlags{}.open(ctx, dir, connectionsFile)
+	s, err := engineFlags{}.open(ctx, dir, connectionsFile)
+	if err != nil {
+		return nil, err
+	}
+	// The folder's lock shows that whoever was running a run there is gone.
+	if err := s.store.TakeBack(ctx); err != nil {
+		return nil, errors.Join(err, s.store.Close())
+	}
+	return s, nil
 }
 
 // open is openSystem with these limits, and on Postgres if the flags name it.

@@ -37,7 +37,7 @@ type settings struct {
 
 	History         int            `json:"history" use:"rare" default:"20" min:"0" max:"1000" help:"How many earlier turns of the run's conversation it sees. 0 keeps and shows none."`
 	OutputSchema    graph.Schema   `json:"output_schema" use:"rare" help:"A JSON Schema that a text answer must pass. The parsed answer is the result's data."`
-	Temperature     *float64       `json:"temperature" use:"rare" min:"0" max:"2" help:"Not sent if unset, nor ever to Anthropic, which refuses it."`
+	Temperature     *float64       `json:"temperature" use:"rare" min:"0" max:"2" help:"Not sent if unset, nor to Anthropic or to OpenAI's reasoning models, which refuse it."`
 	MaxOutputTokens int            `json:"max_output_tokens" use:"rare" min:"1" help:"The limit on one response."`
 	ContextTokens   int            `json:"context_tokens" use:"rare" min:"256" help:"How much a request may hold before old tool results give way. Unset, it is the model's context."`
 	Timeout         graph.Duration `json:"timeout" use:"rare" default:"300s" help:"The limit on the agent's work. Waiting for a person does not count."`

@@ -34,6 +34,7 @@ func anthropicAttempt(ctx context.Context, x *exchange, req Request, onText func
 	}
 	// Unlike the SDK's client, a bare service takes no key, header or address from the environment.
 	service := anthropic.NewMessageService(options...)
+	req, aliases := withAliases(req)
 	wire, before := newAnthropicRequest(req)
 	history := wire.Messages
 
@@ -47,7 +48,9 @@ func anthropicAttempt(ctx context.Context, x *exchange, req Request, onText func
 		}
 		usage = usage.Plus(anthropicUsage(message.Usage))
 		for _, block := range message.Content {
-			parts = append(parts, blockPart(block))
+			p := blockPart(block)
+			p.call = aliases.toWire(aliases.fromWire(p.call)) // As the next request will spell it, which thinking is bound to.
+			parts = append(parts, p)
 			if block.Thinking != "" {
 				thinking = append(thinking, block.Thinking)
 			}
@@ -61,6 +64,9 @@ func anthropicAttempt(ctx context.Context, x *exchange, req Request, onText func
 			response.Finish = Refused
 		}
 		if message.StopReason != anthropic.StopReasonPauseTurn || len(response.Calls) > 0 {
+			for i, call := range response.Calls {
+				response.Calls[i] = aliases.fromWire(call)
+			}
 			return response, nil
 		}
 		// A paused turn goes on when it is sent back as it is.

@@ -12,14 +12,15 @@ type inputItem = responses.ResponseInputItemUnionParam
 
 func newOpenAIRequest(req Request) responses.ResponseNewParams {
 	wire := responses.ResponseNewParams{Model: req.Model, Store: param.NewOpt(false)}
+	known, _ := find("openai", req.Model)
 	// The API now sends it unasked. Asking serves older gateways, but some models that do not reason refuse that.
-	if known, _ := find("openai", req.Model); known.CanReason {
+	if known.CanReason {
 		wire.Include = []responses.ResponseIncludable{responses.ResponseIncludableReasoningEncryptedContent}
 	}
 	if req.System != "" {
 		wire.Instructions = param.NewOpt(req.System)
 	}
-	if req.Temperature != nil {
+	if req.Temperature != nil && !known.CanReason { // A model that reasons refuses it.
 		wire.Temperature = param.NewOpt(*req.Temperature)
 	}
 	if req.MaxOutputTokens > 0 {

@@ -2,6 +2,7 @@ package model_test
 
 import (
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -35,6 +36,27 @@ func TestAnthropicOnTheWire(t *testing.T) {
 		`{"content":[{"tool_use_id":"toolu_1_0","content":[{"text":"seen","type":"text"}],"type":"tool_result"},`+
 		`{"tool_use_id":"toolu_1_1","is_error":true,"content":[{"text":"seen","type":"text"}],"type":"tool_result"},`+
 		`{"text":"And?",`+mark+`,"type":"text"}],"role":"user"}]`)
+}
+
+func TestAnthropicGetsAnAliasForAParameterThatItWouldRefuse(t *testing.T) {
+	k := claude.talk(t)
+	k.Tools = []model.Tool{{Name: "look", Parameters: []byte(`{"type":"object","required":["주문번호"],"properties":{"주문번호":{"type":"integer"},"n":{}}}`)}}
+	k.say(modeltest.Reply{Text: "Which?"})
+	alias := regexp.MustCompile(`"required":\["(\w+)"\]`).FindStringSubmatch(k.sent("tools"))[1]
+
+	k.Messages = append(k.Messages, user("Mine."))
+	got := k.say(modeltest.Reply{Thinking: "Hm.", Calls: []modeltest.Call{{Name: "look", Args: `{"` + alias + `": 9007199254740993, "n": 1}`}}})
+	want(t, "the arguments", got.Calls[0].Args, `{"주문번호":9007199254740993,"n":1}`)
+	k.say(modeltest.Reply{Text: "ok"})
+	want(t, "the call and its thinking go back", []int{strings.Count(k.sent("messages"), alias), strings.Count(k.sent("messages"), "Hm.")}, []int{1, 1})
+}
+
+func TestOpenAIsReasoningModelsGetNoTemperature(t *testing.T) {
+	server := modeltest.New(t, modeltest.Reply{Text: "ok"})
+	request := model.Request{Model: "gpt-5", Messages: question.Messages, Temperature: new(0.2)}
+	if _, err := (model.OpenAI{BaseURL: server.URL}).Generate(t.Context(), request, nil); err != nil || strings.Contains(string(server.Requests()[0].Body), "temperature") {
+		t.Errorf("got %v after %s", err, server.Requests()[0].Body)
+	}
 }
 
 func TestAnthropicTakesABaseURLWithoutItsVersion(t *testing.T) {

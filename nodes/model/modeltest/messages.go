@@ -5,9 +5,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 )
+
+var propertyKey = regexp.MustCompile(`^[a-zA-Z0-9_.-]{1,64}$`)
 
 // messages is Anthropic's Messages API, at version 2026-10-21. A thinking block
 // is bound to the system prompt, the tools and every block before its message.
@@ -62,6 +65,11 @@ func (messages) read(body []byte) (Request, error) {
 	}
 	for _, tool := range wire.Tools {
 		r.tool(tool.Name, tool.Schema)
+		var schema struct{ Properties object }
+		_ = json.Unmarshal(tool.Schema, &schema)
+		for name := range schema.Properties {
+			r.need(propertyKey.MatchString(name), "Property keys should match the pattern")
+		}
 		r.need(!tool.Deferred || tool.CacheControl == nil, "a deferred tool cannot have cache_control")
 		r.bind(tool.block, tool.Description, tool.Schema, tool.Deferred)
 		if tool.Deferred {
