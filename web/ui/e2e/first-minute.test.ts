@@ -90,13 +90,43 @@ test("graphs and connections are made and deleted, and a taken name is refused",
   await page.getByText("No connections yet").waitFor();
 });
 
-test("editing a connection keeps what its form does not show", async ({ page, tenon }) => {
-  const stored = { type: "openai_compatible", preset: "ollama", price: { input: 1, output: 2 }, context_tokens: 4096 };
-  await tenon.call("PUT", "/connections/local", stored);
+test("providers, presets and prices are set, and the environment's connection is only shown", async ({
+  page,
+  tenon,
+}) => {
+  await tenon.stop();
+  await tenon.startAgain({ env: { OPENAI_API_KEY: "never-sent" } });
   await link(page, "Connections").click();
+  const dialog = page.getByRole("dialog");
+  const row = (name: string) => page.getByRole("listitem").filter({ has: page.locator("b", { hasText: name }) });
+  await shows(row("openai"), "from the environment");
+  expect(await row("openai").getByRole("button").count()).toBe(0);
+
+  for (const [name, kind, typed] of [
+    ["claude", "Anthropic", { "API key": "never-sent" }],
+    ["work", "OpenAI", { "API key": "never-sent" }],
+    ["local", "Ollama", { "Input price": "0", "Output price": "0.25", "Context tokens": "4096" }],
+  ] as const) {
+    await button(page, "New connection").click();
+    await type(field(dialog, "Name"), name);
+    await field(dialog, "Type").selectOption(kind);
+    for (const [label, text] of Object.entries(typed)) await type(field(dialog, label), text);
+    await button(dialog, "Save connection").click();
+    await row(name).waitFor();
+  }
   await button(page, "Edit local").click();
-  await type(field(page, "API key"), "sk-secret");
-  await button(page, "Save connection").click();
-  await page.getByText("has a key").waitFor();
-  expect(await tenon.call("GET", "/connections")).toMatchObject({ connections: [stored] });
+  await type(field(dialog, "API key"), "sk-secret");
+  await photograph(page, "connection", true);
+  await button(dialog, "Save connection").click();
+  await shows(row("local"), "has a key");
+  await shows(row("local"), "$0 in and $0.25 out for a million tokens · a context of 4,096 tokens");
+  await photograph(page, "providers", true);
+  expect(await tenon.call("GET", "/connections")).toMatchObject({
+    connections: [
+      { name: "claude", type: "anthropic" },
+      { name: "local", preset: "ollama", price: { input: 0, output: 0.25 }, context_tokens: 4096 },
+      { name: "openai", source: "environment" },
+      { name: "work", type: "openai" },
+    ],
+  });
 });

@@ -22,6 +22,10 @@ export function region(page: Page, name: string): Locator {
   return page.getByRole("region", { name, exact: true });
 }
 
+export function group(scope: Page | Locator, name: string): Locator {
+  return scope.getByRole("group", { name, exact: true });
+}
+
 /** Waits until the element's text holds this. */
 export async function shows(element: Locator, text: string) {
   await expect.poll(() => element.innerText()).toContain(text);
@@ -92,9 +96,11 @@ export async function save(page: Page) {
   await page.getByText("Saved", { exact: true }).waitFor();
 }
 
-export async function run(page: Page, input: string) {
+/** `more` holds the text of other fields, by label. */
+export async function run(page: Page, input: string, more: Record<string, string> = {}) {
   await button(page, "Run").click();
   await type(field(page.getByRole("dialog"), "Input"), input);
+  for (const [label, text] of Object.entries(more)) await type(field(page.getByRole("dialog"), label), text);
   await page.getByRole("button", { name: /^(Save and run|Start run)$/ }).click();
 }
 

@@ -9,6 +9,7 @@ export interface Turn {
   text?: string;
   until?: Promise<unknown>;
   call?: { name: string; arguments: string };
+  usage?: { prompt_tokens: number; completion_tokens: number };
 }
 
 async function stream(response: ServerResponse, turn: Turn) {
@@ -19,6 +20,7 @@ async function stream(response: ServerResponse, turn: Turn) {
   await turn.until;
   if (turn.call) send({ tool_calls: [{ index: 0, id: crypto.randomUUID(), type: "function", function: turn.call }] });
   send({}, turn.call ? "tool_calls" : "stop");
+  if (turn.usage) response.write(`data: ${JSON.stringify({ choices: [], usage: turn.usage })}\n\n`);
   response.end("data: [DONE]\n\n");
 }
 

@@ -92,7 +92,13 @@ export const test = base
   .skipIf(missing.length > 0);
 
 /** Saves a screenshot, if TENON_SCREENSHOTS names a folder. */
-export async function photograph(page: Page, name: string) {
+export async function photograph(page: Page, name: string, narrowToo = false) {
   const folder = process.env.TENON_SCREENSHOTS;
-  if (folder) await page.screenshot({ path: join(folder, `${name}.png`) });
+  if (!folder) return;
+  await page.screenshot({ path: join(folder, `${name}.png`) });
+  const size = page.viewportSize();
+  if (!narrowToo || !size) return;
+  await page.setViewportSize({ width: 1024, height: 768 });
+  await page.screenshot({ path: join(folder, `${name}-narrow.png`) });
+  await page.setViewportSize(size);
 }

@@ -7,9 +7,16 @@ import { parseJson, toJson } from "../src/json";
 
 const adminKey = "an-admin-key-for-the-browser-tests";
 
+interface Launch {
+  flags?: string[];
+  env?: Record<string, string>;
+}
+
 /** Starts the binary, and resolves once it has printed a link to itself. */
-async function serve(binary: string, data: string, address: string, link: RegExp) {
-  const child = spawn(binary, ["serve", "--addr", address, "--data", data], { env: { TENON_ADMIN_KEY: adminKey } });
+async function serve(binary: string, data: string, address: string, link: RegExp, { flags = [], env }: Launch = {}) {
+  const child = spawn(binary, ["serve", "--addr", address, "--data", data, ...flags], {
+    env: { ...env, TENON_ADMIN_KEY: adminKey },
+  });
   const exited = once(child, "exit");
   let output = "";
   const url = await new Promise<URL>((resolve, reject) => {
@@ -49,8 +56,8 @@ export async function startTenon(binary: string) {
       return text ? parseJson(text) : undefined;
     },
     stop: () => server.stop(),
-    async startAgain() {
-      server = await serve(binary, data, host, /http:\/\/\S+(?=\s)/);
+    async startAgain(launch?: Launch) {
+      server = await serve(binary, data, host, /http:\/\/\S+(?=\s)/, launch);
     },
     async remove() {
       await server.stop();

@@ -11,3 +11,7 @@ export function runsAddress(name: string): string {
 export function runAddress(run: { graph: string; id: string }): string {
   return `${runsAddress(run.graph)}/${run.id}`;
 }
+
+export function memoryAddress(name: string, user?: string): string {
+  return `${graphAddress(name)}/memory${user ? `?user=${encodeURIComponent(user)}` : ""}`;
+}

@@ -1,6 +1,7 @@
 import { createBrowserRouter } from "react-router";
 import { Editor } from "./editor/Editor";
 import { loadWorkspace, Workspace } from "./editor/Workspace";
+import { loadMemory, MemoryPage } from "./memory/MemoryPage";
 import { ConnectionsPage, loadConnections } from "./pages/ConnectionsPage";
 import { FailurePage } from "./pages/FailurePage";
 import { GraphsPage, loadGraphs } from "./pages/GraphsPage";
@@ -38,6 +39,7 @@ export function makeRouter() {
                 { index: true, Component: Editor },
                 { path: "runs", loader: loadRuns, Component: RunsPage },
                 { path: "runs/:id", loader: loadRun, Component: RunPage },
+                { path: "memory", loader: loadMemory, Component: MemoryPage },
               ],
             },
           ],

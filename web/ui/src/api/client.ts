@@ -9,6 +9,7 @@ export const prefix = "/api/v1";
 export class Refusal extends Error {
   constructor(
     readonly status: number,
+    readonly code: string,
     message: string,
   ) {
     super(message);
@@ -24,6 +25,21 @@ class LosslessResponse extends Response {
   }
 }
 
+const leads = new Map([
+  [429, "Tenon is too busy"],
+  [503, "Tenon is unavailable for now"],
+]);
+
+function refusalOf({ status, headers }: Response, problem: unknown): Refusal {
+  const [code, detail] = [asText(at(problem, "code")), asText(at(problem, "detail"))];
+  const lead = leads.get(status);
+  if (!lead) return new Refusal(status, code, detail || `The server answered ${status}.`);
+  // The server names a wait only where it is safe to ask again.
+  const seconds = Number(headers.get("Retry-After"));
+  const advice = seconds > 0 ? ` Try again in ${seconds} s.` : "";
+  return new Refusal(status, code, `${lead}: ${detail || `it answered ${status}`}.${advice}`);
+}
+
 async function send(request: Request): Promise<Response> {
   const response = await fetch(request).catch(() => {
     throw new Error("The server cannot be reached. Check that Tenon is running, then try again.");
@@ -31,8 +47,7 @@ async function send(request: Request): Promise<Response> {
   const text = await response.text();
   if (!response.ok) {
     if (response.status === 401 && !/\/(session|setup)$/.test(request.url)) useSessionLost.setState(true);
-    const detail = asText(at(tryJson(text).value, "detail"));
-    throw new Refusal(response.status, detail || `The server answered ${response.status}.`);
+    throw refusalOf(response, tryJson(text).value);
   }
   // openapi-fetch calls json() only on a response that states a length; otherwise it parses by itself.
   return new LosslessResponse(text, { headers: { "Content-Length": String(text.length) } });

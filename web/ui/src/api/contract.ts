@@ -3,19 +3,24 @@ import type { components } from "./schema";
 
 type Schemas = components["schemas"];
 
+export type AgentSummary = Schemas["AgentSummary"];
 export type Channel = Schemas["Channel"];
 export type Connection = Schemas["ConnectionInfo"];
 export type ConnectionRequest = Schemas["ConnectionRequest"];
 export type Decision = Schemas["Decision"];
+export type Diagnosis = Schemas["Diagnosis"];
+export type EarlierEffect = Schemas["EarlierEffect"];
 export type Effect = Schemas["Effect"];
 export type Form = Schemas["Form"];
 export type GraphSummary = Schemas["GraphSummary"];
+export type Handoff = Schemas["Handoff"];
 export type NodeError = Schemas["Error"];
 export type NodeState = Schemas["NodeState"];
 export type NodeType = Schemas["NodeType"];
 export type Outline = Schemas["Outline"];
 export type Pending = Schemas["Pending"];
 export type Problem = Schemas["Problem"];
+export type Remembered = Schemas["Remembered"];
 export type Report = Schemas["Report"];
 export type Run = Schemas["Run"];
 export type RunEvent = Schemas["Event"];

@@ -1,8 +1,9 @@
-import { Background, Controls, ReactFlow, type EdgeChange, type NodeChange } from "@xyflow/react";
+import { Background, Controls, ReactFlow, useReactFlow, type EdgeChange, type NodeChange } from "@xyflow/react";
 import { use, useMemo, type ReactNode } from "react";
-import { edgesOf, type GraphDocument } from "../document/document";
+import { edgesOf, toolsPort, type GraphDocument } from "../document/document";
 import { addEdge, moveNode, remove } from "../document/edits";
-import { endsOf, handlesOf } from "./handles";
+import { hangBeneath } from "../document/layout";
+import { endsOf, handlesOf, type Wiring } from "./handles";
 import { NodeCard } from "./NodeCard";
 import { SceneContext, useScene } from "./scene";
 import { useFlowNodes } from "./useFlowNodes";
@@ -21,6 +22,7 @@ interface Props {
 
 export function Canvas({ edit, children }: Props) {
   const store = use(SceneContext);
+  const { fitView } = useReactFlow();
   const { ids, nodes, setNodes } = useFlowNodes();
   const edges = useScene((scene) => edgesOf(scene.document));
   const selection = useScene((scene) => scene.selection);
@@ -55,6 +57,18 @@ export function Canvas({ edit, children }: Props) {
     }
   }
 
+  function connect(wiring: Wiring) {
+    const ends = endsOf(wiring);
+    if (!ends) return;
+    const [from, to] = ends;
+    const before = store?.getState().document.layout;
+    edit?.((document) => {
+      const wired = addEdge(document, from, to);
+      return to.port === toolsPort ? hangBeneath(wired, from.node, to.node) : wired;
+    });
+    if (store?.getState().document.layout !== before) void fitView(fitOptions);
+  }
+
   return (
     <ReactFlow
       aria-label="Canvas"
@@ -69,10 +83,7 @@ export function Canvas({ edit, children }: Props) {
       }}
       onEdgesChange={follow}
       isValidConnection={(wiring) => endsOf(wiring) !== undefined}
-      onConnect={(wiring) => {
-        const ends = endsOf(wiring);
-        if (ends) edit?.((document) => addEdge(document, ...ends));
-      }}
+      onConnect={connect}
       onDelete={(gone) => {
         const goneIds = [...gone.nodes, ...gone.edges].map(({ id }) => id);
         edit?.((document) => remove(document, goneIds));

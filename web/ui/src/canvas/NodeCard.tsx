@@ -14,7 +14,13 @@ export const NodeCard = memo(function NodeCard({ id, isConnectable }: NodeProps)
   const label = useScene((scene) => asText(at(scene.document, "nodes", id, "label")));
   const outline = useScene((scene) => own(scene.report.nodes, id));
   const status = useScene((scene) => scene.run && (own(scene.run.nodes, id)?.status ?? "idle"));
-  const role = outline?.terminal ? "terminal tool" : outline?.writes ? "write tool" : "read tool";
+  const role = outline?.terminal
+    ? "terminal tool"
+    : outline?.takes_tools
+      ? "tool"
+      : outline?.writes
+        ? "write tool"
+        : "read tool";
   const kind = [type?.title ?? typeName, outline?.is_tool && role].filter(Boolean).join(" · ");
   return (
     <div className="node" data-status={status}>

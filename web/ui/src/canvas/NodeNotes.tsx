@@ -1,8 +1,7 @@
 import { useShallow } from "zustand/react/shallow";
 import { problemText } from "../controls/ProblemLines";
-import { Status } from "../controls/Status";
+import { Carried, Status } from "../controls/Status";
 import { own } from "../json";
-import { tallyOf } from "../run/tally";
 import { useScene } from "./scene";
 
 export function NodeProblems({ id }: { id: string }) {
@@ -37,12 +36,14 @@ export function NodeOwnership({ id }: { id: string }) {
 export function NodeProgress({ id }: { id: string }) {
   const state = useScene((scene) => own(scene.run?.nodes, id));
   const stream = useScene((scene) => own(scene.streams, id)?.text);
+  const stopReason = useScene((scene) => scene.run?.summary.agents.findLast(({ node }) => node === id)?.stop_reason);
   if (!state) return null;
-  const tally = tallyOf(state);
+  const reason = state.error?.code ?? (state.status === "succeeded" && stopReason);
   return (
     <div className="node-progress">
       <Status status={state.status} owner={state.owner} />
-      {state.error ? <code>{state.error.code}</code> : tally && <code>{tally.stopReason}</code>}
+      {state.carried && <Carried />}
+      {reason && <code>{reason}</code>}
       {stream && (
         <p className="node-stream">
           <span>{stream.slice(-200)}</span>

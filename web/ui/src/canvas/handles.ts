@@ -18,7 +18,7 @@ export function handlesOf(edge: Edge) {
     : { sourceHandle: outHandle(edge.from.port), targetHandle: inHandle };
 }
 
-interface Wiring {
+export interface Wiring {
   source: string;
   target: string;
   sourceHandle?: string | null;

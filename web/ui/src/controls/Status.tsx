@@ -1,4 +1,4 @@
-import { Ban, Check, CircleHelp, Clock, CornerDownRight, Hand, LoaderCircle, Minus, X } from "lucide-react";
+import { Ban, Check, CircleHelp, Clock, CornerDownRight, Hand, LoaderCircle, Minus, Redo2, X } from "lucide-react";
 import type { Effect, NodeState, Run } from "../api/contract";
 
 const looks = {
@@ -28,6 +28,15 @@ export function Status({ status, owner }: Props) {
     <span className={`badge ${tone}`}>
       <Icon className={Icon === LoaderCircle ? "spin" : undefined} />
       {status === "superseded" && owner ? `superseded by ${owner}` : status.replace("_", " ")}
+    </span>
+  );
+}
+
+/** Marks what a retry took over from the run before, and did not do again. */
+export function Carried() {
+  return (
+    <span className="badge plain" title="Taken over from the run before, and not done again">
+      <Redo2 /> carried
     </span>
   );
 }

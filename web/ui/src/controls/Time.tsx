@@ -14,7 +14,10 @@ export function Time({ at }: { at: string }) {
 }
 
 export function elapsed(from: string, to: string): string {
-  const ms = Math.max(0, Date.parse(to) - Date.parse(from));
+  return duration(Math.max(0, Date.parse(to) - Date.parse(from)));
+}
+
+export function duration(ms: number): string {
   if (ms < 1000) return `${ms} ms`;
   if (ms < 60_000) return `${(ms / 1000).toFixed(1)} s`;
   return ms < 3_600_000 ? `${Math.round(ms / 60_000)} min` : `${(ms / 3_600_000).toFixed(1)} h`;

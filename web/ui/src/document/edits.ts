@@ -33,6 +33,11 @@ export function moveNode(document: GraphDocument, id: string, { x, y }: Point): 
   return withPath(document, ["layout", "nodes", id], { x: Math.round(x), y: Math.round(y) });
 }
 
+/** Takes a node's position away, so that it is laid out again. */
+export function unplace(document: GraphDocument, id: string): GraphDocument {
+  return withPath(document, ["layout", "nodes", id], undefined);
+}
+
 /** Sets a node's label or settings; undefined removes the key. */
 export function setOnNode(document: GraphDocument, id: string, key: "label" | "settings", value: unknown) {
   return withPath(document, ["nodes", id, key], value);
@@ -46,10 +51,7 @@ export function remove(document: GraphDocument, ids: readonly string[]): GraphDo
   });
   return ids
     .filter((id) => Object.hasOwn(nodesOf(document), id))
-    .reduce(
-      (rest, id) => withPath(withPath(rest, ["nodes", id], undefined), ["layout", "nodes", id], undefined),
-      withKey(document, "edges", edges),
-    );
+    .reduce((rest, id) => unplace(withPath(rest, ["nodes", id], undefined), id), withKey(document, "edges", edges));
 }
 
 /** Why a node cannot take that id, if it cannot. */

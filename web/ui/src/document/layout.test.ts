@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { positionOf, type GraphDocument } from "./document";
-import { layOut, nodeSize, spotForNew } from "./layout";
+import { hangBeneath, layOut, nodeSize, spotForNew } from "./layout";
 
 function graph(ids: string, edges: string[], positions = {}): GraphDocument {
   return {
@@ -56,4 +56,29 @@ test("a new node goes after the flow, or beneath an agent", () => {
 test("branches are stacked in the order of their edges", () => {
   const placed = layOut(graph("s a b c end", ["s.one>a", "s.two>b", "s.three>c", "a>end", "b>end", "c>end"]));
   expect(["c", "a", "b"].toSorted((p, q) => spot(placed, p).y - spot(placed, q).y)).toEqual(["a", "b", "c"]);
+});
+
+test("an agent that is a tool has room for its own, whatever the order of the edges", () => {
+  const edges = ["t1>inner.tools", "t2>inner.tools", "inner>outer.tools", "t3>outer.tools", "in>outer"];
+  const placed = layOut(graph("t1 t2 t3 inner outer in", edges));
+  const [inner, t1, t2] = [spot(placed, "inner"), spot(placed, "t1"), spot(placed, "t2")];
+  expect(inner.y).toBeGreaterThan(spot(placed, "outer").y + nodeSize.height);
+  expect(t1.y).toBeGreaterThan(inner.y + nodeSize.height);
+  expect([t2.y, (t1.x + t2.x) / 2, spot(placed, "t3").y]).toEqual([t1.y, inner.x, inner.y]);
+  expect(spot(placed, "t3").x).toBeGreaterThan(t2.x + nodeSize.width);
+});
+
+test("tools come between their agent and the step below it", () => {
+  const placed = layOut(graph("in a b t", ["in>a", "in>b", "t>a.tools"]));
+  expect(["b", "t", "a"].toSorted((p, q) => spot(placed, p).y - spot(placed, q).y)).toEqual(["a", "t", "b"]);
+});
+
+test("a node that is wired as a tool moves beneath its agent, and takes its tools along", () => {
+  const positions = { outer: { x: 0, y: 0 }, inner: { x: 600, y: 0 }, t: { x: 600, y: 220 } };
+  const hung = hangBeneath(graph("outer inner t", ["t>inner.tools", "inner>outer.tools"], positions), "inner", "outer");
+  expect([spot(hung, "inner"), spot(hung, "t")]).toEqual([
+    { x: 0, y: 220 },
+    { x: 0, y: 440 },
+  ]);
+  expect(hangBeneath(hung, "inner", "outer")).toBe(hung);
 });

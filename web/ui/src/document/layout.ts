@@ -1,7 +1,7 @@
-// Where nodes go: the flow runs left to right, and tools hang in a row beneath their agent.
+// Where nodes go: the flow runs left to right, and tools hang in a row beneath their agent, at any depth.
 import dagre from "@dagrejs/dagre";
 import { edgesOf, nodesOf, positionOf, type GraphDocument, type Point } from "./document";
-import { moveNode } from "./edits";
+import { moveNode, unplace } from "./edits";
 
 /** The room a node needs, with what a run adds to it. The width is also in canvas.css. */
 export const nodeSize = { width: 208, height: 150 };
@@ -22,14 +22,52 @@ function firstFree(document: GraphDocument, start: Point, step: Point): Point {
   return spot;
 }
 
+/** A node, with the tools that hang beneath it. */
+interface Branch {
+  id: string;
+  tools: Branch[];
+  /** How many columns and rows it fills. */
+  columns: number;
+  rows: number;
+}
+
+/** A tool that is shared, or in a cycle, hangs beneath the first agent to reach it. `hung` holds those reached. */
+function branchOf(document: GraphDocument, id: string, hung: Set<string>): Branch {
+  const own = edgesOf(document)
+    .filter(({ tool, from, to }) => tool && to.node === id && !hung.has(from.node))
+    .map(({ from }) => from.node)
+    .filter((tool) => Object.hasOwn(nodesOf(document), tool));
+  for (const tool of own) hung.add(tool);
+  const tools = own.map((tool) => branchOf(document, tool, hung));
+  const columns = tools.reduce((sum, tool) => sum + tool.columns, 0);
+  return { id, tools, columns: Math.max(1, columns), rows: 1 + Math.max(0, ...tools.map((tool) => tool.rows)) };
+}
+
+/** Places an agent's tools in one level row, each with room for its own. One that joins a row takes a gap in it. */
+function hang(document: GraphDocument, { id, tools, columns }: Branch): GraphDocument {
+  const above = positionOf(document, id) ?? { x: 0, y: 0 };
+  let left = above.x - (columns * toolColumn) / 2;
+  const wanted = tools.map((tool) => {
+    left += tool.columns * toolColumn;
+    return { tool: tool.id, x: left - (tool.columns * toolColumn) / 2 };
+  });
+  const missing = wanted.filter(({ tool }) => !positionOf(document, tool));
+  let y = above.y + row;
+  while (missing.length === tools.length && !missing.every(({ x }) => isFree(document, { x, y }))) y += row / 4;
+  const placed = missing.reduce(
+    (moved, { tool, x }) => moveNode(moved, tool, firstFree(moved, { x, y }, { x: toolColumn / 2, y: 0 })),
+    document,
+  );
+  return tools.reduce(hang, placed);
+}
+
 /** Gives a position to each node that lacks one, and moves no other. */
 export function layOut(document: GraphDocument): GraphDocument {
   const ids = Object.keys(nodesOf(document));
   if (ids.every((id) => positionOf(document, id))) return document;
 
   const edges = edgesOf(document).filter(({ from, to }) => ids.includes(from.node) && ids.includes(to.node));
-  const agentOf = new Map(edges.filter((edge) => edge.tool).map(({ from, to }) => [from.node, to.node]));
-  const steps = ids.filter((id) => !agentOf.has(id));
+  const steps = ids.filter((id) => !edges.some(({ tool, from }) => tool && from.node === id));
 
   // dagre keeps nodes in plain objects, so it is given indexes and not the author's names.
   const flow = new dagre.graphlib.Graph().setGraph({ rankdir: "LR", ranksep: column - nodeSize.width, nodesep: 30 });
@@ -46,13 +84,25 @@ export function layOut(document: GraphDocument): GraphDocument {
   const place = (id: string, wanted: Point) => {
     if (!positionOf(placed, id)) placed = moveNode(placed, id, firstFree(placed, wanted, { x: 0, y: row / 2 }));
   };
-  steps.forEach((id, i) => place(id, centres[i] ?? { x: 0, y: 0 }));
-  for (const [tool, agent] of agentOf) {
-    const siblings = [...agentOf.keys()].filter((other) => agentOf.get(other) === agent);
-    const { x, y } = positionOf(placed, agent) ?? { x: 0, y: 0 };
-    place(tool, { x: x + (siblings.indexOf(tool) - (siblings.length - 1) / 2) * toolColumn, y: y + row });
+  const hung = new Set(steps);
+  const branches = steps.map((id, i) => ({ ...branchOf(document, id, hung), at: centres[i] ?? { x: 0, y: 0 } }));
+  for (const { id, at } of branches) {
+    // A step makes room for the tools of those above it in its column.
+    const above = branches.filter((other) => other.at.x === at.x && other.at.y < at.y);
+    place(id, { x: at.x, y: above.reduce((y, { rows }) => y + (rows - 1) * row, at.y) });
   }
+  placed = branches.reduce(hang, placed);
+  // What is left is tools in a cycle, which no step reaches.
+  for (const id of ids) place(id, { x: 0, y: row });
   return placed;
+}
+
+/** Moves a tool that was just wired, with its own tools, beneath its agent, unless it is lower than that already. */
+export function hangBeneath(document: GraphDocument, tool: string, agent: string): GraphDocument {
+  const [at, above] = [positionOf(document, tool), positionOf(document, agent)];
+  if (!at || !above || at.y >= above.y + nodeSize.height / 2) return document;
+  const lift = (rest: GraphDocument, { id, tools }: Branch): GraphDocument => tools.reduce(lift, unplace(rest, id));
+  return layOut(lift(document, branchOf(document, tool, new Set([tool, agent]))));
 }
 
 /** A free spot for a new node: beneath an agent if one is given, else at the end of the top row. */

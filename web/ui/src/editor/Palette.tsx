@@ -5,9 +5,10 @@ import type { NodeType } from "../api/contract";
 import { fitOptions } from "../canvas/Canvas";
 import { GroupIcon } from "../canvas/GroupIcon";
 import { Empty } from "../controls/Empty";
-import { nodesOf, typeOf, type Point } from "../document/document";
+import { nodesOf, type Point } from "../document/document";
 import { addNode, freeId } from "../document/edits";
 import { nodeSize, spotForNew } from "../document/layout";
+import { own } from "../json";
 import { useDraft, useDraftStore } from "./draft";
 
 const groups: Record<NodeType["group"], string> = { flow: "Flow", agent: "Agents", tool: "Tools", output: "Outputs" };
@@ -27,8 +28,8 @@ export function Palette() {
   }
 
   function add(type: NodeType) {
-    const { document, selection, edit, select } = store.getState();
-    const isAgent = (id: string) => types.find(({ name }) => name === typeOf(document, id))?.group === "agent";
+    const { document, report, selection, edit, select } = store.getState();
+    const isAgent = (id: string) => own(report.nodes, id)?.takes_tools;
     const agent = type.group === "tool" ? [...selection, ...Object.keys(nodesOf(document))].find(isAgent) : undefined;
     const id = freeId(document, type.name);
     const spot = spotForNew(document, agent);

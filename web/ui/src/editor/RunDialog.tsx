@@ -4,6 +4,7 @@ import { api, body } from "../api/client";
 import { ActionForm } from "../controls/ActionForm";
 import { Dialog } from "../controls/Dialog";
 import { JsonInput, typedJson } from "../controls/JsonInput";
+import { LabelledInput } from "../controls/Labelled";
 import { Notice } from "../controls/Notice";
 import { sampleInput } from "../document/sample";
 import { prettyJson } from "../json";
@@ -14,12 +15,15 @@ export function RunDialog({ close }: { close: () => void }) {
   const navigate = useNavigate();
   const dirty = useDraft(isDirty);
   const text = useDraft((draft) => draft.input ?? prettyJson(sampleInput(draft.document, draft.report, draft.types)));
+  const user = useDraft((draft) => draft.user);
+  const conversation = useDraft((draft) => draft.conversation);
   async function run() {
     const input = typedJson(text);
     const { save, stored } = store.getState();
     if (await save()) {
       const params = { path: { name: stored.name } };
-      const started = await body(api.POST("/graphs/{name}/runs", { params, body: { input, draft: true } }));
+      const request = { input, draft: true, user, conversation };
+      const started = await body(api.POST("/graphs/{name}/runs", { params, body: request }));
       await navigate(runAddress(started));
     }
     close();
@@ -28,6 +32,22 @@ export function RunDialog({ close }: { close: () => void }) {
     <Dialog title="Run the draft" close={close}>
       <ActionForm submit={dirty ? "Save and run" : "Start run"} action={run} cancel={close}>
         <JsonInput label="Input" text={text} set={(input) => store.setState({ input })} />
+        <div className="columns">
+          <LabelledInput
+            label="User"
+            help="Whose memory the run uses."
+            placeholder="Optional"
+            value={user ?? ""}
+            set={(typed) => store.setState({ user: typed || undefined })}
+          />
+          <LabelledInput
+            label="Conversation"
+            help="Runs that share it are its turns."
+            placeholder="Optional"
+            value={conversation ?? ""}
+            set={(typed) => store.setState({ conversation: typed || undefined })}
+          />
+        </div>
         <Notice tone="warn">This run is real. It calls the model, and its writes are sent to their receivers.</Notice>
       </ActionForm>
     </Dialog>

@@ -1,7 +1,7 @@
 import { Rocket, Zap } from "lucide-react";
 import { useEffect, useEffectEvent, useState } from "react";
 import { Link, NavLink } from "react-router";
-import { graphAddress, runsAddress } from "../addresses";
+import { graphAddress, memoryAddress, runsAddress } from "../addresses";
 import { Toast } from "../controls/Toast";
 import { messageOf } from "../controls/useAction";
 import { Mark } from "../pages/Mark";
@@ -46,6 +46,7 @@ export function Toolbar() {
           Editor
         </NavLink>
         <NavLink to={runsAddress(name)}>Runs</NavLink>
+        <NavLink to={memoryAddress(name)}>Memory</NavLink>
       </nav>
       <span className={dirty ? "save-state dirty" : "save-state"} role="status">
         {dirty ? "Unsaved changes" : published ? `Published as version ${version}` : "Saved"}

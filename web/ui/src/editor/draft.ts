@@ -26,8 +26,10 @@ export interface Draft extends Scene {
   failure?: string;
   /** Counts selections. A rename is not one, so the panel keeps its fields and their focus. */
   selections: number;
-  /** The input last typed for a run. */
+  /** What was last typed for a run. */
   input?: string;
+  user?: string;
+  conversation?: string;
 
   edit: (change: (document: GraphDocument) => GraphDocument) => void;
   rename: (from: string, to: string) => void;

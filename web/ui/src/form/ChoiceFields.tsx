@@ -1,5 +1,6 @@
 import { Labelled } from "../controls/Labelled";
-import { asText } from "../json";
+import { ProblemLines } from "../controls/ProblemLines";
+import { asText, isList } from "../json";
 import { isUnset, type Setting } from "./setting";
 
 const states = [
@@ -58,5 +59,34 @@ export function SelectField({ label, form, required, value, set, problems }: Set
         </select>
       )}
     </Labelled>
+  );
+}
+
+/** A list of fixed choices. One written alone, or one that is not among them, shows as ticked. */
+export function SeveralField({ label, form, value, set, problems }: Setting) {
+  const chosen = isList(value) ? value : isUnset(value) ? [] : [value];
+  const names = chosen.map(asText);
+  function toggle(option: string, on: boolean) {
+    const next = on ? [...chosen, option] : chosen.filter((other) => asText(other) !== option);
+    set(next.length > 0 ? next : undefined);
+  }
+  return (
+    <fieldset className="field">
+      <legend>{label}</legend>
+      <div className="several">
+        {[...new Set([...(form.items?.enum ?? []), ...names])].map((option) => (
+          <label key={option} className="check">
+            <input
+              type="checkbox"
+              checked={names.includes(option)}
+              onChange={({ target }) => toggle(option, target.checked)}
+            />
+            {option}
+          </label>
+        ))}
+      </div>
+      <ProblemLines problems={problems} />
+      {form.description && <p className="help">{form.description}</p>}
+    </fieldset>
   );
 }

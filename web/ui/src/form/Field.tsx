@@ -1,5 +1,5 @@
 import { isList, isObject } from "../json";
-import { AutoField, CheckField, SelectField } from "./ChoiceFields";
+import { AutoField, CheckField, SelectField, SeveralField } from "./ChoiceFields";
 import { ConnectionField } from "./ConnectionField";
 import { ListField } from "./ListField";
 import { MapField } from "./MapField";
@@ -17,6 +17,7 @@ export function Field(setting: Setting) {
   if (kind === "model" || kind === "connection") return <ConnectionField {...setting} />;
   if (form.type === "boolean") return <CheckField {...setting} />;
   if (form.enum) return <SelectField {...setting} />;
+  if (form.items?.enum) return <SeveralField {...setting} />;
   if (form.items && holds(isList)) return <ListField {...setting} />;
   if (form.properties && holds(isObject)) return <ObjectField {...setting} />;
   if ((kind === "fields" || form.additionalProperties) && holds(isObject)) return <MapField {...setting} />;

@@ -3,7 +3,7 @@ import { ProblemLines } from "../controls/ProblemLines";
 import { isList } from "../json";
 import { Field } from "./Field";
 import { ObjectParts } from "./ObjectField";
-import { within, type Setting } from "./setting";
+import { spelledOut, within, type Setting } from "./setting";
 
 export function ListField({ label, path, form, value, set, problems }: Setting) {
   const items = isList(value) ? value : [];
@@ -36,7 +36,7 @@ export function ListField({ label, path, form, value, set, problems }: Setting) 
               <X />
             </button>
           </div>
-          {itemForm.properties ? <ObjectParts {...part} /> : <Field {...part} />}
+          {itemForm.properties && !isList(part.value) ? <ObjectParts {...spelledOut(part)} /> : <Field {...part} />}
         </div>
       ))}
       <button className="small" aria-label={`Add to ${label}`} onClick={() => set([...items, blank])}>

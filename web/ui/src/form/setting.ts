@@ -1,4 +1,5 @@
 import type { Form, Problem } from "../api/contract";
+import { at, isObject } from "../json";
 
 /** One setting, as every part of a form receives it. Setting undefined unsets it. */
 export interface Setting {
@@ -19,6 +20,21 @@ export function isUnset(value: unknown): boolean {
 
 export function within({ field = "" }: Problem, path: string): boolean {
   return field === path || field.startsWith(`${path}.`) || field.startsWith(`${path}[`);
+}
+
+/**
+ * An object that is written as plain text, as a class can be, stands for its first required part.
+ * It stays plain text until another part is given.
+ */
+export function spelledOut(setting: Setting): Setting {
+  const { form, value, set } = setting;
+  const key = form.required?.[0] ?? form["x-order"]?.[0];
+  if (key === undefined || value == null || isObject(value)) return setting;
+  return {
+    ...setting,
+    value: { [key]: value },
+    set: (next) => set(Object.keys(next ?? {}).some((other) => other !== key) ? next : (at(next, key) ?? "")),
+  };
 }
 
 const initialisms = /\b(url|usd|api|sql|http|pii|id)\b/g;

@@ -4,6 +4,7 @@ import type { Connection, ConnectionRequest } from "../api/contract";
 import { ActionForm } from "../controls/ActionForm";
 import { Dialog } from "../controls/Dialog";
 import { Labelled, LabelledInput } from "../controls/Labelled";
+import { asText } from "../json";
 
 type Kind = Pick<ConnectionRequest, "type" | "preset"> & { title: string; needsAddress?: boolean };
 
@@ -18,11 +19,13 @@ const kinds: Kind[] = [
   { title: "HTTP service", type: "http" },
 ];
 
+const dollars = { type: "number", min: 0, step: "any", placeholder: "Unknown" };
+
 interface Props {
   editing?: Connection;
   /** The type that a new one starts as. */
   type?: Kind["type"];
-  /** A new connection must not replace one of these. */
+  /** A new connection must not replace one of these, unless that is from the environment. */
   taken: readonly Connection[];
   saved: (connection: Connection) => void;
   close: () => void;
@@ -37,14 +40,17 @@ export function ConnectionDialog({ editing, type: initial = "openai_compatible",
   const [address, setAddress] = useState(editing?.base_url ?? "");
   const [key, setKey] = useState("");
   const [secret, setSecret] = useState("");
+  const [priceIn, setPriceIn] = useState(asText(editing?.price?.input));
+  const [priceOut, setPriceOut] = useState(asText(editing?.price?.output));
+  const [context, setContext] = useState(asText(editing?.context_tokens));
   const http = type === "http";
   const kept = "Leave it empty to keep the stored one, unless the type or the address changes.";
 
   async function save() {
-    if (!editing && taken.some((other) => other.name === name))
+    if (!editing && taken.some((other) => other.name === name && other.source !== "environment"))
       throw new Error(`A connection named ${name} exists already.`);
-    // A save replaces the whole connection, so what this form does not show is sent back as it was.
-    const rest = http ? { signing_secret: secret } : { price: editing?.price, context_tokens: editing?.context_tokens };
+    const price = priceIn && priceOut ? { input: Number(priceIn), output: Number(priceOut) } : undefined;
+    const rest = http ? { signing_secret: secret } : { price, context_tokens: context ? Number(context) : undefined };
     const connection = { type, preset, base_url: address.trim(), api_key: key, ...rest };
     saved(await body(api.PUT("/connections/{name}", { params: { path: { name } }, body: connection })));
     close();
@@ -95,6 +101,37 @@ export function ConnectionDialog({ editing, type: initial = "openai_compatible",
           value={key}
           set={setKey}
         />
+        {!http && (
+          <fieldset className="field">
+            <div className="columns three">
+              <LabelledInput
+                label="Input price"
+                {...dollars}
+                required={priceOut !== ""}
+                value={priceIn}
+                set={setPriceIn}
+              />
+              <LabelledInput
+                label="Output price"
+                {...dollars}
+                required={priceIn !== ""}
+                value={priceOut}
+                set={setPriceOut}
+              />
+              <LabelledInput
+                label="Context tokens"
+                type="number"
+                min={1}
+                placeholder="Unknown"
+                value={context}
+                set={setContext}
+              />
+            </div>
+            <p className="help">
+              For models that Tenon’s catalogue lacks. Prices are in US dollars for a million tokens; 0 means free.
+            </p>
+          </fieldset>
+        )}
         {http && (
           <LabelledInput
             label="Signing secret"

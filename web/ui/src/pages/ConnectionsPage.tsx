@@ -51,12 +51,17 @@ export function ConnectionsPage() {
 }
 
 function Row({ connection, edit }: { connection: Connection; edit: () => void }) {
-  const { name, problem } = connection;
+  const { name, problem, price, context_tokens } = connection;
+  const facts = [
+    connection.base_url || (connection.type !== "http" && "The provider’s own address"),
+    price && `$${price.input} in and $${price.output} out for a million tokens`,
+    context_tokens && `a context of ${context_tokens.toLocaleString("en")} tokens`,
+  ];
   return (
     <li>
       <div>
         <b>{name}</b>
-        <p className="help">{connection.base_url}</p>
+        <p className="help">{facts.filter(Boolean).join(" · ")}</p>
         {problem && <p className="problem bad">{problem}</p>}
       </div>
       {connection.has_api_key && <span className="badge good">has a key</span>}

@@ -1,6 +1,9 @@
+import { Link } from "react-router";
+import { runAddress } from "../addresses";
+import type { EarlierEffect } from "../api/contract";
 import { Notice } from "../controls/Notice";
 import { Section } from "../controls/Section";
-import { Status } from "../controls/Status";
+import { Carried, Status } from "../controls/Status";
 import { useFollowing } from "./following";
 
 /** The ledger: every write, and who owns its channel. */
@@ -19,10 +22,10 @@ export function Effects() {
           </Notice>
         ))}
       <ul className="effects stack">
-        {effects.map(({ node, status, owner, channel, destination, attempts, error }, i) => (
+        {effects.map(({ node, status, owner, channel, destination, attempts, error, carried }, i) => (
           <li key={i} className="entry">
             <p className="spread">
-              <b>{node}</b> <Status status={status} owner={owner} />
+              <b>{node}</b> {carried && <Carried />} <Status status={status} owner={owner} />
             </p>
             <code className="faint" title={`Channel: ${channel}`}>
               {destination ?? channel}
@@ -36,5 +39,29 @@ export function Effects() {
         ))}
       </ul>
     </Section>
+  );
+}
+
+/** The writes of a retry's earlier runs that one of its own could repeat. */
+export function EarlierEffects({ effects }: { effects: readonly EarlierEffect[] }) {
+  const graph = useFollowing(({ run }) => run.graph);
+  if (effects.length === 0) return null;
+  return (
+    <div className="entry" role="group" aria-label="Earlier writes">
+      <h4>Earlier writes</h4>
+      <ul className="effects stack">
+        {effects.map(({ node, status, run, destination, channel }, i) => (
+          <li key={i} className="entry">
+            <p className="spread">
+              <span>
+                <b>{node}</b> in <Link to={runAddress({ graph, id: run })}>run {run.slice(-8)}</Link>
+              </span>
+              <Status status={status} />
+            </p>
+            <code className="faint">{destination ?? channel}</code>
+          </li>
+        ))}
+      </ul>
+    </div>
   );
 }

@@ -1,12 +1,11 @@
 import type { NodeError } from "../api/contract";
 import { Notice } from "../controls/Notice";
 import { Section } from "../controls/Section";
-import { Status } from "../controls/Status";
+import { Carried, Status } from "../controls/Status";
 import { Value } from "../controls/Value";
-import { labelOf } from "../form/setting";
-import { asText, own } from "../json";
+import { own } from "../json";
 import { useFollowing } from "./following";
-import { tallyOf } from "./tally";
+import { usageText } from "./usage";
 
 export function Failure({ error: { node, message, code } }: { error: NodeError }) {
   return (
@@ -25,45 +24,12 @@ export function NodeResult({ id }: { id: string }) {
     <Section title="Selected node">
       <p className="spread">
         <b>{id}</b>
+        {state?.carried && <Carried />}
         {state ? <Status status={state.status} owner={state.owner} /> : <span className="faint">not started</span>}
       </p>
+      {state?.usage && <p className="help">{usageText(state.usage)}</p>}
       {state?.error && <Failure error={state.error} />}
       {shown != null && <Value value={shown} />}
-    </Section>
-  );
-}
-
-/** Each agent's counts, and why it stopped. */
-export function Tallies() {
-  const nodes = useFollowing(({ run }) => run.nodes);
-  const usage = useFollowing(({ run }) => run.usage);
-  const tallies = Object.entries(nodes).flatMap(([id, state]) => {
-    const tally = tallyOf(state);
-    return tally ? [{ id, ...tally }] : [];
-  });
-  if (tallies.length === 0) return null;
-  return (
-    <Section title="Agents">
-      {tallies.map(({ id, stopReason, counts }) => (
-        <div key={id} className="entry">
-          <p>
-            <b>{id}</b> stopped with <code>{stopReason}</code>
-          </p>
-          <dl className="counts">
-            {Object.entries(counts).map(([name, count]) => (
-              <div key={name}>
-                <dt>{labelOf(name)}</dt>
-                <dd>{asText(count)}</dd>
-              </div>
-            ))}
-          </dl>
-        </div>
-      ))}
-      {usage && (
-        <p className="help">
-          {usage.input_tokens} tokens in, {usage.output_tokens} out
-        </p>
-      )}
     </Section>
   );
 }

@@ -9,6 +9,7 @@ import { Notice } from "../controls/Notice";
 import { Time } from "../controls/Time";
 import { useAction } from "../controls/useAction";
 import { prettyJson } from "../json";
+import { EarlierEffects } from "./Effects";
 import { Preview } from "./Preview";
 
 type Decide = (decision: Omit<Decision, "id">) => Promise<unknown>;
@@ -26,6 +27,7 @@ export function Question({ run, pending }: { run: string; pending: Pending }) {
         {approval ? <Hand /> : <CircleHelp />} {title}
       </h3>
       <p className="sentence">{reason}</p>
+      <EarlierEffects effects={pending.earlier ?? []} />
       <Preview request={preview} />
       {approval ? <Approval args={pending.args} decide={decide} /> : <Doubt decide={decide} />}
       {expires_at && (

@@ -1,3 +1,5 @@
+import { Link } from "react-router";
+import { memoryAddress } from "../addresses";
 import { api } from "../api/client";
 import { Notice } from "../controls/Notice";
 import { Section } from "../controls/Section";
@@ -7,13 +9,18 @@ import { Toast } from "../controls/Toast";
 import { useAction } from "../controls/useAction";
 import { Value } from "../controls/Value";
 import { nodesOf } from "../document/document";
+import { Agents } from "./Agents";
+import { Diagnosis } from "./Diagnosis";
 import { Effects } from "./Effects";
 import { useFollowing } from "./following";
+import { Handoff, Limitations } from "./Handoff";
 import { NextSteps } from "./NextSteps";
-import { Failure, NodeResult, Tallies } from "./Outcome";
+import { Failure, NodeResult } from "./Outcome";
 import { Question } from "./Question";
 import { sourceOf } from "./RunsPage";
+import { Spending } from "./Spending";
 import { Trace } from "./Trace";
+import { counted } from "./usage";
 
 /** What needs a person comes first, then what came of the run, then how it got there. */
 export function RunPanel() {
@@ -22,12 +29,21 @@ export function RunPanel() {
   const node = useFollowing(({ selection, document }) => selection.find((id) => Object.hasOwn(nodesOf(document), id)));
   const { busy, error, start, dismiss } = useAction();
   const cancel = () => start(() => api.POST("/runs/{id}/cancel", { params: { path: { id: run.id } } }));
+  const limitations = run.handoff?.limitations ?? [];
+  const whose = [run.user && `User ${run.user}`, run.conversation && `Conversation ${run.conversation}`].filter(
+    Boolean,
+  );
   return (
     <aside className="panel nokey" aria-label="Run">
       <header className="run-title">
         <span role="status" aria-label="Run status">
           <Status status={run.status} />
         </span>
+        {limitations.length > 0 && (
+          <span className="badge warn" title={limitations.join("\n")}>
+            {counted(limitations.length, "limitation")}
+          </span>
+        )}
         <span className="help">
           {sourceOf(run)} <Time at={run.created_at} />
         </span>
@@ -37,6 +53,23 @@ export function RunPanel() {
           </button>
         )}
       </header>
+      <Limitations limitations={limitations} />
+      {whose.length > 0 && (
+        <p className="run-note help">
+          {whose.join(" · ")}
+          {!run.scripted && (
+            <>
+              {" "}
+              · <Link to={memoryAddress(run.graph, run.user)}>What is remembered</Link>
+            </>
+          )}
+        </p>
+      )}
+      {run.status === "queued" && (
+        <p className="run-note help">
+          It starts when there is room for another run{run.conversation && ", and no earlier turn is running"}.
+        </p>
+      )}
       {dropped && (
         <div className="section">
           <Notice tone="warn">The connection dropped. Reconnecting…</Notice>
@@ -46,18 +79,21 @@ export function RunPanel() {
         <Question key={pending.id} run={run.id} pending={pending} />
       ))}
       {node !== undefined && <NodeResult id={node} />}
+      {run.handoff && <Handoff handoff={run.handoff} />}
       {run.error && (
         <Section title="Error">
           <Failure error={run.error} />
         </Section>
       )}
+      {(run.status === "failed" || run.status === "cancelled") && <Diagnosis />}
       <Effects />
       {run.output != null && (
         <Section title="Output">
           <Value value={run.output} />
         </Section>
       )}
-      <Tallies />
+      <Agents />
+      <Spending />
       <Trace />
       {run.scripted && run.finished_at && <NextSteps />}
       <Toast message={error} dismiss={dismiss} />

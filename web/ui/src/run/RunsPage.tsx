@@ -48,7 +48,11 @@ export function RunsPage() {
                 <Link to={runAddress(run)}>
                   {sourceOf(run)} run <code className="faint">{run.id.slice(-8)}</code>
                 </Link>
+                {(run.user ?? run.conversation) && (
+                  <p className="help">{[run.user, run.conversation].filter(Boolean).join(" · ")}</p>
+                )}
               </div>
+              {run.retry_of && <span className="faint">retry of {run.retry_of.slice(-8)}</span>}
               {run.status === "waiting" && <span className="faint">needs a decision</span>}
               {run.finished_at && <span className="faint">{elapsed(run.created_at, run.finished_at)}</span>}
               <Time at={run.created_at} />

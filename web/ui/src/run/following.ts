@@ -39,6 +39,11 @@ export function advance(known: Progress, update: Update): Progress {
   return { run, events, streams: run.finished_at ? {} : Object.fromEntries(streams) };
 }
 
+/** How many of a retry's events, after its first, are copied from the run before. */
+export function carriedCount(events: readonly RunEvent[]): number {
+  return Number(at(events[0]?.data, "carried") ?? 0);
+}
+
 export function createFollowing(start: Pick<Following, "run" | "types" | "document" | "report">) {
   return createStore<Following>((set) => ({
     ...start,

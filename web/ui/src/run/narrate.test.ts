@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { narrate } from "./narrate";
 import { previewText } from "./Preview";
@@ -11,9 +12,43 @@ test.each([
   ["model.responded", { text: "Hm.", calls: [{ name: "a" }, { name: "b" }] }, "calls a, b"],
   ["judge.scored", { passed: false, score: 1 / 3, threshold: 0.7 }, "did not pass the judge, with 0.333 against 0.7"],
   ["approval.decided", { decision: "reject", expired: true }, "was not approved in time"],
+  ["model.responded", { finish: "withheld", text: "No." }, "had its response withheld by a guard"],
+  [
+    "context.trimmed",
+    { results: 2, turns: 1 },
+    "set aside 2 tool results and 1 earlier turn, to fit the model’s context",
+  ],
+  [
+    "tool.refused",
+    { error: { code: "stale_evidence" } },
+    "had a call refused: the same call has failed, and there is no new evidence",
+  ],
   ["not.known", {}, "not.known"],
 ])("%s is told in words", (type, data, says) => {
   expect(narrate({ type, data }).says).toBe(says);
+});
+
+test("every event that the runtime and the agent name has words", () => {
+  const source = ["runtime/event.go", "nodes/agent/events.go"]
+    .map((file) => readFileSync(`../../${file}`, "utf8"))
+    .join("");
+  const named: string[] = source.match(/(?<== ")[a-z]*\.[a-z_]+(?=")/g) ?? [];
+  const types = named
+    .flatMap((name) => (name.startsWith(".") ? [`model${name}`, `judge${name}`] : [name]))
+    .filter((type) => !type.startsWith("text."));
+  expect(types).toEqual(expect.arrayContaining(["judge.fallback", "guard.blocked", "run.started"]));
+  expect(types.filter((type) => narrate({ type, data: {} }).says === type)).toEqual([]);
+});
+
+test.each([
+  [undefined, "usage unknown"],
+  [{ input_tokens: 1200, output_tokens: 5 }, "1,200 in, 5 out · cost unknown"],
+  [{ input_tokens: 9, output_tokens: 5, cache_read_tokens: 4, usd: 0 }, "9 in (4 cached), 5 out · $0.00"],
+  [{ input_tokens: 1, output_tokens: 0, usd: 1e-7 }, "1 in, 0 out · $0.0000001"],
+])("a call with the usage %j shows %s", (usage, words) => {
+  expect(narrate({ type: "model.responded", data: { model: "a/b", took_ms: 7, usage } }).cost).toBe(
+    `a/b · 7 ms · ${words}`,
+  );
 });
 
 test("a preview leaves no part of a request out", () => {

@@ -1,5 +1,7 @@
 import type { RunEvent } from "../api/contract";
-import { asText, at, isList, toJson } from "../json";
+import { duration } from "../controls/Time";
+import { asText, at, isList, own, toJson } from "../json";
+import { counted, usageText } from "./usage";
 
 /** An event in words. Its subject, the event's node or else the run, goes before `says`. */
 export interface Narration {
@@ -8,6 +10,8 @@ export interface Narration {
   quote?: string;
   /** Data, on one line. */
   code?: string;
+  /** What a call to a model took. */
+  cost?: string;
   tone?: "good" | "warn" | "bad" | "info" | "tool";
   /** Bookkeeping, left out unless every event is asked for. */
   minor?: boolean;
@@ -33,11 +37,50 @@ function inAWhile(data: unknown): string {
   return typeof ms === "number" ? `, and tries again in ${(ms / 1000).toFixed(1)} s` : "";
 }
 
+const count = (value: unknown, key: string) => Number(at(value, key) ?? 0);
+
+function cost(data: unknown): string {
+  return `${text(data, "model")} · ${duration(count(data, "took_ms"))} · ${usageText(at(data, "usage"))}`;
+}
+
+/** Looks a code up, and shows one that is not known as it is. */
+function wording(words: Record<string, string>) {
+  return (code: string) => own(words, code) ?? code.replaceAll("_", " ");
+}
+
+const point = wording({
+  before_model: "before the model",
+  after_model: "after the model",
+  before_tool: "before a tool",
+  round_end: "at the round’s end",
+});
+
+const refusal = wording({
+  unknown_tool: "there is no such tool",
+  invalid_arguments: "its arguments do not fit",
+  expression_failed: "an expression failed",
+  held_back: "another call of its round did not succeed",
+  extra_terminal: "only the first terminal call runs",
+  judge_rejected: "the judge rejected it",
+  rejected: "it was not approved",
+  already_done: "it was done already",
+  stale_evidence: "the same call has failed, and there is no new evidence",
+  no_memory: "this run may not write to that memory",
+  policy_blocked: "a guard blocked it",
+});
+
+const unfinished = {
+  withheld: "had its response withheld by a guard",
+  truncated: "had its response cut off",
+  refused: "was refused by the model",
+};
+
 const callFailure =
   (whom: string, final: boolean) =>
   (data: unknown): Narration => ({
     says: `got no answer from the ${whom} (${text(data, "kind").replaceAll("_", " ")})${final ? "" : inAWhile(data)}`,
     quote: text(data, "message"),
+    cost: at(data, "usage") ? cost(data) : undefined,
     tone: final ? "bad" : "warn",
   });
 
@@ -57,7 +100,10 @@ const decisions = new Map([
 
 const narrators = new Map<string, (data: unknown) => Narration>(
   Object.entries({
-    "run.started": (data) => ({ says: "started", code: excerpt(at(data, "input")) }),
+    "run.started": (data) => ({
+      says: at(data, "handoff") ? "started as a retry" : "started",
+      code: excerpt(at(data, "input")),
+    }),
     "run.waiting": minor("waits for a person"),
     "run.stopping": minor("is stopping"),
     "run.finished": (data) => {
@@ -76,17 +122,22 @@ const narrators = new Map<string, (data: unknown) => Narration>(
 
     "model.responded": (data) => {
       const calls = list(data, "calls").map((call) => text(call, "name"));
+      const cut = own(unfinished, text(data, "finish"));
       return {
-        says: calls.length > 0 ? `calls ${calls.join(", ")}` : "proposes an answer",
+        says: cut ?? (calls.length > 0 ? `calls ${calls.join(", ")}` : "proposes an answer"),
         quote: text(data, "text"),
-        tone: "info",
+        cost: cost(data),
+        tone: cut ? "warn" : "info",
       };
     },
     "model.retried": callFailure("model", false),
     "model.failed": callFailure("model", true),
-    "model.fallback": (data) => ({ says: `falls back to ${text(data, "to")}`, tone: "warn" }),
+    "model.fallback": (data) => ({
+      says: `falls back from ${text(data, "from")} to ${text(data, "to")}`,
+      tone: "warn",
+    }),
 
-    "judge.responded": minor("heard from the judge"),
+    "judge.responded": (data) => ({ says: "asked the judge", cost: cost(data) }),
     "judge.retried": callFailure("judge", false),
     "judge.failed": callFailure("judge", true),
     "judge.fallback": (data) => ({ says: `falls back to ${text(data, "to")} as its judge`, tone: "warn" }),
@@ -111,19 +162,39 @@ const narrators = new Map<string, (data: unknown) => Narration>(
 
     "agent.started": minor("began its loop"),
     "agent.prompted": minor("made its prompt"),
-    "context.trimmed": () => ({ says: "trimmed its context to fit the model", tone: "warn" }),
-    "context.recalled": minor("read a trimmed result again"),
+    "context.trimmed": (data) => ({
+      says: `set aside ${counted(count(data, "results"), "tool result")} and ${counted(count(data, "turns"), "earlier turn")}, to fit the model’s context`,
+      tone: "warn",
+    }),
+    "context.recalled": () => ({ says: "read again a result that it had set aside", tone: "tool" }),
     "guard.blocked": (data) => ({
-      says: `was blocked by a guard at ${text(data, "at")}`,
+      says: `was blocked by a guard ${point(text(data, "at"))}`,
       quote: text(data, "message"),
       tone: "bad",
     }),
-    "guard.redacted": (data) => ({ says: `had text redacted by a guard at ${text(data, "at")}`, tone: "warn" }),
-    "memory.recalled": (data) => ({ says: `recalled ${list(data, "memories").length} from its memory` }),
-    "memory.stored": (data) => ({ says: `stored a ${text(data, "kind")}`, quote: text(data, "text") }),
-    "history.recalled": minor("recalled the conversation"),
+    "guard.redacted": (data) => ({ says: `had text redacted by a guard ${point(text(data, "at"))}`, tone: "warn" }),
+    "memory.recalled": (data) => {
+      const memories = list(data, "memories");
+      const of = (kind: string) => counted(memories.filter((memory) => at(memory, "kind") === kind).length, kind);
+      return {
+        says: `recalled ${of("lesson")} and ${of("note")} of this ${text(data, "scope")}`,
+        quote: memories
+          .map((memory) => text(memory, "text"))
+          .filter(Boolean)
+          .join("\n"),
+        minor: memories.length === 0,
+      };
+    },
+    "memory.stored": (data) => ({
+      says: `kept a ${text(data, "kind")} for this ${text(data, "scope")}`,
+      quote: text(data, "text"),
+    }),
+    "history.recalled": (data) => {
+      const { length } = list(data, "turns");
+      return { says: `recalled ${counted(length, "earlier turn")} of the conversation`, minor: length === 0 };
+    },
     "history.stored": minor("added to the conversation"),
-    "call.abandoned": failure("ran out of time in a call"),
+    "call.abandoned": failure("ran out of time, and abandoned a call"),
 
     "tool.listed": minor("listed its tools"),
     "tool.searched": (data) => ({
@@ -135,8 +206,12 @@ const narrators = new Map<string, (data: unknown) => Narration>(
     "tool.finished": (data) =>
       at(data, "error")
         ? failure("failed")(data)
-        : { says: "returned", code: excerpt(at(data, "result", "body") ?? at(data, "result")), tone: "tool" },
-    "tool.refused": (data) => failure(`did not run a call (${text(data, "error", "code")})`, "warn")(data),
+        : {
+            says: "returned",
+            code: excerpt(at(data, "result", "body") ?? at(data, "result", "text") ?? at(data, "result")),
+            tone: "tool",
+          },
+    "tool.refused": (data) => failure(`had a call refused: ${refusal(text(data, "error", "code"))}`, "warn")(data),
     "read.retried": failure("could not read", "warn"),
     "read.finished": minor("finished a read"),
 

@@ -1,0 +1,134 @@
+import { Form, Link, useLoaderData, type LoaderFunctionArgs } from "react-router";
+import { memoryAddress, runAddress } from "../addresses";
+import { api, body } from "../api/client";
+import type { Remembered } from "../api/contract";
+import { forget, forgetOne, listMemory } from "../api/memory";
+import { DeleteButton } from "../controls/DeleteButton";
+import { Empty } from "../controls/Empty";
+import { Time } from "../controls/Time";
+import { ConversationCard } from "./ConversationCard";
+import { conversationsOf } from "./conversations";
+
+export async function loadMemory({ params: { name: graph = "" }, request }: LoaderFunctionArgs) {
+  const asked = new URL(request.url).searchParams;
+  const user = asked.get("user") || undefined;
+  const pages = Number(asked.get("pages")) || 1;
+  const list = (kind: Remembered["kind"]) => listMemory(graph, { kind, user }, pages);
+  async function runsThatAre(status: "queued" | "running" | "waiting") {
+    const ids: string[] = [];
+    let cursor: string | undefined;
+    for (let page = 0; page < pages && (page === 0 || cursor); page++) {
+      const found = await body(api.GET("/runs", { params: { query: { graph, user, status, cursor, limit: 200 } } }));
+      ids.push(...found.runs.map(({ id }) => id));
+      cursor = found.next_cursor;
+    }
+    return ids;
+  }
+  const [turns, lessons, notes, ...unended] = await Promise.all([
+    list("turn"),
+    list("lesson"),
+    list("note"),
+    runsThatAre("queued"),
+    runsThatAre("running"),
+    runsThatAre("waiting"),
+  ]);
+  return { graph, user, pages, turns, lessons, notes, pending: unended.flat() };
+}
+
+/** What a graph's agents keep between runs. */
+export function MemoryPage() {
+  const { graph, user, pages, turns, lessons, notes, pending } = useLoaderData<typeof loadMemory>();
+  const empty = [turns, lessons, notes].every(({ memories }) => memories.length === 0);
+  const older = (
+    <p className="older">
+      <Link to={`?${new URLSearchParams({ user: user ?? "", pages: String(pages + 1) }).toString()}`}>
+        Show older ones
+      </Link>
+    </p>
+  );
+  const kept = [
+    ["Lessons", lessons],
+    ["Notes", notes],
+  ] as const;
+  return (
+    <main className="page memory">
+      <header className="page-title">
+        <div>
+          <h2>Memory</h2>
+          <p>What this graph’s agents keep between runs. The record of a run keeps its own copy.</p>
+        </div>
+        {!empty && (
+          <DeleteButton
+            worded
+            name={user ? `all of ${user}` : "all memory"}
+            consequence={`Every conversation, lesson and note of ${user ? "this user" : "this graph, whoever’s it is,"} is forgotten.`}
+            action={() => forget(graph, user ? { user } : { all: true })}
+          />
+        )}
+      </header>
+      <Form key={user} role="search">
+        <input name="user" aria-label="User" placeholder="A user’s id" defaultValue={user} spellCheck={false} />
+        <button>Filter</button>
+        {user && <Link to={memoryAddress(graph)}>Show everyone</Link>}
+      </Form>
+      {empty && (
+        <Empty title={user ? `Nothing is remembered of ${user}` : "Nothing is remembered"}>
+          <p>
+            Give a run a conversation to keep its turns, or set an agent’s Memory for lessons and notes. Scripted runs
+            leave nothing here.
+          </p>
+        </Empty>
+      )}
+      {turns.memories.length > 0 && (
+        <section className="stack" aria-label="Conversations">
+          <h3>Conversations</h3>
+          {conversationsOf(turns.memories).map((conversation) => (
+            <ConversationCard key={conversation.key} graph={graph} conversation={conversation} pending={pending} />
+          ))}
+          {turns.more && older}
+        </section>
+      )}
+      {kept.map(
+        ([title, { memories, more }]) =>
+          memories.length > 0 && (
+            <section key={title} className="stack" aria-label={title}>
+              <h3>{title}</h3>
+              <ul className="rows">
+                {memories.map((memory) => (
+                  <Kept key={memory.id} graph={graph} kept={memory} />
+                ))}
+              </ul>
+              {more && older}
+            </section>
+          ),
+      )}
+    </main>
+  );
+}
+
+function Kept({ graph, kept }: { graph: string; kept: Remembered }) {
+  const { id, kind, scope, node, user, conversation, run, created_at, memory } = kept;
+  const whose = [node, user && `User ${user}`, conversation && `Conversation ${conversation}`].filter(Boolean);
+  return (
+    <li>
+      <div>
+        <p className="said">{memory?.text ?? `This answer was rejected: ${memory?.answer ?? ""}`}</p>
+        {memory?.request && <p className="help said">The request: {memory.request}</p>}
+        <p className="help">{whose.join(" · ")}</p>
+      </div>
+      <span className="badge plain">{scope} scope</span>
+      {run ? (
+        <Link className="faint" title="The run that kept it" to={runAddress({ graph, id: run })}>
+          <Time at={created_at} />
+        </Link>
+      ) : (
+        <Time at={created_at} />
+      )}
+      <DeleteButton
+        name={`this ${kind}`}
+        consequence="No later run will recall it."
+        action={() => forgetOne(graph, id)}
+      />
+    </li>
+  );
+}

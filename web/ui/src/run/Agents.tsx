@@ -1,0 +1,42 @@
+import type { AgentSummary } from "../api/contract";
+import { Section } from "../controls/Section";
+import { Carried } from "../controls/Status";
+import { own } from "../json";
+import { useFollowing } from "./following";
+
+/** The summary of each time that an agent ran. One that was called as a tool stands inside its caller's. */
+export function Agents() {
+  const agents = useFollowing(({ run }) => run.summary.agents);
+  if (agents.length === 0) return null;
+  return (
+    <Section title="Agents">
+      <Outermost agents={agents} />
+    </Section>
+  );
+}
+
+const isUnder = (inner: AgentSummary, outer: AgentSummary) => inner.step.startsWith(`${outer.step}/`);
+
+function Outermost({ agents, caller }: { agents: readonly AgentSummary[]; caller?: string }) {
+  const nodes = useFollowing(({ run }) => run.nodes);
+  return agents
+    .filter((agent) => !agents.some((other) => isUnder(agent, other)))
+    .map((agent) => (
+      <div key={agent.step} className="agent">
+        <p className="spread">
+          <span>
+            <b>{agent.node}</b> {caller && <span className="faint">called by {caller}</span>}
+          </span>
+          {own(nodes, agent.node)?.carried && <Carried />}
+        </p>
+        <ol className="stages" aria-label={`Stages of ${agent.node}`}>
+          {agent.stages.map(({ name, happened, text }) => (
+            <li key={name} className={happened ? undefined : "unused"}>
+              <b>{name}</b> <span>{text}</span>
+            </li>
+          ))}
+        </ol>
+        <Outermost agents={agents.filter((other) => isUnder(other, agent))} caller={agent.node} />
+      </div>
+    ));
+}

@@ -1,0 +1,31 @@
+import { at } from "../json";
+
+const whole = new Intl.NumberFormat("en");
+// A cost below a cent keeps its digits, so that it never reads as free.
+const dollars = new Intl.NumberFormat("en", {
+  style: "currency",
+  currency: "USD",
+  minimumFractionDigits: 2,
+  maximumFractionDigits: 9,
+});
+
+export function counted(n: number, thing: string): string {
+  return `${n} ${thing}${n === 1 ? "" : "s"}`;
+}
+
+export function tokensText(usage: unknown): string {
+  if (usage == null) return "usage unknown";
+  const tokens = (key: string) => whole.format(Number(at(usage, key)));
+  const cached = at(usage, "cache_read_tokens") ? ` (${tokens("cache_read_tokens")} cached)` : "";
+  return `${tokens("input_tokens")} in${cached}, ${tokens("output_tokens")} out`;
+}
+
+export function costText(usage: unknown): string {
+  const usd = at(usage, "usd");
+  return usd == null ? "cost unknown" : dollars.format(Number(usd));
+}
+
+/** Tokens and cost. What was not reported is unknown, never 0. */
+export function usageText(usage: unknown): string {
+  return usage == null ? tokensText(usage) : `${tokensText(usage)} · ${costText(usage)}`;
+}
