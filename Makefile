@@ -14,8 +14,9 @@ test: build $(MODULES)
 	$(NPM) test
 	TENON_BIN=$(CURDIR)/bin/tenon $(NPM) run e2e
 
+# The crash tests only drive a binary, which the detector cannot see into.
 race:
-	go test -race ./...
+	go test -race $$(go list ./... | grep -v /crashtest)
 
 # The tests of kill -9, with 5,000 runs each and a new seed. SEED=N repeats one.
 SEED ?= $(shell date +%s)

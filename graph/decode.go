@@ -162,9 +162,9 @@ func (d *decoder) decodeList(t *Tree, form *Form, v reflect.Value) {
 }
 
 func (d *decoder) decodeObject(t *Tree, form *Form, v reflect.Value) {
-	if t.Kind == Scalar && form.short != "" {
+	if t.Kind == Scalar && form.Short != "" {
 		whole := newObject(t.Line)
-		whole.add(form.short, t)
+		whole.add(form.Short, t)
 		t = whole
 	}
 	if t.Kind != Object {

@@ -26,14 +26,13 @@ type Form struct {
 	Values *Form `json:"additionalProperties,omitempty"`
 
 	Order []string `json:"x-order,omitempty" doc:"The properties in the order to show them."`
+	Short string   `json:"x-short,omitempty" doc:"The property that the object stands for when it is written as plain text."`
 	Kind  string   `json:"x-kind,omitempty" enum:"text,url,value,fields,expression,schema,pattern,duration,model,connection,auto" doc:"What the value means. text, url, value and fields hold templates. auto is a boolean whose unset state is a third choice."`
 	Use   string   `json:"x-use,omitempty" enum:"tool,write,rare" doc:"When the setting matters: on a tool, on a write, or rarely."`
 
 	// index finds a property's field in its struct, and sees lists the extra names that its expressions may read.
 	index []int
 	sees  []string
-	// short is the property that a struct written as plain text stands for.
-	short string
 }
 
 // A setting is a type that reads itself from a document.
@@ -90,7 +89,7 @@ func deriveStruct(t reflect.Type) *Form {
 		form.Properties[name] = deriveField(field)
 		form.Order = append(form.Order, name)
 		if field.Tag.Get("short") == "true" {
-			form.short = name
+			form.Short = name
 		}
 		if field.Tag.Get("required") == "true" {
 			form.Required = append(form.Required, name)

@@ -65,8 +65,7 @@ func (p *performance) whyAsk() string {
 		}
 	}
 	if earlier := p.earlier(); len(earlier) > 0 {
-		return fmt.Sprintf("This run is a retry, and this write could repeat one of an earlier run: %s's to %s is %s (%d in all).",
-			earlier[0].Node, earlier[0].Destination, earlier[0].Status.words(), len(earlier))
+		return fmt.Sprintf("This run is a retry, and this write could repeat what an earlier run sent. That run's write by %s is %s.", earlier[0].Node, earlier[0].Status.words())
 	}
 	chosen := p.writes() && p.caller != nil
 	switch {

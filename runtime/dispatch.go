@@ -234,7 +234,7 @@ func (e *Engine) makeRoom(ctx context.Context, graph string) error {
 		return err
 	}
 	if e.depths.set(graph, depth+1); depth >= e.maxQueued {
-		return nodes.Errorf("queue_full", "the graph %q has %d runs queued, and takes no more until some have started; no run was made", graph, depth)
+		return nodes.Errorf("queue_full", "the graph %q has %s queued, and takes no more until there is room; no run was made", graph, counted(depth, "run", "runs"))
 	}
 	return nil
 }

@@ -32,6 +32,8 @@ func clue(code string, m *mishap) string {
 		return "throttled"
 	case m.Status >= http.StatusInternalServerError:
 		return "server"
+	case m.Status >= http.StatusBadRequest && m.Kind != "":
+		return "model_rejected"
 	case m.Status >= http.StatusBadRequest:
 		return "refused"
 	case m.Status >= http.StatusMultipleChoices:
@@ -92,6 +94,10 @@ var leads = map[string]lead{
 	string(model.TooLong): {
 		[]string{"The prompt alone may be larger than the model's context.", "The server may be running the model with a smaller context than it has."},
 		"Compare the sizes in the provider's message with the length of the rendered prompt and with the server's setting.",
+	},
+	"model_rejected": {
+		[]string{"The model may not take tools, or one of the agent's settings.", "The server may not accept a tool's schema.", "The model's name may be wrong."},
+		"Read the provider's message, then run the agent with no tools and default settings. If that works, add them back one at a time.",
 	},
 	string(model.NoQuota): {
 		[]string{"The account's credit may be spent.", "A spending limit on the key or project may have been reached."},

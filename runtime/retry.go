@@ -60,9 +60,17 @@ type chain struct {
 // Retry makes the one retry of a run, and leaves that run as it was. Asking again in the same way returns the same retry.
 // With a wait, it returns once the new run has ended or is waiting, or the time is up.
 func (e *Engine) Retry(ctx context.Context, id string, r Retry, wait time.Duration) (*Run, error) {
-	old, err := e.loadFailed(ctx, id)
+	retryID, err := e.makeRetry(context.WithoutCancel(ctx), id, r)
 	if err != nil {
 		return nil, err
+	}
+	return e.Get(ctx, retryID, wait)
+}
+
+func (e *Engine) makeRetry(ctx context.Context, id string, r Retry) (retryID string, err error) {
+	old, err := e.loadFailed(ctx, id)
+	if err != nil {
+		return "", err
 	}
 	st := fold(old.events)
 	if r.Input == nil || string(r.Input) == "null" {
@@ -70,7 +78,7 @@ func (e *Engine) Retry(ctx context.Context, id string, r Retry, wait time.Durati
 	}
 	if r.Source == nil {
 		if r.Source, err = e.store.Document(ctx, old.row.Document); err != nil {
-			return nil, err
+			return "", err
 		}
 		r.Version = old.row.Version
 	}
@@ -78,7 +86,7 @@ func (e *Engine) Retry(ctx context.Context, id string, r Retry, wait time.Durati
 		Graph: old.row.Graph, Version: r.Version, Source: r.Source, Input: r.Input, User: old.row.User, Conversation: old.row.Conversation, Script: old.row.Script,
 	})
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	started := dataOf[runStarted](b.events[0])
 	b.row.RetryOf, b.row.RequestDigest = &id, digest(b.row.Document, string(started.Input), fmt.Sprintf("%q %t", r.Evidence, r.StartOver))
@@ -93,12 +101,12 @@ func (e *Engine) Retry(ctx context.Context, id string, r Retry, wait time.Durati
 		}
 	}
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	if retry.RequestDigest != b.row.RequestDigest {
-		return nil, nodes.Errorf("already_retried", "a run has one retry, and this one's is %s; if that failed too, retry it", retry.ID)
+		return "", nodes.Errorf("already_retried", "a run has one retry, and this one's is %s; if that failed too, retry it", retry.ID)
 	}
-	return e.Get(ctx, retry.ID, wait)
+	return retry.ID, nil
 }
 
 // inherit passes a new run through the gate, and gives it its handoff and the events that it carries over.

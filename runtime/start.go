@@ -47,9 +47,9 @@ type birth struct {
 }
 
 // Start makes a run, which is durable when it returns. With a wait, it returns once
-// the run has ended or is waiting, or the time is up. The end of ctx cuts the wait short, and never stops a run.
+// the run has ended or is waiting, or the time is up. The end of ctx only cuts the wait short.
 func (e *Engine) Start(ctx context.Context, s Start, wait time.Duration) (*Run, error) {
-	b, earlier, err := e.conceive(ctx, s)
+	b, earlier, err := e.conceive(context.WithoutCancel(ctx), s)
 	if err != nil {
 		return nil, err
 	}
@@ -196,6 +196,7 @@ func checkConnections(ctx context.Context, world nodes.World, plan *graph.Plan) 
 
 // save stores a run. It returns another run's id if a request with the same key got there first.
 func (e *Engine) save(ctx context.Context, b *birth) (id string, err error) {
+	ctx = context.WithoutCancel(ctx)
 	if Status(b.row.Status) == Queued {
 		if err := e.makeRoom(ctx, b.row.Graph); err != nil {
 			return "", err
@@ -214,7 +215,6 @@ func (e *Engine) create(ctx context.Context, b *birth) error {
 	if !errors.Is(err, store.ErrUnknownOutcome) {
 		return err
 	}
-	ctx = context.WithoutCancel(ctx)
 	for since := time.Now(); time.Since(since) < e.lease && e.persist(since); {
 		err = e.store.CreateRun(ctx, b.row, b.source, toStore(b.events, 0))
 		if errors.Is(err, store.ErrConflict) {

@@ -84,7 +84,8 @@ func (s *Store) Turns(ctx context.Context, graph, node, user, conversation, exce
 	return found, err
 }
 
-// MemoryFilter chooses among one graph's memories. Any other empty field chooses all.
+// MemoryFilter chooses among one graph's memories. Any other empty field chooses all,
+// but a Conversation belongs to its User: with none, it is the conversation of no user.
 type MemoryFilter struct {
 	Graph                                            string
 	ID, Kind, Scope, User, Conversation, Node, RunID string
@@ -95,6 +96,9 @@ type MemoryFilter struct {
 }
 
 func (f MemoryFilter) query(db *gorm.DB) *gorm.DB {
+	if f.Conversation != "" {
+		db = db.Where("user_id = ?", f.User)
+	}
 	return db.Where("graph = ?", f.Graph).Where(&Memory{
 		ID: f.ID, Kind: f.Kind, Scope: f.Scope, User: f.User, Conversation: f.Conversation, Node: f.Node, RunID: f.RunID,
 	})

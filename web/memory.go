@@ -16,7 +16,7 @@ type MemoryChoice struct {
 	Kind         string `query:"kind" enum:"lesson,note,turn"`
 	Scope        string `query:"scope" enum:"conversation,user,graph"`
 	User         string `query:"user"`
-	Conversation string `query:"conversation"`
+	Conversation string `query:"conversation" doc:"With no user, the conversation of that name that has none."`
 	Node         string `query:"node"`
 	Run          string `query:"run"`
 }

@@ -38,6 +38,7 @@ func TestMemoryIsReadAndDeleted(t *testing.T) {
 	s.table([]call{
 		{name: "lessons", route: "GET" + memory + "?kind=lesson&user=u1", status: 200, want: fields{"memories.#.memory.text": `["full: Is a sentence."]`}},
 		{name: "a conversation", route: "GET" + memory + "?user=u2&conversation=c", status: 200, want: fields{"memories.#.speech.text": `["Hello.","Hi"]`}},
+		{name: "a conversation of no user", route: "DELETE" + memory + "?conversation=c", status: 200, want: fields{"deleted": "0"}},
 		{name: "no filter", route: "DELETE" + memory, status: 422, code: "invalid_request", detail: "all=true"},
 		{name: "an unset variable", route: "DELETE" + memory + "?kind=turn&user=", status: 422, code: "invalid_request", detail: "user is empty"},
 		{name: "another graph's", route: "DELETE /graphs/other/memory/" + note.text("memories.0.id"), status: 404, code: "not_found"},

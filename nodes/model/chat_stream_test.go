@@ -202,7 +202,7 @@ func TestFailuresAfter200(t *testing.T) {
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			got, _, err := ask(t, question, tt.reply)
-			_ = wantError(t, err, tt.kind, tt.says, "tiny at http://127.0.0.1")
+			_ = wantError(t, err, tt.kind, tt.says, "http://127.0.0.1")
 			if got.Text != "" {
 				t.Errorf("a failed attempt gave the text %q", got.Text)
 			}

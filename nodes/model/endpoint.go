@@ -89,7 +89,7 @@ func (e Endpoint) generate(ctx context.Context, path string, try attempt, req Re
 	case ctx.Err() != nil:
 		return Response{}, ctx.Err()
 	}
-	failure.Message = req.Model + " at " + bare(address) + ": " + e.printable(failure.Message)
+	failure.Message = bare(address) + ": " + e.printable(failure.Message)
 	return Response{}, failure
 }
 

@@ -15,7 +15,7 @@ func TestEachClientMakesToolSchemasAcceptable(t *testing.T) {
 		for given, sent := range map[string]string{
 			``:                  `{"type":"object","properties":{}}`,
 			`{"type":"object"}`: `{"type":"object","properties":{}}`,
-			`{"type":"object","properties":{"z":{"const":9007199254740993},"in":{"properties":{"a\"$ref":{"type":"array"}}},"definitions":true}}`:                                                   `{"type":"object","properties":{"z":{"const":9007199254740993},"in":{"properties":{"a\"$ref":{"type":"array","items":{}}}},"definitions":{}}}`,
+			`{"type":"object","properties":{"z":{"const":9007199254740993},"in":{"properties":{"a\"$ref":{"type":"array"}}},"definitions":true}}`:                             `{"type":"object","properties":{"z":{"const":9007199254740993},"in":{"properties":{"a\"$ref":{"type":"array","items":{}}}},"definitions":{}}}`,
 			`{"$schema":"x","$ref":"#/$defs/a~1b","$defs":{"a/b":{"properties":{"n":{"description":"mine","$ref":"#/$defs/n"}}},"n":{"type":"integer","description":"its"}}}`: `{"properties":{"n":{"description":"mine","type":"integer"}},"type":"object"}`,
 			`{"type":"object","properties":{"child":{"$ref":"#"},"far":{"$ref":"other.json"}}}`:                                                                               `{"type":"object","properties":{"child":{},"far":{}}}`,
 			`{"oneOf":[{"properties":{"a":{}},"required":["a"]},{"properties":{"b":{}}}],"allOf":[{"required":["b"]}]}`:                                                       `{"type":"object","properties":{"a":{},"b":{}},"required":["b"]}`,

@@ -39,7 +39,7 @@ func TestStatuses(t *testing.T) {
 	for _, tt := range tests {
 		t.Run(strconv.Itoa(tt.status)+" "+tt.says, func(t *testing.T) {
 			_, _, err := ask(t, question, modeltest.Reply{Status: tt.status, Raw: tt.body})
-			failure := wantError(t, err, tt.kind, tt.says, "tiny at http://127.0.0.1")
+			failure := wantError(t, err, tt.kind, tt.says, "http://127.0.0.1")
 			recovers := tt.kind == model.RateLimit || tt.kind == model.Overloaded
 			if failure.Status != tt.status || failure.Recoverable() != recovers {
 				t.Errorf("status = %d, recoverable = %v", failure.Status, failure.Recoverable())

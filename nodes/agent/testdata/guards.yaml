@@ -27,7 +27,7 @@ nodes:
     type: http
     settings: {description: Look a number up., parameters: {type: object, properties: {number: {type: string, pattern: '^[\d -]+$'}}}, url: "https://phone.example"}
   pay: {type: http, settings: {description: Pay., parameters: {type: object}, method: POST, url: "https://bank.example", body: "{{ args }}"}}
-  say: {type: http, settings: {description: Reply., parameters: {type: object}, terminal: true, approval: never, method: POST, url: "https://chat.example", body: "{{ args }}"}}
+  say: {type: http, settings: {description: Reply., parameters: {type: object}, terminal: true, approval: never, timeout: 1h, method: POST, url: "https://chat.example", body: "{{ args }}"}}
   answer: {type: output.response, settings: {value: "{{ nodes.desk.text }}"}}
 edges:
   - {from: in, to: desk}

@@ -24,14 +24,3 @@ export function forget(name: string, query: Route["delete"]["parameters"]["query
 export function forgetOne(name: string, id: string) {
   return api.DELETE("/graphs/{name}/memory/{id}", { params: { path: { name, id } } });
 }
-
-export async function forgetConversation(name: string, conversation: string, user: string | undefined) {
-  if (user) {
-    await forget(name, { conversation, user });
-    return;
-  }
-  // No filter says "of no user", and leaving the user out would choose every user's conversation of that name.
-  const { memories } = await listMemory(name, { conversation }, Infinity);
-  const runs = new Set(memories.flatMap((memory) => (memory.user ? [] : (memory.run ?? []))));
-  for (const run of runs) await forget(name, { conversation, run });
-}

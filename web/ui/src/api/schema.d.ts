@@ -697,6 +697,8 @@ export interface components {
             "x-kind"?: "text" | "url" | "value" | "fields" | "expression" | "schema" | "pattern" | "duration" | "model" | "connection" | "auto";
             /** @description The properties in the order to show them. */
             "x-order"?: string[];
+            /** @description The property that the object stands for when it is written as plain text. */
+            "x-short"?: string;
             /**
              * @description When the setting matters: on a tool, on a write, or rarely.
              * @enum {string}
@@ -1375,6 +1377,7 @@ export interface operations {
                 kind?: "lesson" | "note" | "turn";
                 scope?: "conversation" | "user" | "graph";
                 user?: string;
+                /** @description With no user, the conversation of that name that has none. */
                 conversation?: string;
                 node?: string;
                 run?: string;
@@ -1416,6 +1419,7 @@ export interface operations {
                 kind?: "lesson" | "note" | "turn";
                 scope?: "conversation" | "user" | "graph";
                 user?: string;
+                /** @description With no user, the conversation of that name that has none. */
                 conversation?: string;
                 node?: string;
                 run?: string;

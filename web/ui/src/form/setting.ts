@@ -23,12 +23,12 @@ export function within({ field = "" }: Problem, path: string): boolean {
 }
 
 /**
- * An object that is written as plain text, as a class can be, stands for its first required part.
+ * An object that is written as plain text, as a class can be, stands for the part that its form names.
  * It stays plain text until another part is given.
  */
 export function spelledOut(setting: Setting): Setting {
   const { form, value, set } = setting;
-  const key = form.required?.[0] ?? form["x-order"]?.[0];
+  const key = form["x-short"];
   if (key === undefined || value == null || isObject(value)) return setting;
   return {
     ...setting,

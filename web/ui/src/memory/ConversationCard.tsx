@@ -2,7 +2,7 @@ import { ChevronRight } from "lucide-react";
 import { Link } from "react-router";
 import { runAddress } from "../addresses";
 import type { Remembered } from "../api/contract";
-import { forget, forgetConversation } from "../api/memory";
+import { forget } from "../api/memory";
 import { DeleteButton } from "../controls/DeleteButton";
 import { Time } from "../controls/Time";
 import { Value } from "../controls/Value";
@@ -29,7 +29,7 @@ export function ConversationCard({ graph, conversation: { name, user, turns }, p
         <DeleteButton
           name={title}
           consequence="Its turns are forgotten, with the lessons and notes that belong to it alone."
-          action={() => forgetConversation(graph, name, user)}
+          action={() => forget(graph, { conversation: name, user })}
         />
       </header>
       <ol>

@@ -15,16 +15,10 @@ export function loadGraphs() {
   return body(api.GET("/graphs"));
 }
 
-// The server stores its examples in the order in which to meet them, less than a millisecond apart.
-// So the times, which are UTC, are compared as text, without the Z that would sort after a digit.
-function byAge(a: GraphSummary, b: GraphSummary): number {
-  return a.updated_at.slice(0, -1).localeCompare(b.updated_at.slice(0, -1));
-}
-
 export function GraphsPage() {
   const { graphs } = useLoaderData<typeof loadGraphs>();
   const [creating, setCreating] = useState(false);
-  const examples = graphs.filter((graph) => graph.cases.length > 0).toSorted(byAge);
+  const examples = graphs.filter((graph) => graph.cases.length > 0);
   const others = graphs.filter((graph) => graph.cases.length === 0);
   return (
     <main className="page">
