@@ -296,7 +296,7 @@ func TestEachClientClassesAFailureAndTriesOnce(t *testing.T) {
 			t.Run(string(test.kind)+" "+test.says, func(t *testing.T) {
 				k := p.talk(t)
 				_, err := k.try(test.reply)
-				failure := wantError(t, err, test.kind, test.says, p.model)
+				failure := wantError(t, err, test.kind, test.says, "http://127.0.0.1")
 				want(t, "wait", failure.RetryAfter, test.wait)
 				want(t, "status", failure.Status, test.reply.Status)
 				want(t, "requests", len(k.server.Requests()), 1)
