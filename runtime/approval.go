@@ -21,7 +21,7 @@ func (p *performance) clear() error {
 			switch {
 			case begun:
 				return nil
-			case p.writes() && p.caller != nil && !p.policy.Repeatable && p.repeats():
+			case p.repeats(EffectDelivered):
 				return refusal{cause: nodes.Errorf("already_done", "this exact write has already been delivered in this run, so it was not sent again")}
 			case reason == "":
 				return nil
@@ -63,6 +63,9 @@ func (p *performance) whyAsk() string {
 		if reason := p.rival(); reason != "" {
 			return reason
 		}
+	}
+	if p.repeats(EffectInDoubt, EffectIntended) {
+		return fmt.Sprintf("Another call of %s may already have delivered this very request.", p.agent())
 	}
 	if earlier := p.earlier(); len(earlier) > 0 {
 		return fmt.Sprintf("This run is a retry, and this write could repeat what an earlier run sent. That run's write by %s is %s.", earlier[0].Node, earlier[0].Status.words())

@@ -32,6 +32,9 @@ type execution struct {
 	poked     chan struct{}
 	inboxRead int
 
+	// writing holds a *sync.Mutex for each agent that has chosen a write.
+	writing sync.Map
+
 	turnsMu sync.Mutex
 	turns   map[nodes.Site]int
 }

@@ -66,11 +66,16 @@ func (p *performance) renderedRival(s *state) string {
 	return ""
 }
 
-// repeats reports whether this agent has already delivered this very request.
-func (p *performance) repeats() (found bool) {
+// repeats reports whether this agent has made this very request before, and it has one of these statuses.
+func (p *performance) repeats(statuses ...EffectStatus) (found bool) {
+	if !p.chosenOnce() {
+		return false
+	}
 	digest := p.digest()
 	p.x.journal.read(func(s *state) {
-		found = slices.ContainsFunc(s.ledger.byAgent[p.agent()], func(w *entry) bool { return w.digest == digest && w.Status == EffectDelivered })
+		found = slices.ContainsFunc(s.ledger.byAgent[p.agent()], func(w *entry) bool {
+			return w.digest == digest && w.address != p.id && slices.Contains(statuses, w.Status)
+		})
 	})
 	return found
 }

@@ -42,6 +42,12 @@ func (s *step) Perform(ctx context.Context, address string, action nodes.Action)
 	if p.request, err = action.Prepare(s.Env()); err != nil {
 		return nil, err
 	}
+	if p.chosenOnce() {
+		// Parallel branches can call one agent. Its writes take turns, so that each sees what became of the last.
+		turn, _ := s.x.writing.LoadOrStore(s.agent(), new(sync.Mutex))
+		turn.(*sync.Mutex).Lock()
+		defer turn.(*sync.Mutex).Unlock()
+	}
 	if err := p.clear(); err != nil {
 		return nil, err
 	}
@@ -52,6 +58,9 @@ func (s *step) Perform(ctx context.Context, address string, action nodes.Action)
 }
 
 func (p *performance) writes() bool { return p.node.Shape.Write != nil }
+
+// chosenOnce reports whether this is a write that a model chose, and may not send twice.
+func (p *performance) chosenOnce() bool { return p.writes() && p.caller != nil && !p.policy.Repeatable }
 
 // read tries until there is a reply or a lasting failure. An attempt that a crash cut short is simply made again.
 func (p *performance) read(ctx context.Context) (json.RawMessage, error) {

@@ -8,6 +8,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"tenon/nodes"
+	"tenon/nodes/model/modeltest"
 	"tenon/runtime"
 )
 
@@ -129,4 +131,29 @@ func TestOnlySuccessEndsDoubt(t *testing.T) {
 	r.must(r.decide(run, runtime.Resend, ""))
 	r.wantEffects(r.rest(run.ID, runtime.Succeeded), "w delivered")
 	r.wantRepeats(3)
+}
+
+func TestAnAgentCalledFromTwoBranchesSendsOneRequestOnce(t *testing.T) {
+	for status, want := range map[int]runtime.Status{200: runtime.Succeeded, 500: runtime.Waiting} {
+		r := newRig(t)
+		both := meeting(2)
+		server := modeltest.NewFunc(t, func(req modeltest.Request) modeltest.Reply {
+			if req.Messages[len(req.Messages)-1].Role == "tool" {
+				return modeltest.Reply{Text: "Done."}
+			}
+			if req.Tools[0] == "w" { // The two calls of the inner agent choose their write at the same moment.
+				both(nil, nil)
+			}
+			return calls(req.Tools[0], "{}")
+		})
+		r.must(r.connections.Save(t.Context(), "steady", nodes.Connection{Type: "openai_compatible", BaseURL: server.URL}))
+		r.handle("/w", answering(status))
+		r.run(document(`
+			left: {type: agent, settings: {model: steady/x, prompt: hi}}
+			right: {type: agent, settings: {model: steady/x, prompt: hi}}
+			inner: {type: agent, settings: {model: steady/x, prompt: hi, description: d}}
+			w: {type: http, settings: {description: d, method: POST, url: $R/w, approval: never}}`,
+			"in left", "in right", "inner left.tools", "inner right.tools", "w inner.tools"), want)
+		r.wantRequests("POST /w")
+	}
 }
