@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -44,7 +45,7 @@ func (p *Plan) Changes(old *Plan) (lines []string) {
 		case now == nil:
 			lines = append(lines, id+" was removed")
 		case now.digest != before.digest:
-			lines = append(lines, id+" has other settings")
+			lines = append(lines, id+" has other settings"+now.calleeNote(before))
 		case !slices.Equal(now.wiring(), before.wiring()):
 			lines = append(lines, id+" is wired otherwise")
 		}
@@ -52,16 +53,29 @@ func (p *Plan) Changes(old *Plan) (lines []string) {
 	return lines
 }
 
+func (n *Node) calleeNote(old *Node) string {
+	if slices.Equal(n.calledDigests(), old.calledDigests()) {
+		return ""
+	}
+	return ", or a graph that it calls has changed"
+}
+
 // Lowered lists where a plan asks less of a run than an older one did.
 func (p *Plan) Lowered(old *Plan) (lines []string) {
 	for _, id := range slices.Sorted(maps.Keys(old.Nodes)) {
-		before, levels := old.Nodes[id], map[string]float64{}
+		before, levels, inner := old.Nodes[id], map[string]float64{}, &Plan{}
 		if now := p.Nodes[id]; now != nil {
 			if now.Type != before.Type {
 				lines = append(lines, fmt.Sprintf("%s: a node of type %s stands in for one of type %s", id, now.Type, before.Type))
 			}
 			for _, bar := range now.Shape.Bars {
 				levels[bar.Name+"\x00"+bar.Terms] = bar.Level
+			}
+			inner = cmp.Or(now.Inner, inner)
+		}
+		if before.Inner != nil {
+			for _, line := range inner.Lowered(before.Inner) {
+				lines = append(lines, id+"/"+line)
 			}
 		}
 		for _, bar := range before.Shape.Bars {

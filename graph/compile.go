@@ -49,50 +49,73 @@ type writtenNode struct {
 	Settings *Tree  `json:"settings"`
 }
 
+// A compiler makes one plan: a document's, or a body's.
 type compiler struct {
+	*build
 	plan *Plan
+	// outer and owner are set for a body: the compiler around it, and the node whose body it is.
+	outer *compiler
+	owner *Node
 	// nodes is in the document's order, and ids holds their names.
 	nodes    []*Node
 	ids      []string
 	problems Problems
+	outlines map[string]Outline
+	channels []Channel
 }
 
-// Compile turns a YAML or JSON document into a plan. It reports every problem at
-// once. The plan is nil if any of them is more than a warning.
-func Compile(src []byte, types Types) (*Plan, Report) {
-	report := Report{Problems: Problems{}, Nodes: map[string]Outline{}, Channels: []Channel{}}
+// Compile turns a YAML or JSON document into a plan. It reports every problem at once.
+// The plan is nil if any of them is more than a warning. graphs is nil if there are none to call.
+func Compile(src []byte, types Types, graphs Library) (*Plan, Report) {
+	return (&build{types: types, graphs: graphs, called: map[string]*callee{}}).compile(src)
+}
+
+func (b *build) compiler() *compiler {
+	return &compiler{build: b, plan: &Plan{Nodes: map[string]*Node{}, Called: map[string][]byte{}}, outlines: map[string]Outline{}}
+}
+
+func (b *build) compile(src []byte) (*Plan, Report) {
+	c := b.compiler()
 	tree, problems := Parse(src)
-	if problems != nil {
-		report.Problems = problems
-		return nil, report
-	}
-	c := compiler{plan: &Plan{Nodes: map[string]*Node{}}}
-	if doc, ok := c.readDocument(tree); ok {
-		if written := tree.Get("nodes"); written != nil {
-			for _, id := range written.Keys {
-				c.addNode(id, doc.Nodes[id], types)
+	if c.problems = problems; problems == nil {
+		if doc, ok := c.readDocument(tree); ok {
+			if c.calling == nil {
+				c.calling = []string{doc.Name}
 			}
-		}
-		c.wire(doc.Edges)
-		c.findEntry(tree.lineOf("nodes"))
-		c.checkTools()
-		c.order()
-		c.orderTools()
-		c.checkReach()
-		c.checkReferences()
-		c.checkResponses()
-		report.Channels = append(report.Channels, c.settleOwners()...)
-	}
-	for _, n := range c.nodes {
-		if n.Settings != nil {
-			report.Nodes[n.ID] = n.outline()
+			c.assemble(tree, doc.Edges)
 		}
 	}
 	slices.SortStableFunc(c.problems, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
-	if report.Problems = append(report.Problems, c.problems...); c.problems.Failed() {
+	report := Report{Problems: append(Problems{}, c.problems...), Nodes: c.outlines, Channels: append([]Channel{}, c.channels...)}
+	if c.problems.Failed() {
 		return nil, report
 	}
-	return c.finish(tree), report
+	c.plan.Digest = digest(append([]any{c.plan.Name, tree.Get("nodes").Value(), tree.Get("edges").Value()}, c.plan.calledDigests()...)...)
+	return c.plan, report
+}
+
+// assemble makes the plan of a tree that has nodes and edges.
+func (c *compiler) assemble(tree *Tree, edges []*Tree) {
+	written := cmp.Or(tree.Get("nodes"), newObject(tree.Line))
+	if c.nodeCount, c.edgeCount = c.nodeCount+len(written.Keys), c.edgeCount+len(edges); c.nodeCount > maxNodes || c.edgeCount > maxEdges {
+		c.failAt(tree.Line, "too_large", "a graph has at most %d nodes and %d edges, with those of its bodies", maxNodes, maxEdges)
+		return
+	}
+	for _, id := range written.Keys {
+		c.addNode(id, written.Fields[id])
+	}
+	c.wire(edges)
+	c.findEntry(tree.lineOf("nodes"))
+	c.checkTools()
+	c.order()
+	c.orderTools()
+	c.checkReach()
+	inner := c.nest()
+	c.markWrites()
+	c.checkReferences()
+	c.checkResponses()
+	c.channels = append(c.settleOwners(), inner...)
+	c.finish()
 }
 
 // readDocument reports false if looking at the nodes would only add noise.
@@ -110,15 +133,11 @@ func (c *compiler) readDocument(tree *Tree) (doc document, ok bool) {
 		c.failAt(tree.lineOf("version"), "unknown_version", "this Tenon reads version %d of the format, not %d", formatVersion, version)
 		return doc, false
 	}
-	if len(doc.Nodes) > maxNodes || len(doc.Edges) > maxEdges {
-		c.failAt(tree.Line, "too_large", "a graph has at most %d nodes and %d edges", maxNodes, maxEdges)
-		return doc, false
-	}
 	return doc, true
 }
 
-func (c *compiler) addNode(id string, written *Tree, types Types) {
-	n := &Node{ID: id, index: len(c.nodes), written: written, broken: true}
+func (c *compiler) addNode(id string, written *Tree) {
+	n := &Node{ID: id, Plan: c.plan, index: len(c.nodes), written: written, broken: true}
 	c.nodes, c.ids, c.plan.Nodes[id] = append(c.nodes, n), append(c.ids, id), n
 	if !validID(id) {
 		c.fail(n, "", "invalid_name", "a node's id is at most %d letters, digits and _, and does not start with a digit", maxNameLength)
@@ -128,9 +147,9 @@ func (c *compiler) addNode(id string, written *Tree, types Types) {
 	if n.Type, n.Label = head.Type, head.Label; head.Type == "" {
 		return
 	}
-	if n.Settings = types.New(head.Type); n.Settings == nil {
+	if n.Settings = c.types.New(head.Type); n.Settings == nil {
 		c.add(n, Problems{{
-			Code: "unknown_type", Line: written.lineOf("type"), Message: fmt.Sprintf("unknown type %.80q", head.Type), Nearest: Nearest(head.Type, types.Names()),
+			Code: "unknown_type", Line: written.lineOf("type"), Message: fmt.Sprintf("unknown type %.80q", head.Type), Nearest: Nearest(head.Type, c.types.Names()),
 		}})
 		return
 	}
@@ -138,6 +157,7 @@ func (c *compiler) addNode(id string, written *Tree, types Types) {
 	d.root(cmp.Or(head.Settings, newObject(written.Line)), n.Settings)
 	n.Shape, n.references, n.broken = n.Settings.Shape(), d.references, len(d.problems) > 0
 	c.add(n, d.problems)
+	c.checkInBody(n)
 	for _, p := range n.Shape.Problems {
 		if !slices.ContainsFunc(d.problems, func(earlier Problem) bool { return earlier.Field == p.Field }) {
 			c.add(n, Problems{p})
@@ -174,21 +194,29 @@ func (c *compiler) failAt(line int, code, format string, args ...any) *Problem {
 	return &c.problems[len(c.problems)-1]
 }
 
-func (c *compiler) finish(tree *Tree) *Plan {
+func (c *compiler) finish() {
 	used := map[Use]bool{}
+	use := func(u Use, path string) {
+		if u.Node = ""; !used[u] {
+			used[u], u.Node = true, path
+			c.plan.Connections = append(c.plan.Connections, u)
+		}
+	}
 	for _, n := range c.nodes {
-		n.digest = digest(n.Type, n.written.Get("settings").Value())
+		if n.Settings != nil {
+			c.outlines[n.ID] = n.outline()
+		}
+		n.digest = digest(append([]any{n.Type, n.written.Get("settings").Value()}, n.calledDigests()...)...)
 		n.written, n.references = nil, nil
-		for _, use := range n.Shape.Connections {
-			if !used[use] {
-				used[use] = true
-				use.Node = n.ID
-				c.plan.Connections = append(c.plan.Connections, use)
+		for _, own := range n.Shape.Connections {
+			use(own, n.ID)
+		}
+		if n.Inner != nil {
+			for _, inner := range n.Inner.Connections {
+				use(inner, n.ID+"/"+inner.Node)
 			}
 		}
 	}
-	c.plan.Digest = digest(c.plan.Name, tree.Get("nodes").Value(), tree.Get("edges").Value())
-	return c.plan
 }
 
 func digest(data ...any) string {
@@ -200,7 +228,7 @@ func (n *Node) outline() Outline {
 	return Outline{
 		Entry: n.Shape.Entry, Ports: n.ports(), TakesTools: n.Shape.TakesTools,
 		CanBeTool: n.Shape.Tool != nil, IsTool: n.IsTool(), Terminal: n.terminal(),
-		Writes: n.Writes, Summary: n.Shape.Summary,
+		Writes: n.Writes, HasBody: n.Shape.Body != nil, Summary: n.Shape.Summary,
 	}
 }
 

@@ -20,7 +20,7 @@ func compile(nodes string, edges ...string) (*graph.Plan, graph.Report) {
 		from, to, _ := strings.Cut(edge, " ")
 		source += fmt.Sprintf("  - {from: %s, to: %s}\n", from, to)
 	}
-	return graph.Compile([]byte(source), builtin.Registry())
+	return graph.Compile([]byte(source), builtin.Registry(), nil)
 }
 
 const (
@@ -141,7 +141,7 @@ func TestDocumentProblems(t *testing.T) {
 		"version: 1\nnode: {}":   `unknown key "node" (did you mean "nodes"?)`,
 		"version: 1\nname: g\nnodes: {a: }\nedges: [x, ~, {form: a}]": `in an edge, unknown key "form" (did you mean "from"?)`,
 	} {
-		if plan, report := graph.Compile([]byte(source), builtin.Registry()); plan != nil || !strings.Contains(report.Problems.In("g"), want) {
+		if plan, report := graph.Compile([]byte(source), builtin.Registry(), nil); plan != nil || !strings.Contains(report.Problems.In("g"), want) {
 			t.Errorf("%q\n got %s\nwant %s", source, report.Problems.In("g"), want)
 		}
 	}
@@ -149,7 +149,7 @@ func TestDocumentProblems(t *testing.T) {
 
 func TestDigestIgnoresLayoutAndFormat(t *testing.T) {
 	digest := func(source string) string {
-		plan, report := graph.Compile([]byte(source), builtin.Registry())
+		plan, report := graph.Compile([]byte(source), builtin.Registry(), nil)
 		if plan == nil {
 			t.Fatal(report.Problems)
 		}

@@ -27,7 +27,7 @@ type Form struct {
 
 	Order []string `json:"x-order,omitempty" doc:"The properties in the order to show them."`
 	Short string   `json:"x-short,omitempty" doc:"The property that the object stands for when it is written as plain text."`
-	Kind  string   `json:"x-kind,omitempty" enum:"text,url,value,fields,expression,schema,pattern,duration,model,connection,auto" doc:"What the value means. text, url, value and fields hold templates. auto is a boolean whose unset state is a third choice."`
+	Kind  string   `json:"x-kind,omitempty" enum:"text,url,value,fields,expression,schema,pattern,duration,model,connection,graph,code,sql,body,auto" doc:"What the value means. text, url, value and fields hold templates. auto is a boolean whose unset state is a third choice."`
 	Use   string   `json:"x-use,omitempty" enum:"tool,write,rare" doc:"When the setting matters: on a tool, on a write, or rarely."`
 
 	// index finds a property's field in its struct, and sees lists the extra names that its expressions may read.

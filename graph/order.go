@@ -59,7 +59,15 @@ func (c *compiler) orderTools() {
 		if !done[n] {
 			visit(n)
 		}
-		n.Writes = n.Shape.Write != nil || slices.ContainsFunc(n.Beneath(), func(tool *Node) bool { return tool.Shape.Write != nil })
+	}
+}
+
+// markWrites comes after the bodies and called graphs are compiled.
+func (c *compiler) markWrites() {
+	own := func(n *Node) bool { return len(n.Shape.Writes) > 0 || n.Inner != nil && n.Inner.writes }
+	for _, n := range c.nodes {
+		n.Writes = own(n) || slices.ContainsFunc(n.Beneath(), own)
+		c.plan.writes = c.plan.writes || n.Writes
 	}
 }
 
@@ -79,8 +87,10 @@ func (c *compiler) cycle(edge *Edge, backward []*Node) {
 func (c *compiler) checkReach() {
 	entry := c.plan.Entry
 	if entry == nil {
+		c.plan.Starts = slices.DeleteFunc(slices.Clone(c.plan.Steps), func(n *Node) bool { return len(n.In) > 0 })
 		return
 	}
+	c.plan.Starts = []*Node{entry}
 	reached := downstream(entry.Out)
 	for _, n := range c.plan.Steps {
 		switch {

@@ -19,37 +19,43 @@ func (c *compiler) settleOwners() (channels []Channel) {
 			if n.Shape.Output != "" && onSuccess[n] {
 				agent.Outputs = append(agent.Outputs, n)
 			}
-			if n.Shape.Write != nil && !n.broken && n.Follows(agent) {
+			if len(n.Shape.Writes) > 0 && !n.broken && n.Follows(agent) {
 				writes = append(writes, n)
 			}
 		}
 		for _, tool := range agent.Beneath() {
-			if tool.Shape.Write == nil || tool.broken {
-				continue
+			for _, write := range tool.Shape.Writes {
+				if tool.broken {
+					break
+				}
+				write.Terminal = write.Terminal || tool.terminal()
+				channel := Channel{Name: write.Channel(), Owner: tool.ID, Agent: agent.ID}
+				if paired := c.pair(agent, tool, write, writes); paired != nil {
+					paired.Pairs, channel.Fallback = append(paired.Pairs, Pair{Agent: agent, Tool: tool, Channel: write.Channel()}), paired.ID
+				}
+				channels = append(channels, channel)
 			}
-			channel := Channel{Name: tool.Shape.Write.Channel(), Owner: tool.ID, Agent: agent.ID}
-			if paired := c.pair(agent, tool, writes); paired != nil {
-				paired.Pairs, channel.Fallback = append(paired.Pairs, Pair{Agent: agent, Tool: tool}), paired.ID
-			}
-			channels = append(channels, channel)
 		}
 	}
 	for _, n := range c.plan.Steps {
-		if n.Shape.Write != nil && !n.broken && len(n.Pairs) == 0 {
-			channels = append(channels, Channel{Name: n.Shape.Write.Channel(), Owner: n.ID})
+		if len(n.Shape.Writes) > 0 && !n.broken && len(n.Pairs) == 0 {
+			channels = append(channels, Channel{Name: n.write().Channel(), Owner: n.ID})
 		}
 	}
 	return channels
 }
 
+// write returns the side effect of a step that has one.
+func (n *Node) write() Write { return n.Shape.Writes[0] }
+
 // pair returns the one write downstream that the tool stands in for, if there is one.
-func (c *compiler) pair(agent, tool *Node, writes []*Node) *Node {
-	matches := slices.DeleteFunc(slices.Clone(writes), func(n *Node) bool { return !shareChannel(agent, tool, n) })
+func (c *compiler) pair(agent, tool *Node, write Write, writes []*Node) *Node {
+	matches := slices.DeleteFunc(slices.Clone(writes), func(n *Node) bool { return !shareChannel(agent, write, n) })
 	if len(matches) == 0 {
 		return nil
 	}
 	const apart = "give them different channel names if both should send"
-	write, first := tool.Shape.Write, matches[0]
+	first := matches[0]
 	ambiguous := func(n *Node, why, fix string) {
 		c.fail(n, "channel", "ambiguous_owner", "%s's tool %s also sends on %q, and %s. %s; %s", agent.ID, tool.ID, write.Channel(), why, fix, apart)
 	}
@@ -58,7 +64,7 @@ func (c *compiler) pair(agent, tool *Node, writes []*Node) *Node {
 		for _, n := range matches {
 			ambiguous(n, "an inner agent can call it without ending "+agent.ID, "Offer it to "+agent.ID+" alone, as a terminal tool, if only one should send")
 		}
-	case !tool.terminal():
+	case !write.Terminal:
 		for _, n := range matches {
 			ambiguous(n, "it is not terminal", "Mark it terminal if only one should send")
 		}
@@ -70,7 +76,7 @@ func (c *compiler) pair(agent, tool *Node, writes []*Node) *Node {
 		for _, n := range matches {
 			ambiguous(n, "several nodes could stand in for it ("+strings.Join(ids, ", ")+")", "Give the tool and one of them a channel name of their own")
 		}
-	case write.Name == "" && !sameRequest(agent, write, first.Shape.Write):
+	case write.Name == "" && !sameRequest(agent, write, first.write()):
 		ambiguous(first, "their requests differ", "Give them the same channel name if only one should send")
 	default:
 		return first
@@ -78,22 +84,22 @@ func (c *compiler) pair(agent, tool *Node, writes []*Node) *Node {
 	return nil
 }
 
-// shareChannel reports whether a tool and a node downstream contend for one channel.
+// shareChannel reports whether a tool's write and a node downstream contend for one channel.
 // A step that the author wired contends only with a terminal tool, and only by name.
-func shareChannel(agent, tool, n *Node) bool {
-	a, b := tool.Shape.Write, n.Shape.Write
+func shareChannel(agent *Node, a Write, n *Node) bool {
+	b := n.write()
 	switch {
 	case a.Name != b.Name:
 		return false
 	case n.Shape.Output == "":
-		return a.Name != "" && tool.terminal()
+		return a.Name != "" && a.Terminal
 	}
 	return a.Name != "" || a.Destination == b.Destination || sameRequest(agent, a, b)
 }
 
 // sameRequest reports whether the two are written alike, but for the places where
 // the tool reads the model's arguments and the output reads the agent's result.
-func sameRequest(agent *Node, tool, output *Write) bool {
+func sameRequest(agent *Node, tool, output Write) bool {
 	return sameValue(agent, Value{fields: tool.Request}, Value{fields: output.Request})
 }
 

@@ -1,6 +1,10 @@
 package graph
 
-import "math/big"
+import (
+	"math/big"
+	"regexp"
+	"strings"
+)
 
 // The ports that are not a node's own.
 const (
@@ -9,18 +13,47 @@ const (
 	ToolsPort  = "tools"
 )
 
-// Plan is a compiled document. It is never changed, so runs share it.
+// Plan is a compiled document, or a body in one. It is never changed, so runs share it.
 type Plan struct {
 	Name, Description string
 	// Digest names the graph by all that can change a run: not its layout, comments or key order.
 	Digest string
 	Nodes  map[string]*Node
-	Entry  *Node
+	// Entry is nil in a body.
+	Entry *Node
+	// Starts are the steps that run first.
+	Starts []*Node
 	// Steps holds every node but the tools, each after all that is upstream of it.
 	Steps []*Node
-	// Connections holds each use of a connection once.
+	// Connections holds each use of a connection once, those in bodies and called graphs too.
 	Connections []Use
+	// Called holds the document of each graph that it calls, however deep, by name.
+	Called map[string][]byte
+
+	writes bool
+	// depth is 0 unless it calls a graph, and then 1 more than the deepest of those.
+	depth int
 }
+
+// Find returns the node at a path, such as each[3]/helper or each/helper, or nil.
+func (p *Plan) Find(path string) (n *Node) {
+	for part := range strings.SplitSeq(path, "/") {
+		if p == nil {
+			return nil
+		}
+		id, _, _ := strings.Cut(part, "[")
+		if n = p.Nodes[id]; n == nil {
+			return nil
+		}
+		p = n.Inner
+	}
+	return n
+}
+
+var indices = regexp.MustCompile(`\[[^]]*]`)
+
+// Unindexed turns a path such as each[3]/helper into each/helper, which names the node in every item.
+func Unindexed(path string) string { return indices.ReplaceAllString(path, "") }
 
 // Node is one node of a plan.
 type Node struct {
@@ -28,15 +61,20 @@ type Node struct {
 	Settings        Settings
 	Shape           Shape
 
+	// Plan is the plan or body that the node is in, and Inner is its own body or the graph that it calls.
+	Plan, Inner *Plan
+
 	// In and Out are the flow edges.
 	In, Out []*Edge
 	// Tools are offered to this node, and this node is offered to Agents.
 	Tools, Agents []*Node
-	// Reads holds the upstream nodes whose results its expressions can touch.
+	// Reads holds the upstream nodes whose results its expressions can touch. In a body, they may be outside it.
 	Reads []*Node
+	// BodyReads holds those of its own body's nodes that it reads once the body has run.
+	BodyReads []*Node
 	// Outputs are the output nodes that follow when this agent succeeds.
 	Outputs []*Node
-	// Writes says that it has a side effect, or that a tool of its has, however deep.
+	// Writes says that it has a side effect, or that a tool, body or graph of its has, however deep.
 	Writes bool
 	// Pairs holds the terminal tools that supersede this node by delivering.
 	Pairs []Pair
@@ -64,6 +102,7 @@ type Edge struct {
 // Pair is an agent's terminal tool that shares a channel with a node downstream.
 type Pair struct {
 	Agent, Tool *Node
+	Channel     string
 }
 
 // Follows reports whether other is upstream of n or, for a tool, of all its agents.

@@ -14,14 +14,16 @@ type Problem struct {
 	Code    string `json:"code" doc:"Stable name of the kind of problem."`
 	Message string `json:"message"`
 	Warning bool   `json:"warning,omitempty" doc:"A warning does not stop the graph from running."`
-	Node    string `json:"node,omitempty"`
+	Node    string `json:"node,omitempty" doc:"Its id, or in a body its path, such as each/helper."`
 	Field   string `json:"field,omitempty" doc:"Path within the node's settings, such as judge.criteria[0].name."`
 	Line    int    `json:"line,omitempty"`
 	Nearest string `json:"nearest,omitempty" doc:"The valid name closest to the one written."`
 }
 
 // String gives the problem without its place in the file.
-func (p Problem) String() string {
+func (p Problem) String() string { return fmt.Sprintf("%s [%s]", p.sentence(), p.Code) }
+
+func (p Problem) sentence() string {
 	var b strings.Builder
 	if p.Warning {
 		b.WriteString("warning: ")
@@ -33,7 +35,6 @@ func (p Problem) String() string {
 	if p.Nearest != "" {
 		fmt.Fprintf(&b, " (did you mean %q?)", p.Nearest)
 	}
-	fmt.Fprintf(&b, " [%s]", p.Code)
 	return b.String()
 }
 
@@ -48,6 +49,11 @@ type Problems []Problem
 // Failed reports whether any problem is more than a warning.
 func (ps Problems) Failed() bool {
 	return slices.ContainsFunc(ps, func(p Problem) bool { return !p.Warning })
+}
+
+// First returns the first problem that is more than a warning. They must have Failed.
+func (ps Problems) First() Problem {
+	return ps[slices.IndexFunc(ps, func(p Problem) bool { return !p.Warning })]
 }
 
 // In gives the problems one a line, each starting with file:line.

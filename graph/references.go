@@ -7,6 +7,9 @@ import (
 	"github.com/expr-lang/expr/builtin"
 )
 
+// seesBody, among the names of a sees tag, lets a setting read the nodes of its node's body.
+const seesBody = "body"
+
 var (
 	everywhere = []string{"input", "trigger", "nodes", "run"}
 	runFields  = []string{"id", "user", "conversation", "started_at"}
@@ -23,18 +26,33 @@ func (c *compiler) checkReferences() {
 				p.Line, p.Field, p.Message = ref.line, ref.expr.field, ref.expr.field+": "+p.Message
 			}
 		}
-		slices.SortFunc(n.Reads, func(a, b *Node) int { return a.index - b.index })
-		n.Reads = slices.Compact(n.Reads)
+		n.Reads, n.BodyReads = distinct(n.Reads), distinct(n.BodyReads)
 	}
+}
+
+func distinct(nodes []*Node) []*Node {
+	slices.SortFunc(nodes, func(a, b *Node) int { return strings.Compare(a.ID, b.ID) })
+	return slices.Compact(nodes)
 }
 
 func (c *compiler) checkNames(n *Node, ref reference) {
 	// A node that could be a tool and has no edges yet is reported as unreachable, and that is enough.
 	seesArgs := n.IsTool() || n.Shape.Tool != nil && len(n.In) == 0
+	sees := slices.Concat(everywhere, ref.sees)
+	afterBody := slices.Contains(sees, seesBody)
+	if afterBody {
+		sees = append(slices.DeleteFunc(sees, func(name string) bool { return name == seesBody }), n.Shape.BodyNames...)
+	}
+	for body := c; body.owner != nil; body = body.outer {
+		sees = append(sees, body.owner.Shape.BodyNames...)
+	}
 	for _, name := range ref.expr.reads.names {
 		fields := ref.expr.reads.fields[name]
 		switch {
 		case name == "nodes":
+			if afterBody && n.Inner != nil {
+				fields = n.readBody(fields, ref.expr.reads.whole[name])
+			}
 			c.checkUpstream(n, fields, ref.expr.reads.whole[name])
 		case name == "run":
 			c.checkFields(n, name, fields, runFields)
@@ -45,11 +63,13 @@ func (c *compiler) checkNames(n *Node, ref reference) {
 			if declared, all := n.Shape.Tool.Parameters.declared(); all {
 				c.checkFields(n, name, fields, declared)
 			}
-		case name == "args" || slices.Contains(everywhere, name) || slices.Contains(ref.sees, name):
-		case c.plan.Nodes[name] != nil:
+		case name == "args" || slices.Contains(sees, name):
+		case name == "item" || name == "index" || name == "previous":
+			c.fail(n, "", "unknown_name", "%s is not known here: the body of a for_each has item and index, and that of a loop has previous and index", name)
+		case c.lookUp(name) != nil:
 			c.fail(n, "", "unknown_name", "unknown name %q", name).Nearest = "nodes." + name
 		default:
-			valid := slices.Concat(everywhere, ref.sees, []string{"args", "raw"}, builtin.Names)
+			valid := slices.Concat(sees, []string{"args", "raw"}, builtin.Names)
 			c.fail(n, "", "unknown_name", "unknown name %.80q", name).Nearest = Nearest(name, valid)
 		}
 	}
@@ -68,26 +88,64 @@ func (c *compiler) checkFields(n *Node, name string, fields, valid []string) {
 	}
 }
 
+// readBody notes the steps of a node's body among these ids, and returns the other ids.
+func (n *Node) readBody(ids []string, all bool) []string {
+	if all {
+		n.BodyReads = append(n.BodyReads, n.Inner.Steps...)
+	}
+	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool {
+		inner := n.Inner.Nodes[id]
+		if inner != nil && !inner.IsTool() {
+			n.BodyReads = append(n.BodyReads, inner)
+		}
+		return inner != nil && !inner.IsTool()
+	})
+}
+
 func (c *compiler) checkUpstream(n *Node, ids []string, all bool) {
 	for _, id := range ids {
-		switch other := c.plan.Nodes[id]; {
+		switch other := c.lookUp(id); {
 		case other == nil:
-			c.fail(n, "", "unknown_node", "nodes.%.80s is not a node", id).Nearest = Nearest(id, c.ids)
+			c.unknownNode(n, id)
 		case other.IsTool():
 			c.fail(n, "", "not_upstream", "%s is a tool, whose results go to its agent; read nodes.%s", id, other.Agents[0].ID)
-		case !n.Follows(other) && n.IsTool():
-			c.fail(n, "", "not_upstream", "%s is not upstream of every agent that has this tool", id)
-		case !n.Follows(other):
-			c.fail(n, "", "not_upstream", "%s is not upstream, so it may not have run; add an edge from it", id)
-		default:
+		case c.standIn(n, other.Plan).Follows(other):
 			n.Reads = append(n.Reads, other)
+		case other.Plan != c.plan:
+			c.fail(n, "", "not_upstream", "%s is not upstream of %s, so it may not have run; add an edge from it", id, c.standIn(n, other.Plan).ID)
+		case n.IsTool():
+			c.fail(n, "", "not_upstream", "%s is not upstream of every agent that has this tool", id)
+		default:
+			c.fail(n, "", "not_upstream", "%s is not upstream, so it may not have run; add an edge from it", id)
 		}
 	}
-	if all {
-		for _, other := range c.plan.Steps {
-			if n.Follows(other) {
+	for around := c; all && around != nil; around = around.outer {
+		for _, other := range around.plan.Steps {
+			if c.standIn(n, around.plan).Follows(other) {
 				n.Reads = append(n.Reads, other)
 			}
 		}
 	}
+}
+
+// standIn returns the node of a plan that n is, or is in the body of.
+func (c *compiler) standIn(n *Node, plan *Plan) *Node {
+	for ; c.plan != plan; c = c.outer {
+		n = c.owner
+	}
+	return n
+}
+
+func (c *compiler) unknownNode(n *Node, id string) {
+	var ids []string
+	for around := c; around != nil; around = around.outer {
+		ids = append(ids, around.ids...)
+	}
+	for _, owner := range c.nodes {
+		if owner.Shape.Body != nil && owner.Inner != nil && owner.Inner.Nodes[id] != nil {
+			c.fail(n, "", "not_upstream", "%s is in the body of %s; yield it as that node's result, and read nodes.%s", id, owner.ID, owner.ID)
+			return
+		}
+	}
+	c.fail(n, "", "unknown_node", "nodes.%.80s is not a node", id).Nearest = Nearest(id, ids)
 }

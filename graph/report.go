@@ -3,7 +3,7 @@ package graph
 // Report is what compiling found out, as far as the document's problems allowed.
 type Report struct {
 	Problems Problems           `json:"problems"`
-	Nodes    map[string]Outline `json:"nodes" doc:"Each node whose type is known."`
+	Nodes    map[string]Outline `json:"nodes" doc:"Each node whose type is known. One in a body is under its path, such as each/helper."`
 	Channels []Channel          `json:"channels"`
 }
 
@@ -16,6 +16,7 @@ type Outline struct {
 	IsTool     bool     `json:"is_tool" doc:"It is wired to an agent's tools."`
 	Terminal   bool     `json:"terminal"`
 	Writes     bool     `json:"writes"`
+	HasBody    bool     `json:"has_body" doc:"It repeats the nodes of its setting body."`
 	Summary    string   `json:"summary" doc:"One line about its settings, such as the model or the URL."`
 }
 
@@ -25,6 +26,16 @@ type Channel struct {
 	Owner    string `json:"owner" doc:"The node that delivers."`
 	Agent    string `json:"agent,omitempty" doc:"The agent that calls the owner, if the owner is a tool."`
 	Fallback string `json:"fallback,omitempty" doc:"The paired node, which delivers only if the agent answers in text."`
+}
+
+// within gives a channel of a body or a called graph the paths that it has outside.
+func (c Channel) within(owner string) Channel {
+	for _, id := range []*string{&c.Owner, &c.Agent, &c.Fallback} {
+		if *id != "" {
+			*id = owner + "/" + *id
+		}
+	}
+	return c
 }
 
 // String says in one sentence who delivers.

@@ -78,6 +78,9 @@ func (s *Schema) decode(d *decoder, t *Tree) {
 // IsSet reports whether a schema was written.
 func (s Schema) IsSet() bool { return s.compiled != nil }
 
+// IsObject reports whether the schema has type: object.
+func (s Schema) IsObject() bool { return s.tree.Get("type").Value() == "object" }
+
 // JSON returns the schema with its keys in the author's order, or nil if it is unset.
 func (s Schema) JSON() json.RawMessage { return s.json }
 

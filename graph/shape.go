@@ -37,8 +37,13 @@ type Shape struct {
 	Response bool
 	// Converses marks a node that keeps its turns of a run's conversation, when it is a step.
 	Converses bool
-	// Write is set if the node has a side effect.
-	Write *Write
+	// Writes are the node's side effects. One that offers several tools has one for each tool that writes.
+	Writes []Write
+	// Body is set on a node that repeats one, and BodyNames are what it gives the body to read, such as item.
+	Body      *Body
+	BodyNames []string
+	// Calls names the graph that the node runs.
+	Calls string
 	// Bars are the checks that the node holds a run to. A retry that lowers one says so.
 	Bars []Bar
 	// Connections are checked when a run starts.
@@ -70,6 +75,8 @@ type Tool struct {
 	Description string
 	Parameters  Schema
 	Terminal    bool
+	// Several marks a node that learns of its tools, with their descriptions and parameters, as it runs.
+	Several bool
 }
 
 // Write is a side effect as its author wrote it.
@@ -79,10 +86,12 @@ type Write struct {
 	Destination string
 	// Request holds every setting that shapes the request, under keys that tools and outputs share.
 	Request Fields
+	// Terminal marks the write of one terminal tool, among several that its node offers.
+	Terminal bool
 }
 
 // Channel returns the write's name or, failing that, its destination.
-func (w *Write) Channel() string {
+func (w Write) Channel() string {
 	if w.Name != "" {
 		return w.Name
 	}

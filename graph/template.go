@@ -2,6 +2,7 @@ package graph
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -82,9 +83,35 @@ func (t Template) String() string {
 	return b.String()
 }
 
+// Written returns the template as a Value, for a Write's Request.
+func (t Template) Written() Value { return Value{set: t.IsSet(), template: t} }
+
 // Render returns the text. An object or list in it is JSON, and nil is an error.
 func (t Template) Render(env Env) (string, error) {
 	return t.render(env, func(_ Expr, text string) (string, error) { return text, nil })
+}
+
+// Fill renders the template in another language, such as SQL or HTML. place gives the text that stands for a value,
+// which may be nil, and is told the text that is there so far. A value that the author wrapped in raw() goes in as it is.
+func (t Template) Fill(env Env, place func(before string, e Expr, value any) (string, error)) (string, error) {
+	var b strings.Builder
+	for _, p := range t.parts {
+		if b.WriteString(p.text); !p.expr.IsSet() {
+			continue
+		}
+		value, isRaw, err := p.expr.eval(env)
+		if err != nil && !p.expr.leftOut(env) {
+			return "", err
+		}
+		text := AsText(value)
+		if !isRaw || value == nil {
+			if text, err = place(b.String(), p.expr, value); err != nil {
+				return "", err
+			}
+		}
+		b.WriteString(text)
+	}
+	return b.String(), nil
 }
 
 // render passes each value through escape, unless the author wrapped it in raw().
@@ -148,11 +175,7 @@ func (t Template) startsWith(prefix string) bool {
 	return t.IsSet() && strings.HasPrefix(strings.ToLower(t.parts[0].text), prefix)
 }
 
-func (t Template) hasExpression() bool {
-	for _, p := range t.parts {
-		if p.expr.IsSet() {
-			return true
-		}
-	}
-	return false
+// IsLiteral reports whether the template holds no expression.
+func (t Template) IsLiteral() bool {
+	return !slices.ContainsFunc(t.parts, func(p part) bool { return p.expr.IsSet() })
 }

@@ -57,7 +57,7 @@ func (u *URL) decode(d *decoder, t *Tree) {
 	}
 	path, query := rest.cut("?")
 	u.segments, u.pairs = split(path, "/"), split(query, "&")
-	if !u.written.hasExpression() {
+	if u.written.IsLiteral() {
 		if _, err := u.Render(Env{}); err != nil {
 			d.invalid(t, "is not a valid URL: %s", source)
 		}
@@ -78,7 +78,7 @@ func split(t Template, separator string) (pieces []Template) {
 func (u URL) String() string { return u.written.String() }
 
 // Written returns the URL as a Value, for a Write's Request.
-func (u URL) Written() Value { return Value{set: true, template: u.written} }
+func (u URL) Written() Value { return u.written.Written() }
 
 // Render fills the URL in. Its error is a *RenderError.
 func (u URL) Render(env Env) (Address, error) {
@@ -99,7 +99,7 @@ func (u URL) Render(env Env) (Address, error) {
 		if err != nil {
 			return Address{}, err
 		}
-		if segment.hasExpression() && (name == "" || name == "." || name == "..") {
+		if !segment.IsLiteral() && (name == "" || name == "." || name == "..") {
 			return Address{}, u.errorf("the path segment %s is %q, which would name another resource", segment, name)
 		}
 		text += "/" + escapeLiteral(name)
@@ -114,7 +114,7 @@ func (u URL) Render(env Env) (Address, error) {
 	if parsed.RawQuery, err = u.query(env, parsed.RawQuery); err != nil {
 		return Address{}, err
 	}
-	return Address{URL: parsed, HostFromData: u.origin.hasExpression()}, nil
+	return Address{URL: parsed, HostFromData: !u.origin.IsLiteral()}, nil
 }
 
 func (u URL) inOrigin(e Expr, value string) (string, error) {

@@ -38,7 +38,11 @@ func (c *compiler) end(text string, line int) (*Node, string) {
 	id, port, _ := strings.Cut(text, ".")
 	n := c.plan.Nodes[id]
 	if n == nil {
-		c.failAt(line, "unknown_node", "an edge names %.80q, which is not a node", id).Nearest = Nearest(id, c.ids)
+		where := ""
+		if c.owner != nil {
+			where = " of the body of " + c.owner.ID + "; an edge cannot enter or leave a body"
+		}
+		c.failAt(line, "unknown_node", "an edge names %.80q, which is not a node%s", id, where).Nearest = Nearest(id, c.ids)
 	}
 	return n, port
 }
@@ -78,7 +82,11 @@ func (c *compiler) join(edge *Edge, toPort string) {
 	from.Out, to.In = append(from.Out, edge), append(to.In, edge)
 }
 
+// findEntry finds a graph's input node. A body has none, and starts at each step that nothing leads to.
 func (c *compiler) findEntry(line int) {
+	if c.owner != nil {
+		return
+	}
 	unknown := false
 	for _, n := range c.nodes {
 		switch {
@@ -112,10 +120,10 @@ func (c *compiler) checkTools() {
 			if len(n.In)+len(n.Out) > 0 {
 				c.fail(n, "", "invalid_edge", "it is a tool of %s, so it can have no flow edges; use a second node for the step", n.Agents[0].ID)
 			}
-			if tool.Description == "" {
+			if tool.Description == "" && !tool.Several {
 				c.fail(n, "description", "missing_setting", "a tool needs a description, which tells the model when to call it")
 			}
-			if tool.Parameters.IsSet() && tool.Parameters.tree.Get("type").Value() != "object" {
+			if tool.Parameters.IsSet() && !tool.Parameters.IsObject() {
 				c.fail(n, "parameters", "invalid_schema", "parameters must have type: object")
 			}
 		}

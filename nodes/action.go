@@ -3,13 +3,14 @@ package nodes
 import (
 	"context"
 	"encoding/json"
+	"io"
 	"time"
 
 	"tenon/graph"
 )
 
 // Action is one act on the outside, in two phases. The runtime owns all that lies
-// between them: ownership, approval, the intent, and retries. It is a write if its node's shape has one.
+// between them: ownership, approval, the intent, and retries.
 type Action interface {
 	Policy() Policy
 	// Prepare is pure. What it returns is journalled and shown to people, so it holds no credential.
@@ -34,7 +35,11 @@ type Attempt struct {
 	Payload    json.RawMessage
 	Connection Connection
 	// Key is the same on every attempt at one write, and empty for a read.
-	Key string
+	Key   string
+	Files Files
+	// Keep returns what is kept under a name, or else opens it, such as a session that several attempts share.
+	// It is closed when the run ends, waits or leaves this process. It is never shared with another run.
+	Keep func(name string, open func() (io.Closer, error)) (io.Closer, error)
 }
 
 // Failure is an attempt that did not succeed.
@@ -54,6 +59,8 @@ func (f *Failure) Error() string { return f.Cause.Message }
 // Policy is how the runtime is to treat an Action.
 type Policy struct {
 	Delivery
+	// Write is one of the Writes of the node's shape, or nil for a read.
+	Write *graph.Write
 	// Connection is empty if the action has none.
 	Connection string
 	Purpose    Purpose

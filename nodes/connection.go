@@ -11,11 +11,20 @@ import (
 // Connection is a named address and credential. It goes to Send and to a model
 // client, and never into an event, a log or an expression.
 type Connection struct {
-	Type          string `json:"type" required:"true" enum:"openai_compatible,http,openai,anthropic" help:"What is at the other end."`
+	Type          string `json:"type" required:"true" enum:"openai_compatible,http,openai,anthropic,mcp,postgres,smtp,slack" help:"What is at the other end."`
 	Preset        string `json:"preset,omitempty" enum:"gemini,ollama,openrouter" help:"For openai_compatible: a known server, which gives the address and the prices."`
 	BaseURL       string `json:"base_url" help:"The address, if the type or preset does not give it. The credential is sent to this origin only."`
 	APIKey        string `json:"api_key" help:"Sent as a bearer token."`
 	SigningSecret string `json:"signing_secret" help:"For an http connection: signs each write, as Standard Webhooks do (whsec_…)."`
+
+	Username string `json:"username,omitempty" help:"For basic authentication, postgres and smtp."`
+	Password string `json:"password,omitempty" help:"The username's password."`
+	From     string `json:"from,omitempty" help:"For smtp: the sender, unless a node names another."`
+
+	Command    string            `json:"command,omitempty" help:"For mcp, in the operator's file only: a program that serves over stdio, in place of base_url."`
+	Args       []string          `json:"args,omitempty" help:"The command's arguments."`
+	Env        map[string]string `json:"env,omitempty" help:"The command's variables. Of Tenon's own it gets only those that find programs and the home folder."`
+	TrustHints bool              `json:"trust_hints,omitempty" help:"For mcp: a tool that the server marks read-only counts as a read."`
 
 	Price         *Price `json:"price,omitempty" help:"The price of the models that the catalogue lacks."`
 	ContextTokens int    `json:"context_tokens,omitempty" min:"0" help:"The context window of the models that the catalogue lacks."`
@@ -37,6 +46,7 @@ var addresses = map[string]string{
 	"gemini":     "https://generativelanguage.googleapis.com/v1beta/openai",
 	"ollama":     "http://127.0.0.1:11434/v1",
 	"openrouter": "https://openrouter.ai/api/v1",
+	"slack":      "https://slack.com/api",
 }
 
 // Address is the base_url, or else the usual one of the preset or type, or "".
@@ -57,7 +67,7 @@ const shortestSecret = 8
 
 // Mask hides the connection's secrets in text that came from outside.
 func (c Connection) Mask(text string) string {
-	for _, secret := range [...]string{c.APIKey, c.SigningSecret} {
+	for _, secret := range [...]string{c.APIKey, c.SigningSecret, c.Password} {
 		if len(secret) >= shortestSecret {
 			text = strings.ReplaceAll(text, secret, "[secret]")
 		}
@@ -78,4 +88,8 @@ type Purpose string
 const (
 	ForModel Purpose = "model"
 	ForHTTP  Purpose = "http"
+	ForMCP   Purpose = "mcp"
+	ForSQL   Purpose = "sql"
+	ForMail  Purpose = "mail"
+	ForSlack Purpose = "slack"
 )

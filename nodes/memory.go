@@ -19,15 +19,20 @@ type MemoryKind string
 const (
 	Lesson MemoryKind = "lesson"
 	Note   MemoryKind = "note"
+	// State is a value that the state node keeps.
+	State MemoryKind = "state"
 )
 
-// Memory is a lesson or a note.
+// Memory is a lesson, a note, or a value of state.
 type Memory struct {
-	Kind MemoryKind `json:"kind" enum:"lesson,note"`
+	Kind MemoryKind `json:"kind" enum:"lesson,note,state"`
 	// Text is a note, or a judge's feedback.
 	Text    string `json:"text,omitempty" doc:"The note, or the judge's feedback."`
 	Request string `json:"request,omitempty" doc:"What the rejected answer was for."`
 	Answer  string `json:"answer,omitempty" doc:"The rejected answer, kept only if there was no feedback."`
+
+	Key   string          `json:"key,omitempty" doc:"Of a value of state."`
+	Value json.RawMessage `json:"value,omitempty"`
 }
 
 // Recall asks for the newest memories of a scope.

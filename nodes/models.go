@@ -38,6 +38,8 @@ type Recovery struct {
 
 // ModelCall is a request, and how to make it.
 type ModelCall struct {
+	// Public says that the response's text may be streamed to the run's end user.
+	Public bool
 	// Act is ActModel or ActJudge.
 	Act   Act
 	Model ModelName

@@ -20,6 +20,9 @@ type Node interface {
 	Run(ctx context.Context, step Step) (Result, error)
 }
 
+// MaxResultSize bounds what one node can put into the journal.
+const MaxResultSize = 16 << 20
+
 // Result is what a node yields.
 type Result struct {
 	// Value must encode as JSON.

@@ -23,6 +23,8 @@ type ToolNode interface {
 // Tool is one thing that a model can call.
 type Tool struct {
 	Name string `json:"name"`
+	// Member is its name within a node that offers several.
+	Member string `json:"member,omitempty"`
 	// Node is the id of the node that offers it.
 	Node        string       `json:"node"`
 	Description string       `json:"description"`

@@ -2,6 +2,7 @@ package nodes
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"net/http"
 	"time"
@@ -27,6 +28,8 @@ type World interface {
 	Model(ctx context.Context, at Site, conn Connection, req model.Request, onText func(string)) (model.Response, error)
 	// HTTP sends a request. Its error wraps ErrNotSent if no byte can have reached the receiver.
 	HTTP(at Site, req *http.Request) (*http.Response, error)
+	// Errand makes an attempt over another protocol.
+	Errand(ctx context.Context, at Site, errand Errand) (json.RawMessage, error)
 }
 
 // ErrNotSent marks a failure that came before anything left the process.
@@ -38,7 +41,7 @@ type Site struct {
 	// Node is the path of the node that acts: the agent, the tool or the output.
 	Node string
 	Act  Act
-	// Turn counts this node's earlier attempts of the same Act in this run, from 0.
+	// Turn counts this node's earlier attempts of the same Act in this run, from 0. Reads and writes count together.
 	// An attempt that a crash kept out of the journal is made again with the same Turn.
 	Turn int
 }

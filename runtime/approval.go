@@ -65,17 +65,17 @@ func (p *performance) whyAsk() string {
 		}
 	}
 	if p.repeats(EffectInDoubt, EffectIntended) {
-		return fmt.Sprintf("Another call of %s may already have delivered this very request.", p.agent())
+		return fmt.Sprintf("Another call of %s may already have delivered this very request.", p.caller.path)
 	}
 	if earlier := p.earlier(); len(earlier) > 0 {
 		return fmt.Sprintf("This run is a retry, and this write could repeat what an earlier run sent. That run's write by %s is %s.", earlier[0].Node, earlier[0].Status.words())
 	}
-	chosen := p.writes() && p.caller != nil
+	chosen := p.writes() && p.chooser() != nil
 	switch {
 	case !p.policy.NeedsApproval(chosen):
 		return ""
 	case chosen:
-		return fmt.Sprintf("The model of %s chose this write.", p.agent())
+		return fmt.Sprintf("The model of %s chose this write.", p.chooser().path)
 	}
 	return "This node is set to always ask."
 }
@@ -107,12 +107,11 @@ func (p *performance) edit(args json.RawMessage) error {
 // ask puts a question to a person, once. It returns the question as it was first
 // put, with its answer, or nodes.ErrSuspended while there is none.
 func (s *step) ask(at string, q question) (question, answer, error) {
-	q.ID, q.Node, q.Agents = s.x.name(at)[:16], s.node.ID, s.agents()
+	q.ID, q.Node, q.Agents = s.x.name(at)[:16], s.path, s.agents()
 	put := s.record(eventAsked, at, q)
 	decided, ok := s.x.journal.find(at, eventDecided)
 	if !ok {
-		_ = s.flush() // So that people see it while other branches run. The node is suspended either way.
-		return question{}, answer{}, nodes.ErrSuspended
+		return question{}, answer{}, s.suspend()
 	}
 	return dataOf[question](put), dataOf[answer](decided), nil
 }
@@ -129,24 +128,26 @@ func (a answer) rejection() string {
 }
 
 // check refuses a decision that does not fit the question, and makes its arguments canonical.
-func (q question) check(d *Decision) error {
-	invalid := func(format string, args ...any) error { return nodes.Errorf("invalid_decision", format, args...) }
+func (q question) check(d *Decision) (err error) {
 	if string(d.Args) == "null" {
 		d.Args = nil
 	}
 	switch choice := d.Decision; {
 	case q.Kind == PendingApproval && choice != Approve && choice != Reject:
-		return invalid("an approval takes approve or reject, not %.40q", choice)
+		return invalidDecision("an approval takes approve or reject, not %.40q", choice)
 	case q.Kind == PendingInDoubt && choice != MarkDelivered && choice != Resend && choice != Fail:
-		return invalid("an effect in doubt takes delivered, resend or fail, not %.40q", choice)
+		return invalidDecision("an effect in doubt takes delivered, resend or fail, not %.40q", choice)
+	case q.Form && choice == Approve:
+		d.Args, err = q.fillIn(d.Args)
+		return err
 	case d.Args == nil:
 		return nil
 	case choice != Approve || q.Args == nil:
-		return invalid("args go only with approve, and only for a tool's call")
+		return invalidDecision("args go only with approve, and only for a tool's call or a form")
 	}
 	args, err := graph.ParseJSON(d.Args)
 	if err != nil {
-		return invalid("args is not valid JSON: %v", err)
+		return invalidDecision("args is not valid JSON: %v", err)
 	}
 	var tool nodes.Tool
 	if q.Parameters != nil {
@@ -155,8 +156,12 @@ func (q question) check(d *Decision) error {
 		}
 	}
 	if err := tool.Check(args); err != nil {
-		return invalid("the arguments do not fit the parameters of %s: %v", q.Node, err)
+		return invalidDecision("the arguments do not fit the parameters of %s: %v", q.Node, err)
 	}
 	d.Args = graph.JSON(args)
 	return nil
+}
+
+func invalidDecision(format string, args ...any) error {
+	return nodes.Errorf("invalid_decision", format, args...)
 }

@@ -1,58 +1,56 @@
 package runtime
 
 import (
+	"cmp"
+
 	"tenon/nodes"
 	"tenon/nodes/model"
 )
 
-// A charge is what one attempt at a model call used.
-type charge struct {
-	node, step string
-	// usage is nil if it was not reported. A budget then counts the estimate, since unknown is not free.
-	usage, estimate *model.Usage
-	carried         bool
-}
-
-// usageUnder sums the calls within an address.
-func (s *state) usageUnder(address string, estimating bool) *model.Usage {
-	sum := model.NoUsage()
-	for _, c := range s.charges {
-		if !under(c.step, address) {
-			continue
-		}
-		if estimating && c.usage == nil {
-			sum = sum.Plus(c.estimate)
-		} else {
-			sum = sum.Plus(c.usage)
+// charge counts what one attempt at a model call used, for all that it is a part of.
+func (s *state) charge(e Event, c cost) {
+	for address := range around(e.Step) {
+		if p := s.unfinished[address]; p != nil {
+			p.usage, p.estimated = p.usage.Plus(c.Usage), p.estimated.Plus(cmp.Or(c.Usage, c.Estimate))
 		}
 	}
-	return sum
+	if !s.carrying() {
+		s.addUsage(e.Node, c.Usage)
+	}
+}
+
+func (s *state) addUsage(path string, usage *model.Usage) {
+	sum, charged := s.usage[path]
+	if !charged {
+		sum = model.NoUsage()
+	}
+	s.usage[path] = sum.Plus(usage)
 }
 
 func (s *step) Limit(budget nodes.Budget) { s.budget = budget }
 
 func (s *step) Usage() (usage *model.Usage) {
-	s.x.journal.read(func(st *state) { usage = st.usageUnder(s.address, false) })
+	s.x.journal.read(func(st *state) { usage = st.unfinished[s.address].usage })
 	return usage
 }
 
 // checkBudgets comes before each attempt, for this node and for every node that called it.
 func (s *step) checkBudgets(name nodes.ModelName, price *model.Price) error {
-	for holder := s; holder != nil; holder = holder.caller {
+	for holder := s; holder != nil; holder = holder.above() {
 		budget := holder.budget
 		if budget == (nodes.Budget{}) {
 			continue
 		}
 		var used *model.Usage
-		s.x.journal.read(func(st *state) { used = st.usageUnder(holder.address, true) })
+		s.x.journal.read(func(st *state) { used = st.unfinished[holder.address].estimated })
 		switch tokens := used.InputTokens + used.OutputTokens; {
 		case budget.Tokens > 0 && tokens >= budget.Tokens:
-			return nodes.Errorf(nodes.BudgetExceeded, "%s has used %d tokens, and its budget is %d", holder.node.ID, tokens, budget.Tokens)
+			return nodes.Errorf(nodes.BudgetExceeded, "%s has used %d tokens, and its budget is %d", holder.path, tokens, budget.Tokens)
 		case budget.USD == 0:
 		case price == nil || used.USD == nil:
-			return nodes.Errorf(nodes.UnknownPrice, "%s has a budget in dollars, and the price of %s is not known; give its connection a price, or set budget.tokens", holder.node.ID, name)
+			return nodes.Errorf(nodes.UnknownPrice, "%s has a budget in dollars, and the price of %s is not known; give its connection a price, or set budget.tokens", holder.path, name)
 		case *used.USD >= budget.USD:
-			return nodes.Errorf(nodes.BudgetExceeded, "%s has spent $%g, and its budget is $%g", holder.node.ID, *used.USD, budget.USD)
+			return nodes.Errorf(nodes.BudgetExceeded, "%s has spent $%g, and its budget is $%g", holder.path, *used.USD, budget.USD)
 		}
 	}
 	return nil

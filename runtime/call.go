@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"tenon/nodes"
 )
@@ -26,8 +27,12 @@ func (s *step) Tools(ctx context.Context) ([]nodes.Tool, error) {
 			return nil, err
 		}
 		tools, err := child.toolNode().Offer(ctx, child)
-		if err != nil {
+		if errors.Is(err, nodes.ErrSuspended) || errors.Is(err, context.DeadlineExceeded) {
 			return nil, err
+		}
+		if err != nil {
+			cause := nodes.AsError(err)
+			return nil, nodes.Errorf(cause.Code, "its tool %s: %s", n.ID, cause.Message)
 		}
 		list.Tools = append(list.Tools, tools...)
 	}
@@ -37,7 +42,7 @@ func (s *step) Tools(ctx context.Context) ([]nodes.Tool, error) {
 
 // child makes the step of one of this node's tools.
 func (s *step) child(address string, tool nodes.Tool) *step {
-	return &step{scope: s.scope, node: s.plan.Nodes[tool.Node], address: address, startedAt: s.startedAt, caller: s, tool: tool}
+	return &step{scope: s.scope, node: s.plan.Nodes[tool.Node], address: address, path: s.pathPrefix + tool.Node, startedAt: s.startedAt, caller: s, tool: tool}
 }
 
 func (s *step) toolNode() nodes.ToolNode { return s.node.Settings.(nodes.ToolNode) }
@@ -51,7 +56,7 @@ func (s *step) Answer(tool nodes.Tool, args json.RawMessage) (string, error) {
 }
 
 func (s *step) Refuse(address string, tool nodes.Tool, why *nodes.Error) {
-	s.x.record(eventToolRefused, cmp.Or(tool.Node, s.node.ID), s.at(address), toolCall{Tool: tool.Name, Agent: s.node.ID, Error: why})
+	s.x.record(eventToolRefused, s.pathPrefix+cmp.Or(tool.Node, s.node.ID), s.at(address), toolCall{Tool: tool.Name, Agent: s.path, Error: why})
 }
 
 func (s *step) Call(ctx context.Context, address string, c nodes.ToolCall) (nodes.ToolResult, error) {
@@ -76,11 +81,14 @@ func (s *step) Call(ctx context.Context, address string, c nodes.ToolCall) (node
 
 // call runs a tool's step, and returns the event that it ended in.
 func (s *step) call(ctx context.Context, c nodes.ToolCall) (Event, error) {
-	call := toolCall{Tool: s.tool.Name, Agent: s.agent(), Args: c.Args}
+	call := toolCall{Tool: s.tool.Name, Agent: s.caller.path, Args: c.Args}
 	s.args, s.recheck, s.startedAt = c.Args, c.Recheck, s.record(eventToolStarted, s.address, call).At
 
 	began := s.x.world.Now()
-	result, _, err := s.run(ctx)
+	result, err := json.RawMessage(nil), s.refuseRepeat()
+	if err == nil {
+		result, _, err = s.run(ctx)
+	}
 	if errors.Is(err, nodes.ErrSuspended) || errors.Is(err, context.DeadlineExceeded) {
 		return Event{}, err
 	}
@@ -103,4 +111,33 @@ func (s *step) call(ctx context.Context, c nodes.ToolCall) (Event, error) {
 		}
 	}
 	return s.record(eventToolFinished, s.address, call), nil
+}
+
+// callName is the same for the calls of a graph that one agent makes with the same arguments.
+func (s *step) callName() string { return digest(s.caller.identity(), s.node.ID, string(s.args))[:32] }
+
+// refuseRepeat stops a call of a graph that would make its writes again. Each call is its own scope, so no check within it could.
+func (s *step) refuseRepeat() error {
+	if s.node.Inner == nil || s.tool.Repeatable {
+		return nil
+	}
+	var repeats bool
+	name := s.callName()
+	s.x.journal.read(func(st *state) {
+		repeats = st.ledger.within[s.address] == nil && slices.ContainsFunc(st.ledger.byCall[name], (*entry).reached)
+	})
+	if repeats {
+		return refusal{cause: nodes.Errorf("already_done", "this exact call has already made its writes in this run, so it was not run again")}
+	}
+	return nil
+}
+
+// graphCalls names the calls of graphs that this step is inside.
+func (s *step) graphCalls() (names []string) {
+	for call := range s.calls {
+		if call.node.Inner != nil {
+			names = append(names, call.callName())
+		}
+	}
+	return names
 }

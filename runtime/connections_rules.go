@@ -18,6 +18,10 @@ var connectionPurposes = map[string]nodes.Purpose{
 	"openai":            nodes.ForModel,
 	"anthropic":         nodes.ForModel,
 	"http":              nodes.ForHTTP,
+	"mcp":               nodes.ForMCP,
+	"postgres":          nodes.ForSQL,
+	"smtp":              nodes.ForMail,
+	"slack":             nodes.ForSlack,
 }
 
 const connectionNameRule = "a connection's name is up to 64 letters, digits, - and _, and starts with a letter or a digit"
@@ -66,6 +70,7 @@ func connectionFaults(conn nodes.Connection) (faults graph.Problems) {
 	switch address, err := url.Parse(conn.Address()); {
 	case conn.BaseURL == "" && conn.APIKey == "" && conn.SigningSecret != "":
 		// It only signs, so it has no credential to keep to one origin.
+	case purpose == nodes.ForSQL || purpose == nodes.ForMail || conn.Command != "":
 	case conn.Address() == "":
 		fault("base_url", "is required")
 	case err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Hostname() == "":

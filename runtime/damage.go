@@ -42,7 +42,7 @@ func (e *Engine) condemn(claimed store.Run, cause error) error {
 	s.row.Epoch = claimed.Epoch
 	// The ordinary way puts writes that were begun on record as in doubt, but needs a journal that can be read.
 	err = e.guard(id, func() error {
-		x := e.newExecution(ctx, s.row, s.events, e.world)
+		x := e.newExecution(ctx, s.row, fold(s.events), e.world)
 		x.stop(end)
 		return x.run(nil)
 	})

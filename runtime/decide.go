@@ -13,17 +13,19 @@ import (
 // Decide answers one of a run's pending questions. The first decision wins.
 // A waiting run becomes queued; a caller that does not Serve must then Advance it.
 func (e *Engine) Decide(ctx context.Context, runID string, d Decision, by string) error {
-	s, err := e.load(ctx, runID, 0)
+	s, err := e.replay(ctx, runID, false)
 	if err != nil {
 		return err
 	}
 	decided := nodes.Errorf("already_decided", "this has already been decided")
-	q := e.foldOnto(fold(nil), runID, s.events).question(d.ID)
+	q := s.state.question(d.ID)
 	switch {
 	case d.ID != cancelKey && slices.ContainsFunc(s.inbox, func(m store.Message) bool { return m.Key == d.ID }):
 		return decided
 	case s.row.Stopped || Status(s.row.Status).Ended():
 		return runEnded()
+	case q == nil && s.state.askers[d.ID] != "":
+		return nodes.Errorf("already_decided", "this is no longer asked: the part of the run that it was in has failed")
 	case q == nil:
 		return nodes.Errorf("invalid_decision", "the run has nothing pending with the id %.80q", d.ID)
 	}

@@ -13,6 +13,9 @@ import (
 	"tenon/store"
 )
 
+// listedWrites is how many delivered writes a diagnosis names.
+const listedWrites = 20
+
 // Diagnosis keeps what a run's journal shows apart from what might explain it.
 type Diagnosis struct {
 	Run  string `json:"run"`
@@ -113,10 +116,17 @@ func diagnose(s snapshot, st *state) Diagnosis {
 			d.Observed = append(d.Observed, a.String())
 		}
 	}
+	delivered := 0
 	for _, write := range st.ledger.entries {
-		if write.Status == EffectDelivered || write.Status == EffectInDoubt {
+		if write.Status == EffectDelivered {
+			delivered++
+		}
+		if write.Status == EffectDelivered && delivered <= listedWrites || write.Status == EffectInDoubt {
 			d.Observed = append(d.Observed, fmt.Sprintf("The write of %s to %s is %s.", write.Node, write.Destination, write.Status.words()))
 		}
+	}
+	if delivered > listedWrites {
+		d.Observed = append(d.Observed, fmt.Sprintf("In all, %d writes are delivered.", delivered))
 	}
 	lead := leads[clue(d.Code, m)]
 	d.Hypotheses, d.NextCheck = append([]string{}, lead.hypotheses...), lead.check

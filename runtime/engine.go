@@ -9,7 +9,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"sync"
 	"time"
@@ -86,34 +85,6 @@ func New(c Config) *Engine {
 	}
 }
 
-// plan compiles the document with this digest, which it reads only if it must.
-func (e *Engine) plan(digest string, read func() ([]byte, error)) (*graph.Plan, error) {
-	if plan, ok := e.plans.Get(digest); ok {
-		return plan, nil
-	}
-	source, err := read()
-	if err != nil {
-		return nil, fmt.Errorf("reading a run's graph: %w", err)
-	}
-	plan, report := graph.Compile(source, e.types)
-	if plan == nil {
-		return nil, invalidGraph(report.Problems)
-	}
-	e.plans.Add(digest, plan)
-	return plan, nil
-}
-
-func invalidGraph(problems graph.Problems) *nodes.Error {
-	refusal := &nodes.Error{Code: "invalid_graph", Details: graph.JSON(problems)}
-	for _, p := range problems {
-		if !p.Warning {
-			refusal.Message = "the graph has problems; the first is: " + p.String()
-			break
-		}
-	}
-	return refusal
-}
-
 // worldOf returns the world that a run acts on. A scripted run never gets the real one.
 func (e *Engine) worldOf(script []byte, decisions []Decided) (nodes.World, error) {
 	switch {
@@ -144,16 +115,38 @@ func orNotFound(err error, id string) error {
 	return err
 }
 
-// decisions lists what people have decided, in order.
-func (s snapshot) decisions() (decisions []Decided) {
-	asker := map[string]string{}
-	for _, e := range s.events {
-		if e.Type == eventAsked {
-			asker[dataOf[question](e).ID] = e.Node
+// replayPage is how many events are in memory at once while a journal is folded.
+const replayPage = 200
+
+// folded is a run as the store has it, without the events themselves.
+type folded struct {
+	row   store.Run
+	state *state
+	inbox []store.Message
+}
+
+// replay folds a run's journal a page at a time. Unless it is strict, it passes over what is damaged.
+func (e *Engine) replay(ctx context.Context, id string, strict bool) (folded, error) {
+	for s := fold(nil); ; {
+		row, page, inbox, err := e.store.JournalPage(ctx, id, s.applied, replayPage)
+		if err != nil {
+			return folded{}, orNotFound(err, id)
+		}
+		if events := fromStore(page); strict {
+			s.applyAll(events)
+		} else {
+			e.foldOnto(s, id, events)
+		}
+		if len(page) < replayPage {
+			return folded{row, s, inbox}, nil
 		}
 	}
-	for _, m := range s.inbox {
-		if node, ok := asker[m.Key]; ok {
+}
+
+// decisions lists what people have decided, in order.
+func (f folded) decisions() (decisions []Decided) {
+	for _, m := range f.inbox {
+		if node, ok := f.state.askers[m.Key]; ok {
 			decisions = append(decisions, Decided{node, answerIn(m).Decision})
 		}
 	}

@@ -23,6 +23,16 @@ const (
 	eventNodeFailed   = "node.failed"
 	eventNodeSkipped  = "node.skipped"
 
+	// An item of a for_each, or a turn of a loop. Its step is its address, such as each[3].
+	eventItemFinished = "item.finished"
+	eventItemFailed   = "item.failed"
+
+	eventWaitStarted  = "wait.started"
+	eventWaitFinished = "wait.finished"
+
+	eventStateRead    = "state.read"
+	eventStateChanged = "state.changed"
+
 	eventToolListed   = "tool.listed"
 	eventToolStarted  = "tool.started"
 	eventToolFinished = "tool.finished"
@@ -66,6 +76,9 @@ type runStarted struct {
 	Digest string `json:"digest"`
 	// Connections is the digest of their revisions.
 	Connections string `json:"connections,omitempty"`
+	// Graphs has the document of each graph that it calls, by name.
+	Graphs  map[string]string `json:"graphs,omitempty"`
+	Trigger json.RawMessage   `json:"trigger,omitempty"`
 
 	// These are a retry's. Carried counts the events after this one that are copied from the run before.
 	Handoff *Handoff `json:"handoff,omitempty"`
@@ -92,6 +105,27 @@ type nodeEnd struct {
 	// Owner is the tool that superseded the node.
 	Owner string       `json:"owner,omitempty"`
 	Error *nodes.Error `json:"error,omitempty"`
+}
+
+// itemEnd is the data of item.finished and item.failed.
+type itemEnd struct {
+	Index  int             `json:"index"`
+	Result json.RawMessage `json:"result,omitempty"`
+	Error  *nodes.Error    `json:"error,omitempty"`
+}
+
+type waitStarted struct {
+	Until time.Time `json:"until"`
+	// Agents are those that wait on it.
+	Agents []string `json:"agents,omitempty"`
+}
+
+// stateUsed is the data of state.read and state.changed.
+type stateUsed struct {
+	Op    nodes.StateOp `json:"op"`
+	Scope nodes.Scope   `json:"scope"`
+	Key   string        `json:"key"`
+	nodes.StateValue
 }
 
 // modelFailure is the data of a model call's retried and failed.
@@ -164,11 +198,13 @@ type toolCall struct {
 type intent struct {
 	Channel string `json:"channel"`
 	Owner   string `json:"owner"`
-	// Agent is set if a model chose the write.
-	Agent       string `json:"agent,omitempty"`
-	Destination string `json:"destination,omitempty"`
-	Key         string `json:"key,omitempty"`
-	Digest      string `json:"digest,omitempty"`
+	// Agent is set if a model chose the write, to its agent's id under the address of its scope.
+	Agent string `json:"agent,omitempty"`
+	// Calls names the calls of graphs, as tools, that it is a part of.
+	Calls       []string `json:"calls,omitempty"`
+	Destination string   `json:"destination,omitempty"`
+	Key         string   `json:"key,omitempty"`
+	Digest      string   `json:"digest,omitempty"`
 	// Request is on the first attempt only. Later ones send the same bytes.
 	Request json.RawMessage `json:"request,omitempty"`
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"strings"
 	"sync"
 	"time"
 
@@ -28,35 +29,42 @@ type execution struct {
 	// ctx ends when nothing new may start: on a stop, a shutdown, or the loss of the run.
 	ctx       context.Context
 	interrupt context.CancelFunc
-	// poked says that the inbox may hold something new.
+	// poked says that the inbox may hold something new, or that something has come due.
 	poked     chan struct{}
 	inboxRead int
 
-	// writing holds a *sync.Mutex for each agent that has chosen a write.
-	writing sync.Map
+	// alarm pokes when a wait or an approval may have come due.
+	alarm *time.Timer
+
+	trigger func() (any, error)
+	kept    kept
 
 	turnsMu sync.Mutex
 	turns   map[nodes.Site]int
 }
 
-func (e *Engine) newExecution(ctx context.Context, row store.Run, events []Event, world nodes.World) *execution {
+func (e *Engine) newExecution(ctx context.Context, row store.Run, s *state, world nodes.World) *execution {
 	x := &execution{engine: e, row: row, world: world, poked: make(chan struct{}, 1)}
 	x.ctx, x.interrupt = context.WithCancel(ctx)
 	x.journal = &journal{
-		store: e.store, runID: row.ID, epoch: row.Epoch, stored: len(events), state: fold(events),
+		store: e.store, runID: row.ID, epoch: row.Epoch, stored: s.applied, state: s,
 		changed: func() { e.viewers.changed(row.ID) }, onLoss: x.interrupt, persist: e.persist,
 	}
-	x.turns = maps.Clone(x.journal.state.turns)
+	x.turns, x.trigger = maps.Clone(s.turns), parsedOnce(s.started.Trigger)
+	x.alarm = time.AfterFunc(time.Hour, x.poke)
+	x.alarm.Stop()
 	return x
 }
 
 // run advances the run until it has come to rest in the store. An error means that it was lost instead.
 func (x *execution) run(plan *graph.Plan) error {
+	defer x.alarm.Stop()
 	x.plan = plan
 	var top *scope
 	x.journal.read(func(s *state) {
 		if s.stop == nil {
-			top = newScope(x, plan, s.started.Input)
+			top = newScope(x, plan, parsedOnce(s.started.Input))
+			top.crew.leads, top.onFailure = true, func(e *nodes.Error) { x.stop(runEnd{Status: Failed, Error: e}) }
 		}
 	})
 	for unread := x.row.InboxLen > 0; ; unread = true {
@@ -76,29 +84,34 @@ func (x *execution) run(plan *graph.Plan) error {
 // It is store.ErrInboxUnread if a message must be read first.
 func (x *execution) rest(top *scope) error {
 	var stop *runEnd
-	var open []question
-	x.journal.read(func(s *state) {
-		stop = s.stop
-		for _, q := range s.open {
-			open = append(open, q.question)
-		}
-	})
+	x.journal.read(func(s *state) { stop = s.stop })
 	switch {
 	case stop != nil:
 		return x.finish(*stop)
-	case len(top.suspended) == 0:
+	case top.crew.unfinished() == 0:
 		return x.finish(runEnd{Status: Succeeded, Output: top.output})
 	case x.ctx.Err() != nil:
 		return x.leave(store.Commit{Status: string(Queued)})
 	}
-	return x.wait(open)
+	return x.wait()
 }
 
 func (x *execution) finish(end runEnd) error {
-	// A write that an earlier holder began, and that no node came back to.
+	x.doubtAbandoned("")
+	x.markInterrupted(end)
+	last := newEvent(eventRunFinished, "", "", x.world.Now(), end)
+	return x.leave(store.Commit{Status: string(end.Status), At: last.At}, last)
+}
+
+// doubtAbandoned records the writes of a scope that an earlier holder began, and that no node came back to.
+func (x *execution) doubtAbandoned(prefix string) {
 	var abandoned []entry
 	x.journal.read(func(s *state) {
-		for _, write := range s.ledger.entries {
+		writes := s.ledger.entries
+		if prefix != "" {
+			writes = s.ledger.within[strings.TrimSuffix(prefix, "/")]
+		}
+		for _, write := range writes {
 			if write.Status == EffectIntended {
 				abandoned = append(abandoned, *write)
 			}
@@ -107,28 +120,6 @@ func (x *execution) finish(end runEnd) error {
 	for _, write := range abandoned {
 		x.record(EffectInDoubt.event(), write.Node, attemptAt(write.address, write.Attempts), outcome{Error: interrupted()})
 	}
-	x.markInterrupted(end)
-	last := newEvent(eventRunFinished, "", "", x.world.Now(), end)
-	return x.leave(store.Commit{Status: string(end.Status), At: last.At}, last)
-}
-
-func (x *execution) wait(open []question) error {
-	now, c, ids := x.world.Now(), store.Commit{Status: string(Waiting)}, []string{}
-	for _, q := range open {
-		switch ids = append(ids, q.ID); {
-		case q.ExpiresAt == nil:
-		case !now.Before(*q.ExpiresAt):
-			// Through the inbox, so that a person's decision at the same moment wins or gets 409.
-			expiry := answer{Decision: Decision{ID: q.ID, Decision: Reject}, Expired: true}
-			err := x.engine.store.Post(context.Background(), x.row.ID, q.ID, graph.JSON(expiry), false)
-			if err != nil && !errors.Is(err, store.ErrConflict) && !errors.Is(err, store.ErrStopped) {
-				return err
-			}
-		case c.WakeAt == nil || q.ExpiresAt.Before(*c.WakeAt):
-			c.WakeAt = q.ExpiresAt
-		}
-	}
-	return x.leave(c, newEvent(eventRunWaiting, "", "", now, runWaiting{Pending: ids}))
 }
 
 // leave gives the run up, in the commit's status.
@@ -170,7 +161,8 @@ func (x *execution) readInbox() {
 		}
 		var q *asked
 		if x.journal.read(func(s *state) { q = s.question(m.Key) }); q != nil {
-			x.record(eventDecided, q.Node, q.step, json.RawMessage(m.Data))
+			decided := newEvent(eventDecided, q.Node, q.step, x.world.Now(), json.RawMessage(m.Data))
+			x.journal.recordIf(func(s *state) bool { return s.question(m.Key) != nil }, decided)
 		}
 	}
 }
@@ -196,7 +188,7 @@ func (x *execution) spent(e Event, took millis) time.Duration {
 func (x *execution) site(node string, act nodes.Act) nodes.Site {
 	x.turnsMu.Lock()
 	defer x.turnsMu.Unlock()
-	key := nodes.Site{Node: node, Act: act}
+	key := counter(node, act)
 	x.turns[key]++
 	return nodes.Site{Node: node, Act: act, Turn: x.turns[key] - 1}
 }

@@ -85,7 +85,7 @@ func (s *step) attemptModel(ctx context.Context, at string, tries int, call node
 	request.Model = name
 	began, streamed := world.Now(), false
 	tracked, reached := trackPhase(ctx)
-	response, err := world.Model(tracked, s.x.site(s.node.ID, call.Act), conn, request, func(text string) {
+	response, err := world.Model(tracked, s.x.site(s.path, call.Act), conn, request, func(text string) {
 		if call.Act == nodes.ActModel && call.Screen == nil {
 			streamed = true
 			s.show(eventTextDelta, at, text)
@@ -134,5 +134,5 @@ func (s *step) attemptModel(ctx context.Context, at string, tries int, call node
 
 // show sends viewers a provisional event.
 func (s *step) show(eventType, at, text string) {
-	s.x.engine.viewers.show(s.x.row.ID, func() Event { return newEvent(eventType, s.node.ID, at, s.x.world.Now(), textDelta{text}) })
+	s.x.engine.viewers.show(s.x.row.ID, func() Event { return newEvent(eventType, s.path, at, s.x.world.Now(), textDelta{text}) })
 }

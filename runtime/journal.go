@@ -10,6 +10,8 @@ import (
 	"tenon/store"
 )
 
+const eventOverhead, maxPendingSize = 200, 256 << 10
+
 // journal is a held run's state, and the only way to add to it. An event counts
 // as soon as it is recorded, and is stored with the next commit, in order.
 type journal struct {
@@ -33,6 +35,8 @@ type journal struct {
 	mu      sync.Mutex
 	state   *state
 	pending []Event
+	// pendingSize is roughly their bytes.
+	pendingSize int
 }
 
 // read lets fn look at the state. It must keep nothing that a later event changes.
@@ -54,10 +58,30 @@ func (j *journal) record(e Event) Event {
 	if earlier, ok := j.state.recorded[eventKey{e.Step, e.Type}]; ok {
 		return earlier
 	}
-	j.state.apply(e)
-	j.pending = append(j.pending, e)
-	j.changed()
+	j.add(e)
 	return e
+}
+
+// recordIf adds an event on behalf of a step, if that step is still there to have it.
+func (j *journal) recordIf(open func(*state) bool, e Event) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if open(j.state) {
+		j.add(e)
+	}
+}
+
+func (j *journal) add(e Event) {
+	j.state.apply(e)
+	j.pending, j.pendingSize = append(j.pending, e), j.pendingSize+eventOverhead+len(e.Data)
+	j.changed()
+}
+
+// full reports whether so much waits for a commit that one should be made, though the outside would not notice.
+func (j *journal) full() bool {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.pendingSize > maxPendingSize
 }
 
 // flush commits all that is recorded. Branches go on recording meanwhile, and share the next commit.
@@ -66,7 +90,7 @@ func (j *journal) flush() error {
 	defer j.committing.Unlock()
 	j.mu.Lock()
 	events := j.pending
-	j.pending = nil
+	j.pending, j.pendingSize = nil, 0
 	j.mu.Unlock()
 	if len(events) == 0 {
 		return j.lost
@@ -83,7 +107,7 @@ func (j *journal) commit(c store.Commit, events ...Event) error {
 	if err := j.append(c, append(j.pending, events...)); err != nil {
 		return err
 	}
-	j.pending = nil
+	j.pending, j.pendingSize = nil, 0
 	for _, e := range events {
 		j.state.apply(e)
 	}

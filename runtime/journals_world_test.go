@@ -2,6 +2,7 @@ package runtime_test
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -79,4 +80,8 @@ func (o *office) HTTP(at nodes.Site, req *http.Request) (*http.Response, error) 
 		response.Body = io.NopCloser(strings.NewReader(""))
 	}
 	return response, nil
+}
+
+func (*office) Errand(context.Context, nodes.Site, nodes.Errand) (json.RawMessage, error) {
+	return nil, nodes.ErrNotSent
 }

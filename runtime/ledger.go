@@ -11,19 +11,23 @@ import (
 type ledger struct {
 	entries   []*entry
 	byAddress map[string]*entry
+	// within holds the writes under each address.
+	within map[string][]*entry
 	// These two hold the writes that a model chose.
-	byAgent, byDestination map[string][]*entry
+	byAgent, byCall map[string][]*entry
 }
 
 // An entry is one write.
 type entry struct {
 	Effect
-	address, digest  string
+	address, digest string
+	// chosen says that a model chose it.
+	chosen           bool
 	request, receipt json.RawMessage
 }
 
 func newLedger() ledger {
-	return ledger{byAddress: map[string]*entry{}, byAgent: map[string][]*entry{}, byDestination: map[string][]*entry{}}
+	return ledger{byAddress: map[string]*entry{}, byAgent: map[string][]*entry{}, byCall: map[string][]*entry{}, within: map[string][]*entry{}}
 }
 
 const attemptMark = "/attempt/"
@@ -41,11 +45,16 @@ func (l *ledger) apply(e Event, carried bool) {
 		first := dataOf[intent](e)
 		write = &entry{
 			Effect:  Effect{Node: e.Node, Channel: first.Channel, Owner: first.Owner, Destination: first.Destination, Key: first.Key, Carried: carried},
-			address: address, digest: first.Digest, request: first.Request,
+			address: address, digest: first.Digest, request: first.Request, chosen: first.Agent != "",
 		}
 		if l.entries, l.byAddress[address] = append(l.entries, write), write; first.Agent != "" {
 			l.byAgent[first.Agent] = append(l.byAgent[first.Agent], write)
-			l.byDestination[first.Destination] = append(l.byDestination[first.Destination], write)
+		}
+		for _, call := range first.Calls {
+			l.byCall[call] = append(l.byCall[call], write)
+		}
+		for outer := range around(address) {
+			l.within[outer] = append(l.within[outer], write)
 		}
 	}
 	switch write.Status = EffectStatus(strings.TrimPrefix(e.Type, "effect.")); write.Status {
@@ -60,8 +69,10 @@ func (l *ledger) apply(e Event, carried bool) {
 
 // reached reports whether a write within an address was delivered, or may have been.
 func (l *ledger) reached(address string) bool {
-	return slices.ContainsFunc(l.entries, func(write *entry) bool { return write.Status != EffectFailed && under(write.address, address) })
+	return slices.ContainsFunc(l.within[address], (*entry).reached)
 }
+
+func (w *entry) reached() bool { return w.Status != EffectFailed }
 
 // effects returns the ledger as a run shows it. A failed write frees its channel,
 // so its owner is whichever node then delivered there.

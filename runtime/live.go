@@ -2,9 +2,11 @@ package runtime
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"net"
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
@@ -126,4 +128,8 @@ func (w *live) HTTP(at nodes.Site, req *http.Request) (*http.Response, error) {
 		return nil, fmt.Errorf("%w: %w", nodes.ErrNotSent, err)
 	}
 	return response, err
+}
+
+func (*live) Errand(ctx context.Context, _ nodes.Site, errand nodes.Errand) (json.RawMessage, error) {
+	return errand.Do(ctx, new(net.Dialer).DialContext)
 }

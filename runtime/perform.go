@@ -44,7 +44,7 @@ func (s *step) Perform(ctx context.Context, address string, action nodes.Action)
 	}
 	if p.chosenOnce() {
 		// Parallel branches can call one agent. Its writes take turns, so that each sees what became of the last.
-		turn, _ := s.x.writing.LoadOrStore(s.agent(), new(sync.Mutex))
+		turn, _ := s.writing.LoadOrStore(s.caller.node, new(sync.Mutex))
 		turn.(*sync.Mutex).Lock()
 		defer turn.(*sync.Mutex).Unlock()
 	}
@@ -57,7 +57,7 @@ func (s *step) Perform(ctx context.Context, address string, action nodes.Action)
 	return p.read(ctx)
 }
 
-func (p *performance) writes() bool { return p.node.Shape.Write != nil }
+func (p *performance) writes() bool { return p.policy.Write != nil }
 
 // chosenOnce reports whether this is a write that a model chose, and may not send twice.
 func (p *performance) chosenOnce() bool { return p.writes() && p.caller != nil && !p.policy.Repeatable }
@@ -76,8 +76,7 @@ func (p *performance) read(ctx context.Context) (json.RawMessage, error) {
 			if err != nil {
 				return nil, err
 			}
-			site := p.x.site(p.node.ID, nodes.ActRead)
-			result, failure := p.send(ctx, nodes.Attempt{World: p.x.world, Site: site, Payload: p.request.Payload, Connection: conn})
+			result, failure := p.send(ctx, p.attempt(nodes.ActRead, p.request.Payload, conn))
 			if halted := p.halted(ctx); result.Error != nil && halted != nil {
 				return nil, p.abandon(at, halted, result)
 			}
@@ -93,6 +92,10 @@ func (p *performance) read(ctx context.Context) (json.RawMessage, error) {
 		}
 		resumeAt = end.At.Add(result.Wait.duration())
 	}
+}
+
+func (p *performance) attempt(act nodes.Act, payload json.RawMessage, conn nodes.Connection) nodes.Attempt {
+	return nodes.Attempt{World: p.x.world, Site: p.x.site(p.path, act), Payload: payload, Connection: conn, Files: p.x.engine.Files(), Keep: p.x.kept.get}
 }
 
 // send makes one attempt. The failure is zero after a success.

@@ -2,6 +2,7 @@ package runtime_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -163,3 +164,7 @@ func (*crashingWorld) Connection(context.Context, string, nodes.Purpose) (nodes.
 }
 
 func (*crashingWorld) Facts(nodes.Connection, string) model.Facts { return model.Facts{} }
+
+func (*crashingWorld) Errand(context.Context, nodes.Site, nodes.Errand) (json.RawMessage, error) {
+	return nil, nodes.ErrNotSent
+}

@@ -14,9 +14,9 @@ import (
 // flushPatience is how long a reader waits for the commit of a run that it reads.
 const flushPatience = 2 * time.Second
 
-// current is load, after committing what the run's holder has only in memory.
+// afresh reads a run, after committing what its holder has only in memory.
 // So a reader sees the run as it stands, and never an event that a crash could undo.
-func (e *Engine) current(ctx context.Context, id string, after int) (snapshot, error) {
+func (e *Engine) afresh(id string, read func() (store.Run, error)) error {
 	x := e.holder(id)
 	if x != nil && !x.journal.stalled.Load() {
 		flushed := make(chan struct{})
@@ -29,10 +29,19 @@ func (e *Engine) current(ctx context.Context, id string, after int) (snapshot, e
 		case <-time.After(flushPatience):
 		}
 	}
-	s, err := e.load(ctx, id, after)
-	if status := Status(s.row.Status); err == nil && x == nil && status != Waiting && !status.Ended() {
+	row, err := read()
+	if status := Status(row.Status); err == nil && x == nil && status != Waiting && !status.Ended() {
 		e.tell(noticeFollowed, id) // So that a holder elsewhere commits for the next look.
 	}
+	return err
+}
+
+// current is load, afresh.
+func (e *Engine) current(ctx context.Context, id string, after int) (s snapshot, err error) {
+	err = e.afresh(id, func() (_ store.Run, err error) {
+		s, err = e.load(ctx, id, after)
+		return s.row, err
+	})
 	return s, err
 }
 
@@ -52,11 +61,15 @@ func (e *Engine) Get(ctx context.Context, id string, wait time.Duration) (*Run, 
 			return nil, err
 		}
 	}
-	s, err := e.current(context.WithoutCancel(ctx), id, 0)
+	var f folded
+	err := e.afresh(id, func() (_ store.Run, err error) {
+		f, err = e.replay(context.WithoutCancel(ctx), id, false)
+		return f.row, err
+	})
 	if err != nil {
 		return nil, err
 	}
-	return e.foldOnto(fold(nil), id, s.events).view(s.row, s.inbox), nil
+	return f.state.view(f.row, f.inbox), nil
 }
 
 func (e *Engine) await(ctx context.Context, id string, wait time.Duration) error {
@@ -102,7 +115,7 @@ func (e *Engine) Watch(ctx context.Context, id string, after int) iter.Seq2[Upda
 	return func(yield func(Update, error) bool) {
 		v, remove := e.viewers.add(id, maxProvisional)
 		defer remove()
-		folded, read, polls := fold(nil), 0, e.polls()
+		seen, read, polls := fold(nil), 0, e.polls()
 		var shown store.Run
 		for {
 			e.tell(noticeFollowed, id)
@@ -115,17 +128,17 @@ func (e *Engine) Watch(ctx context.Context, id string, after int) iter.Seq2[Upda
 				}
 				return
 			case len(s.events) > 0 || s.row.Status != shown.Status || s.row.InboxLen != shown.InboxLen:
-				e.foldOnto(folded, id, s.events)
+				e.foldOnto(seen, id, s.events)
 				if shown = s.row; len(s.events) > 0 {
 					read = s.events[len(s.events)-1].Seq
 				}
 				unseen := slices.DeleteFunc(s.events, func(event Event) bool { return event.Seq <= after })
-				run := folded.view(s.row, s.inbox)
+				run := seen.view(s.row, s.inbox)
 				if !yield(Update{Events: unseen, Run: run}, nil) || run.Status.Ended() {
 					return
 				}
 			}
-			if !v.relay(ctx, polls, folded, yield) {
+			if !v.relay(ctx, polls, seen, yield) {
 				return
 			}
 		}

@@ -95,7 +95,7 @@ func (s *step) Recall(_ context.Context, address string, want nodes.Recall) ([]n
 			if part.limit == 0 {
 				continue
 			}
-			like, _ := s.x.shelf(want.Scope, string(part.kind), s.node.ID)
+			like, _ := s.x.shelf(want.Scope, string(part.kind), graph.Unindexed(s.path))
 			rows, err := s.x.memories().Recall(ctx, like, part.limit)
 			if err != nil {
 				return found, err
@@ -111,13 +111,15 @@ func (s *step) Recall(_ context.Context, address string, want nodes.Recall) ([]n
 
 // Remember keeps what a user's run learned out of the graph's scope, where other users would read it.
 func (s *step) Remember(address string, scope nodes.Scope, memory nodes.Memory) bool {
-	m, ok := s.x.shelf(scope, string(memory.Kind), s.node.ID)
+	m, ok := s.x.shelf(scope, string(memory.Kind), graph.Unindexed(s.path))
 	if !ok || scope == nodes.GraphScope && s.x.row.User != "" {
 		return false
 	}
-	s.x.keep(eventMemoryStored, s.node.ID, s.at(address), m, memory, memoryStored{Scope: scope, Memory: memory})
+	s.x.keep(eventMemoryStored, s.path, s.at(address), m, memory, memoryStored{Scope: scope, Memory: memory})
 	return true
 }
+
+func (s *step) Converses() bool { return s.above() == nil }
 
 func (s *step) History(_ context.Context, address string, turns int) ([]nodes.Turn, error) {
 	like, ok := s.x.shelf(nodes.ConversationScope, turnKind, s.node.ID)

@@ -20,6 +20,8 @@ type Retry struct {
 	// Source is nil for the old run's own document. Version is 0 unless it is a published one.
 	Source  []byte
 	Version int
+	// Graphs has the graphs that it calls. Left nil, they are the published ones. One that it lacks is as the old run had it.
+	Graphs graph.Library
 	// Input is nil, or null, for the old run's.
 	Input json.RawMessage
 	// Evidence is what has been learned since, in any words.
@@ -82,7 +84,12 @@ func (e *Engine) makeRetry(ctx context.Context, id string, r Retry) (retryID str
 		}
 		r.Version = old.row.Version
 	}
+	if r.Graphs == nil {
+		r.Graphs = e.Published(ctx)
+	}
+	r.Graphs = either(r.Graphs, e.pinned(ctx, st.started))
 	b, _, err := e.conceive(ctx, Start{
+		Graphs: r.Graphs, Trigger: st.started.Trigger,
 		Graph: old.row.Graph, Version: r.Version, Source: r.Source, Input: r.Input, User: old.row.User, Conversation: old.row.Conversation, Script: old.row.Script,
 	})
 	if err != nil {
@@ -130,7 +137,7 @@ func (e *Engine) inherit(ctx context.Context, b *birth, started runStarted, old 
 	var before *graph.Plan // The old run's comes last. It is nil if that no longer compiles.
 	for _, document := range started.Chain.Documents {
 		var err error
-		before, err = e.plan(document, func() ([]byte, error) { return e.store.Document(ctx, document) })
+		before, err = e.storedPlan(ctx, document, either(e.pinned(ctx, st.started), r.Graphs))
 		if _, broken := errors.AsType[*nodes.Error](err); err != nil && !broken {
 			return err
 		}

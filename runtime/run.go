@@ -52,9 +52,10 @@ type Run struct {
 	Input     json.RawMessage      `json:"input"`
 	Output    json.RawMessage      `json:"output"`
 	Error     *nodes.Error         `json:"error,omitempty"`
-	Nodes     map[string]NodeState `json:"nodes" doc:"By path. A node that has not started is absent; a tool shows its last call."`
+	Nodes     map[string]NodeState `json:"nodes" doc:"By path. A node that has not started is absent; a tool shows its last call. Of the nodes in finished items, only the first thousand or so are shown, and those of items that failed."`
 	Effects   []Effect             `json:"effects" doc:"The ledger, in order."`
 	Pending   []Pending            `json:"pending"`
+	WakesAt   *time.Time           `json:"wakes_at,omitempty" doc:"When the first of its wait nodes ends."`
 	Usage     *model.Usage         `json:"usage,omitempty" doc:"Absent if any model call reported none. What a retry carried over is not counted again."`
 	Summary   Summary              `json:"summary"`
 	Handoff   *Handoff             `json:"handoff,omitempty" doc:"On a retry. Show its limitations beside the status."`
@@ -110,6 +111,7 @@ type Pending struct {
 	ID         string          `json:"id"`
 	Kind       PendingKind     `json:"kind" enum:"approval,in_doubt"`
 	Node       string          `json:"node"`
+	Form       bool            `json:"form,omitempty" doc:"An approval node asks, and nothing is about to be sent. reason is its message, and args and parameters are its fields."`
 	Reason     string          `json:"reason" doc:"Why the run asks."`
 	Preview    json.RawMessage `json:"preview" doc:"The request as it would be sent, less its credential. For HTTP: method, url, headers, and body (JSON) or text."`
 	Args       json.RawMessage `json:"args,omitempty" doc:"A tool call's arguments, which an approval may replace."`
@@ -134,7 +136,7 @@ const (
 type Decision struct {
 	ID       string          `json:"id" doc:"An entry of the run's pending."`
 	Decision Choice          `json:"decision" enum:"approve,reject,delivered,resend,fail"`
-	Args     json.RawMessage `json:"args,omitempty" doc:"With approve: the arguments to send instead."`
+	Args     json.RawMessage `json:"args,omitempty" doc:"With approve: the arguments to send instead or, for a form, the fields to change."`
 	Reason   string          `json:"reason,omitempty" doc:"With reject: what the model is told."`
 }
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"slices"
+	"maps"
 	"sync"
 	"time"
 
@@ -12,66 +12,49 @@ import (
 	"tenon/nodes"
 )
 
-// A scope runs the nodes of one plan by the flow rule.
+// A scope runs the nodes of one plan by the flow rule: the run's own graph, a body's item or turn, or a called graph.
 type scope struct {
 	x    *execution
 	plan *graph.Plan
-	flow *flow
+	// parent is the step whose body or called graph this is, or nil.
+	parent *step
+	// prefix starts its nodes' addresses, and pathPrefix their paths.
+	prefix, pathPrefix string
+	// given holds what a body's nodes read of their item or turn, and of those around it.
+	given map[string]any
+	input func() (any, error)
 
-	endings chan ending
-	running int
-	// suspended holds the nodes that wait, in the order that they stopped.
-	suspended []ending
+	flow *flow
+	crew *crew
+	// onFailure is called when a node has failed, and its error port is not wired.
+	onFailure func(*nodes.Error)
 	output    json.RawMessage
 
 	// values holds results as expressions read them, each parsed once.
 	values sync.Map // *graph.Node to any
-	input  func() (any, error)
+	// writing holds a *sync.Mutex for each agent that has chosen a write.
+	writing sync.Map
 }
 
-// An ending is a node returning. Unless it was suspended, the journal has its outcome.
-type ending struct {
-	node      *graph.Node
-	suspended bool
-	// answers is how many questions had been answered when it began.
-	answers int
-}
-
-func newScope(x *execution, plan *graph.Plan, input json.RawMessage) *scope {
-	return &scope{
-		x: x, plan: plan, flow: newFlow(plan.Entry), endings: make(chan ending, len(plan.Steps)),
-		input: sync.OnceValues(func() (any, error) { return graph.ParseJSON(input) }),
-	}
+func newScope(x *execution, plan *graph.Plan, input func() (any, error)) *scope {
+	return &scope{x: x, plan: plan, input: input, flow: newFlow(plan.Starts...), crew: newCrew(x, len(plan.Steps))}
 }
 
 // advance runs nodes until none is running and none can start. It may be called again after an answer arrives.
 func (s *scope) advance(ctx context.Context) {
-	for {
+	s.crew.work(func() {
 		// What the journal holds is settled first, so that nothing starts after a recorded failure.
-		for _, n := range append(s.due(), s.woken()...) {
-			s.start(ctx, n)
+		for _, n := range s.due() {
+			s.crew.start(&task{address: s.prefix + n.ID, run: func() bool { return s.runNode(ctx, n) }, finish: func() { s.settle(n) }})
 		}
-		if s.running == 0 {
-			return
-		}
-		select {
-		case end := <-s.endings:
-			if s.running--; end.suspended {
-				s.suspended = append(s.suspended, end)
-			} else {
-				s.settle(end.node)
-			}
-		case <-s.x.poked:
-			s.x.readInbox()
-		}
-	}
+	})
 }
 
 // due returns the nodes that must run. A finished one is not run again.
 func (s *scope) due() (due []*graph.Node) {
 	for n, live := s.flow.next(); n != nil; n, live = s.flow.next() {
 		if !live {
-			s.x.record(eventNodeSkipped, n.ID, n.ID, nil)
+			s.x.record(eventNodeSkipped, s.pathPrefix+n.ID, s.prefix+n.ID, nil)
 			s.flow.skip(n)
 		} else if !s.settle(n) {
 			due = append(due, n)
@@ -80,77 +63,72 @@ func (s *scope) due() (due []*graph.Node) {
 	return due
 }
 
-// woken returns the suspended nodes that have had an answer since they began.
-func (s *scope) woken() (woken []*graph.Node) {
-	s.x.journal.read(func(st *state) {
-		s.suspended = slices.DeleteFunc(s.suspended, func(end ending) bool {
-			answered := slices.ContainsFunc(st.answered[end.answers:], func(q *asked) bool { return under(q.step, end.node.ID) })
-			if answered {
-				woken = append(woken, end.node)
-			}
-			return answered
-		})
-	})
-	return woken
-}
-
-func (s *scope) stateOf(n *graph.Node) (node NodeState) {
-	s.x.journal.read(func(st *state) { node = st.nodes[n.ID] })
-	return node
+// endOf returns how a node ended, if it has.
+func (s *scope) endOf(n *graph.Node) (end nodeEnd, ended bool) {
+	s.x.journal.read(func(st *state) { end, ended = st.ends[s.prefix+n.ID] })
+	return end, ended
 }
 
 // settle passes a node's outcome on to its edges. It reports false if the node has none yet.
 func (s *scope) settle(n *graph.Node) bool {
-	switch node := s.stateOf(n); {
-	case node.Status == Succeeded || node.Status == Superseded:
-		if s.flow.leave(n, node.Port); n.Shape.Response {
-			s.output = node.Result
+	end, ended := s.endOf(n)
+	switch {
+	case !ended:
+	case end.Error == nil:
+		if s.flow.leave(n, end.Port); n.Shape.Response {
+			s.output = end.Result
 		}
-	case node.Status == Failed && n.Handles():
+	case n.Handles():
 		s.flow.leave(n, graph.ErrorPort)
-	case node.Status == Failed:
-		s.x.stop(runEnd{Status: Failed, Error: node.Error})
 	default:
+		s.onFailure(end.Error)
+	}
+	return ended
+}
+
+// runNode reports whether the journal now has the node's outcome.
+func (s *scope) runNode(ctx context.Context, n *graph.Node) (ended bool) {
+	if ctx.Err() != nil {
 		return false
+	}
+	step := &step{scope: s, node: n, address: s.prefix + n.ID, path: s.pathPrefix + n.ID}
+	step.startedAt = step.record(eventNodeStarted, step.address, nil).At
+	result, port, err := step.run(ctx)
+	switch {
+	// A deadline that ends the scope is that of an agent above it, and no failure for an error port in here.
+	case errors.Is(err, nodes.ErrSuspended) || err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded):
+		return false
+	case err != nil:
+		step.record(eventNodeFailed, step.address, nodeEnd{Error: step.blame(err)})
+	default:
+		step.record(eventNodeFinished, step.address, nodeEnd{Result: result, Port: port, Owner: step.owner})
 	}
 	return true
 }
 
-func (s *scope) start(ctx context.Context, n *graph.Node) {
-	end := ending{node: n}
-	s.x.journal.read(func(st *state) { end.answers = len(st.answered) })
-	if ctx.Err() != nil {
-		s.suspended = append(s.suspended, end)
-		return
-	}
-	step := &step{scope: s, node: n, address: n.ID, startedAt: s.x.record(eventNodeStarted, n.ID, n.ID, nil).At}
-	s.running++
-	s.x.world.Go(func() {
-		result, port, err := step.run(ctx)
-		switch end.suspended = errors.Is(err, nodes.ErrSuspended); {
-		case end.suspended:
-		case err != nil:
-			s.x.record(eventNodeFailed, n.ID, n.ID, nodeEnd{Error: step.blame(err)})
-		default:
-			s.x.record(eventNodeFinished, n.ID, n.ID, nodeEnd{Result: result, Port: port, Owner: step.owner})
-		}
-		s.endings <- end
-	})
-}
-
-// env gathers what a node's expressions can read.
-func (s *scope) env(n *graph.Node, now time.Time) (graph.Env, error) {
+// env gathers what expressions can read, with the results of these nodes.
+func (s *scope) env(reads []*graph.Node, now time.Time) (graph.Env, error) {
 	input, err := s.input()
 	if err != nil {
 		return graph.Env{}, err
 	}
-	results := make(map[string]any, len(n.Reads))
-	for _, other := range n.Reads {
-		if results[other.ID], err = s.value(other); err != nil {
+	trigger, err := s.x.trigger()
+	if err != nil {
+		return graph.Env{}, err
+	}
+	results := make(map[string]any, len(reads))
+	for _, other := range reads {
+		home := s
+		for home.plan != other.Plan {
+			home = home.parent.scope
+		}
+		if results[other.ID], err = home.value(other); err != nil {
 			return graph.Env{}, nodes.Errorf("too_large", "the result of %s cannot be read: %v", other.ID, err)
 		}
 	}
-	return graph.Env{Now: now, Names: map[string]any{"input": input, "trigger": nil, "nodes": results, "run": s.x.facts()}}, nil
+	names := map[string]any{"input": input, "trigger": trigger, "nodes": results, "run": s.x.facts()}
+	maps.Copy(names, s.given)
+	return graph.Env{Now: now, Names: names}, nil
 }
 
 // value is nodes.<id>: a result, a handled error, or nil if the node was skipped.
@@ -159,16 +137,25 @@ func (s *scope) value(n *graph.Node) (any, error) {
 	if value, ok := s.values.Load(n); ok {
 		return value, nil
 	}
-	node := s.stateOf(n)
-	if e := node.Error; e != nil {
-		node.Result = graph.JSON(map[string]any{"code": e.Code, "message": e.Message, "node": e.Node, "details": e.Details})
+	end, _ := s.endOf(n)
+	if e := end.Error; e != nil {
+		end.Result = graph.JSON(map[string]any{"code": e.Code, "message": e.Message, "node": e.Node, "details": e.Details})
 	}
-	if node.Result == nil {
-		return nil, nil
-	}
-	value, err := graph.ParseJSON(node.Result)
+	value, err := parsed(end.Result)
 	if err == nil {
 		s.values.Store(n, value)
 	}
 	return value, err
+}
+
+// parsed gives journalled data as expressions read it, and nil for none.
+func parsed(data json.RawMessage) (any, error) {
+	if data == nil {
+		return nil, nil
+	}
+	return graph.ParseJSON(data)
+}
+
+func parsedOnce(data json.RawMessage) func() (any, error) {
+	return sync.OnceValues(func() (any, error) { return parsed(data) })
 }

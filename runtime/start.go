@@ -36,6 +36,12 @@ type Start struct {
 	Asked string
 	// Script is given to Config.Scripted, whose world the run then acts on.
 	Script []byte
+	// State is what a scripted run's state begins with.
+	State []store.Memory
+	// Graphs has the graphs that it calls. Left nil, they are the published ones.
+	Graphs graph.Library
+	// Trigger is what expressions read as trigger.
+	Trigger json.RawMessage
 }
 
 // A birth is a run that has passed its checks and is not stored yet.
@@ -44,6 +50,9 @@ type birth struct {
 	plan   *graph.Plan
 	world  nodes.World
 	source []byte
+	// called and state are stored before the run.
+	called map[string][]byte
+	state  []store.Memory
 }
 
 // Start makes a run, which is durable when it returns. With a wait, it returns once
@@ -85,7 +94,7 @@ func (e *Engine) accepted(ctx context.Context, b *birth, id string, wait time.Du
 // startHere begins a run with no job, in a slot that the caller has taken.
 func (e *Engine) startHere(ctx, serving context.Context, b birth, wait time.Duration) (*Run, error) {
 	b.row.Status, b.row.Epoch, b.row.Lease = string(Running), 1, e.lease
-	x := e.hold(e.newExecution(serving, b.row, b.events, b.world))
+	x := e.hold(e.newExecution(serving, b.row, fold(b.events), b.world))
 	id, err := e.save(ctx, &b)
 	if err != nil || id != b.row.ID {
 		e.release(x)
@@ -142,8 +151,15 @@ func (e *Engine) conceive(ctx context.Context, s Start) (b *birth, earlier strin
 		}
 	}
 
-	if b.plan, err = e.plan(b.row.Document, func() ([]byte, error) { return s.Source, nil }); err != nil {
+	graphs := s.Graphs
+	if graphs == nil {
+		graphs = e.Published(ctx)
+	}
+	if b.plan, err = e.plan(b.row.Document, func() ([]byte, error) { return s.Source, nil }, graphs); err != nil {
 		return nil, "", err
+	}
+	if b.state = s.State; s.Graphs != nil {
+		b.called = b.plan.Called
 	}
 	if err := b.plan.Entry.Shape.Input.Check(input); err != nil {
 		return nil, "", &nodes.Error{Code: "invalid_input", Node: b.plan.Entry.ID, Message: "the input does not fit the graph's schema: " + err.Error()}
@@ -161,7 +177,9 @@ func (e *Engine) conceive(ctx context.Context, s Start) (b *birth, earlier strin
 	if s.Graph == "" {
 		b.row.Graph = b.plan.Name
 	}
-	b.events = []Event{newEvent(eventRunStarted, "", "", b.world.Now(), runStarted{Input: s.Input, Digest: b.plan.Digest, Connections: revisions})}
+	b.events = []Event{newEvent(eventRunStarted, "", "", b.world.Now(), runStarted{
+		Input: s.Input, Trigger: s.Trigger, Digest: b.plan.Digest, Connections: revisions, Graphs: pins(b.plan),
+	})}
 	b.row.CreatedAt = b.events[0].At
 	return b, "", nil
 }
@@ -202,11 +220,32 @@ func (e *Engine) save(ctx context.Context, b *birth) (id string, err error) {
 			return "", err
 		}
 	}
+	if err := e.prepare(ctx, b); err != nil {
+		return "", err
+	}
 	err = e.create(ctx, b)
 	if errors.Is(err, store.ErrConflict) && b.row.IdempotencyKey != nil {
 		return e.repeated(ctx, b.row)
 	}
 	return b.row.ID, err
+}
+
+// prepare stores what a run needs to find, once.
+func (e *Engine) prepare(ctx context.Context, b *birth) error {
+	for _, source := range b.called {
+		if err := e.store.KeepDocument(ctx, source); err != nil {
+			return err
+		}
+	}
+	if len(b.state) == 0 {
+		return nil
+	}
+	rows := slices.Clone(b.state)
+	for i := range rows {
+		rows[i].ID, rows[i].Graph = uuid.Must(uuid.NewV7()).String(), stateSpace(b.row)
+	}
+	b.state = nil
+	return e.store.Remember(ctx, rows...)
 }
 
 // create stores a run. If the answer to its commit is lost, it finds out what happened by storing the same run again.

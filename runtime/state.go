@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -17,19 +18,45 @@ type state struct {
 	startedAt *time.Time
 	// stop is set once the run is stopping, and end once it has finished.
 	stop, end  *runEnd
-	charges    []charge
 	summarizer summarizer
 	// spoke holds the nodes that have added to the conversation.
 	spoke  map[string]bool
-	nodes  map[string]NodeState
 	ledger ledger
+
+	// nodes is what the run shows, by path, and usage is what each of them has used.
+	nodes map[string]NodeState
+	usage map[string]*model.Usage
+	// unfinished holds the nodes and tool calls that have begun and not ended, and ends the nodes that have, by address.
+	unfinished map[string]*progress
+	ends       map[string]nodeEnd
 
 	// recorded is what replay reads.
 	recorded map[eventKey]Event
+	items    items
+	// turns counts each node's attempts. Its keys come from counter.
+	turns map[nodes.Site]int
+
 	// open holds the questions with no answer yet, and answered the rest, each in order.
 	open, answered []*asked
-	// turns counts each node's attempts. Its keys have no Turn.
-	turns map[nodes.Site]int
+	// askers holds the path of the node that asked each question, by id.
+	askers map[string]string
+	// waits holds those that are not over, by address.
+	waits map[string]waiting
+	// wakes holds the address of each question that has been answered, and each wait that is over, in order.
+	wakes []string
+	woke  chan struct{}
+}
+
+// progress is a node or a call that is under way, and what the model calls within it have used.
+type progress struct {
+	path string
+	// usage is nil if one did not report its own. A budget counts estimated, since unknown is not free.
+	usage, estimated *model.Usage
+}
+
+type waiting struct {
+	waitStarted
+	node string
 }
 
 type eventKey struct {
@@ -45,18 +72,24 @@ type asked struct {
 
 func fold(events []Event) *state {
 	s := &state{
-		summarizer: summarizer{byNode: map[string][]*AgentSummary{}}, spoke: map[string]bool{},
-		nodes: map[string]NodeState{}, ledger: newLedger(),
-		recorded: map[eventKey]Event{}, turns: map[nodes.Site]int{},
+		summarizer: summarizer{byNode: map[string][]*AgentSummary{}}, spoke: map[string]bool{}, ledger: newLedger(),
+		nodes: map[string]NodeState{}, usage: map[string]*model.Usage{}, unfinished: map[string]*progress{}, ends: map[string]nodeEnd{},
+		recorded: map[eventKey]Event{}, items: items{keys: map[string][]eventKey{}}, turns: map[nodes.Site]int{},
+		askers: map[string]string{}, waits: map[string]waiting{},
 	}
+	s.applyAll(events)
+	return s
+}
+
+func (s *state) applyAll(events []Event) {
 	for _, e := range events {
 		s.apply(e)
 	}
-	return s
 }
 
 func (s *state) apply(e Event) {
 	s.recorded[eventKey{e.Step, e.Type}] = e
+	s.items.note(eventKey{e.Step, e.Type})
 	if s.applied++; s.carrying() {
 		// The time that the run before spent is not this one's.
 		defer func(spent TimeSplit) { s.summarizer.time = spent }(s.summarizer.time)
@@ -67,6 +100,10 @@ func (s *state) apply(e Event) {
 		s.applyRun(e)
 	case "node":
 		s.applyNode(e)
+	case "item":
+		s.applyItem(e)
+	case "wait":
+		s.applyWait(e)
 	case "tool":
 		s.applyTool(e)
 	case "approval":
@@ -76,11 +113,11 @@ func (s *state) apply(e Event) {
 	case "history":
 		s.spoke[e.Node] = s.spoke[e.Node] || e.Type == eventHistoryStored
 	case "read":
-		s.turns[nodes.Site{Node: e.Node, Act: nodes.ActRead}]++
+		s.turns[counter(e.Node, nodes.ActRead)]++
 		s.spend(e, &s.summarizer.time.Tools)
 	case "effect":
 		if s.ledger.apply(e, s.carrying()); e.Type == EffectIntended.event() {
-			s.turns[nodes.Site{Node: e.Node, Act: nodes.ActWrite}]++
+			s.turns[counter(e.Node, nodes.ActWrite)]++
 		}
 		s.spend(e, &s.summarizer.time.Tools)
 	}
@@ -103,33 +140,31 @@ func (s *state) applyRun(e Event) {
 			s.summarizer.time.People += inMillis(e.At.Sub(q.at))
 		}
 		s.stop, s.open = new(dataOf[runEnd](e)), nil
+		clear(s.waits)
 	case eventRunFinished:
 		s.end = new(dataOf[runEnd](e))
-		for path, node := range s.nodes {
-			if node.Status == Running {
-				s.nodes[path] = NodeState{Status: Cancelled}
-			}
-		}
+		s.cutShort(func(string) bool { return true })
 	}
 }
 
 func (s *state) applyNode(e Event) {
 	switch e.Type {
 	case eventNodeStarted:
-		if s.nodes[e.Node] = (NodeState{Status: Running}); s.startedAt == nil {
+		if s.begin(e); s.startedAt == nil {
 			s.startedAt = &e.At
 		}
 	case eventNodeSkipped:
 		s.nodes[e.Node] = NodeState{Status: Skipped}
 	case eventNodeFinished, eventNodeFailed:
-		s.finish(e, dataOf[nodeEnd](e))
+		s.ends[e.Step] = dataOf[nodeEnd](e)
+		s.finish(e, s.ends[e.Step])
 	}
 }
 
 func (s *state) applyTool(e Event) {
 	switch e.Type {
 	case eventToolStarted:
-		s.nodes[e.Node] = NodeState{Status: Running}
+		s.begin(e)
 	case eventToolFinished, eventToolRefused:
 		if _, started := s.recorded[eventKey{e.Step, eventToolStarted}]; started {
 			call := dataOf[toolCall](e)
@@ -138,7 +173,12 @@ func (s *state) applyTool(e Event) {
 	}
 }
 
-// finish ends a node or a tool's call, and with it any question that it left open.
+func (s *state) begin(e Event) {
+	s.nodes[e.Node] = NodeState{Status: Running}
+	s.unfinished[e.Step] = &progress{path: e.Node, usage: model.NoUsage(), estimated: model.NoUsage()}
+}
+
+// finish ends a node or a tool's call.
 func (s *state) finish(e Event, end nodeEnd) {
 	node := NodeState{Status: Succeeded, Result: end.Result, Port: end.Port, Error: end.Error, Owner: end.Owner, Carried: s.carrying()}
 	if end.Error != nil {
@@ -147,13 +187,53 @@ func (s *state) finish(e Event, end nodeEnd) {
 		node.Status = Superseded
 	}
 	s.nodes[e.Node] = node
-	s.open = slices.DeleteFunc(s.open, func(q *asked) bool { return under(q.step, e.Step) })
+	if delete(s.unfinished, e.Step); end.Error != nil {
+		s.cutShort(func(step string) bool { return under(step, e.Step) })
+	}
+}
+
+// cutShort ends the nodes, questions and waits that a failure around them has left with no use.
+func (s *state) cutShort(within func(step string) bool) {
+	for address, p := range s.unfinished {
+		if within(address) {
+			if delete(s.unfinished, address); s.nodes[p.path].Status == Running {
+				s.nodes[p.path] = NodeState{Status: Cancelled}
+			}
+		}
+	}
+	s.open = slices.DeleteFunc(s.open, func(q *asked) bool { return within(q.step) })
+	maps.DeleteFunc(s.waits, func(step string, _ waiting) bool { return within(step) })
+}
+
+func (s *state) applyWait(e Event) {
+	if e.Type == eventWaitFinished {
+		delete(s.waits, e.Step)
+		s.wake(e.Step)
+	} else if s.stop == nil {
+		s.waits[e.Step] = waiting{dataOf[waitStarted](e), e.Node}
+	}
+}
+
+func (s *state) wake(step string) {
+	if s.wakes = append(s.wakes, step); s.woke != nil {
+		close(s.woke)
+		s.woke = nil
+	}
+}
+
+// nextWake returns a channel that is closed when wakes grows.
+func (s *state) nextWake() <-chan struct{} {
+	if s.woke == nil {
+		s.woke = make(chan struct{})
+	}
+	return s.woke
 }
 
 func (s *state) applyQuestion(e Event) {
 	if e.Type == eventAsked {
-		if s.stop == nil {
-			s.open = append(s.open, &asked{question: dataOf[question](e), step: e.Step, at: e.At})
+		q := dataOf[question](e)
+		if s.askers[q.ID] = e.Node; s.stop == nil {
+			s.open = append(s.open, &asked{question: q, step: e.Step, at: e.At})
 		}
 		return
 	}
@@ -162,6 +242,7 @@ func (s *state) applyQuestion(e Event) {
 		s.summarizer.time.People += inMillis(e.At.Sub(s.open[i].at))
 		s.answered = append(s.answered, s.open[i])
 		s.open = slices.Delete(s.open, i, i+1)
+		s.wake(e.Step)
 	}
 }
 
@@ -170,13 +251,13 @@ func (s *state) applyModel(act nodes.Act, e Event) {
 	if ending != callResponded && ending != callRetried && ending != callFailed {
 		return
 	}
-	s.turns[nodes.Site{Node: e.Node, Act: act}]++
+	s.turns[counter(e.Node, act)]++
 	part := &s.summarizer.time.Model
 	if act == nodes.ActJudge {
 		part = &s.summarizer.time.Judge
 	}
 	if cost := s.spend(e, part); cost.Usage != nil || ending == callResponded {
-		s.charges = append(s.charges, charge{node: e.Node, step: e.Step, usage: cost.Usage, estimate: cost.Estimate, carried: s.carrying()})
+		s.charge(e, cost)
 	}
 }
 
@@ -205,7 +286,10 @@ func (s *state) question(id string) *asked {
 	return nil
 }
 
-// under reports whether a step lies within an address.
-func under(step, address string) bool {
-	return strings.HasPrefix(step, address) && strings.HasPrefix(step[len(address):], "/")
+// counter is the key under which a node's attempts are counted. Its reads and writes share one.
+func counter(node string, act nodes.Act) nodes.Site {
+	if act == nodes.ActWrite {
+		act = nodes.ActRead
+	}
+	return nodes.Site{Node: node, Act: act}
 }

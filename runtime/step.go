@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,15 +12,13 @@ import (
 	"tenon/nodes"
 )
 
-// maxResultSize bounds what one node can put into the journal.
-const maxResultSize = 16 << 20
-
 // step implements nodes.Step for one execution of a node, or one call of a tool.
 type step struct {
 	*scope
 	node *graph.Node
 	// address is the start of all its steps' addresses.
 	address   string
+	path      string
 	startedAt time.Time
 	names     graph.Env
 
@@ -37,30 +36,43 @@ type step struct {
 	owner string
 }
 
-// run runs the node. A panic fails it alone.
+// run runs the node.
 func (s *step) run(ctx context.Context) (result json.RawMessage, port string, err error) {
+	err = s.contain(func() error {
+		if err := s.bind(s.args); err != nil {
+			return err
+		}
+		r, err := s.node.Settings.(nodes.Node).Run(ctx, s)
+		if s.worked, port = r.Worked, r.Port; err == nil {
+			result, err = encodeResult(r.Value)
+		}
+		return err
+	})
+	return result, port, err
+}
+
+// contain makes a panic this node's failure alone.
+func (s *step) contain(fn func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			s.x.engine.log.Error("a node panicked", "run", s.x.row.ID, "node", s.node.ID, "panic", cause, "stack", string(debug.Stack()))
+			s.x.engine.log.Error("a node panicked", "run", s.x.row.ID, "node", s.path, "panic", cause, "stack", string(debug.Stack()))
 			err = fatal{nodes.Errorf("internal", "Tenon failed while running this node; the server's log has the details")}
 		}
 	}()
-	if err := s.bind(s.args); err != nil {
-		return nil, "", err
+	return fn()
+}
+
+func encodeResult(value any) (json.RawMessage, error) {
+	result := graph.JSON(value)
+	if len(result) > nodes.MaxResultSize {
+		return nil, nodes.Errorf("too_large", "the result is larger than %d MiB", nodes.MaxResultSize>>20)
 	}
-	r, err := s.node.Settings.(nodes.Node).Run(ctx, s)
-	if s.worked = r.Worked; err != nil {
-		return nil, "", err
-	}
-	if result = graph.JSON(r.Value); len(result) > maxResultSize {
-		return nil, "", nodes.Errorf("too_large", "the result is larger than %d MiB", maxResultSize>>20)
-	}
-	return result, r.Port, nil
+	return result, nil
 }
 
 // bind sets what the node's expressions read. args is nil unless it is a tool.
 func (s *step) bind(args json.RawMessage) (err error) {
-	if s.names, err = s.env(s.node, s.startedAt); err != nil || args == nil {
+	if s.names, err = s.env(s.node.Reads, s.startedAt); err != nil || args == nil {
 		return err
 	}
 	s.args = args
@@ -72,12 +84,14 @@ func (s *step) bind(args json.RawMessage) (err error) {
 func (s *step) blame(err error) *nodes.Error {
 	e := nodes.AsError(err)
 	if e.Node == "" {
-		e.Node = s.node.ID
+		e.Node = s.path
 	}
 	return e
 }
 
 func (s *step) Node() *graph.Node { return s.node }
+
+func (s *step) Tool() nodes.Tool { return s.tool }
 
 func (s *step) Env() graph.Env { return s.names }
 
@@ -91,29 +105,44 @@ func (s *step) Emit(address, eventType string, data any) json.RawMessage {
 func (s *step) at(address string) string { return s.address + "/" + address }
 
 func (s *step) record(eventType, step string, data any) Event {
-	return s.x.record(eventType, s.node.ID, step, data)
+	return s.x.record(eventType, s.path, step, data)
 }
 
-// agent is the path of the agent whose model chose this step, or "".
-func (s *step) agent() string {
-	if s.caller == nil {
-		return ""
+// above returns the agent that called this step, or else the node that it is inside, or nil.
+func (s *step) above() *step { return cmp.Or(s.caller, s.parent) }
+
+// calls yields the calls of tools that this step is or is inside, the nearest first.
+func (s *step) calls(yield func(*step) bool) {
+	for ; s != nil; s = s.above() {
+		if s.caller != nil && !yield(s) {
+			return
+		}
 	}
-	return s.caller.node.ID
 }
 
-// agents lists the agents that this step is a call of, the nearest first.
+// chooser returns the nearest agent whose model chose this step, or nil.
+func (s *step) chooser() *step {
+	for call := range s.calls {
+		return call.caller
+	}
+	return nil
+}
+
+// agents lists the paths of the agents that this step is a call of, the nearest first.
 func (s *step) agents() (paths []string) {
-	for above := s.caller; above != nil; above = above.caller {
-		paths = append(paths, above.node.ID)
+	for call := range s.calls {
+		paths = append(paths, call.caller.path)
 	}
 	return paths
 }
 
-// halted is what a step returns instead of going on: nodes.ErrSuspended if the
-// run is being interrupted, or the error of a deadline that the node set.
+// identity tells this node apart from itself in another scope, and is the same in all its calls within one.
+func (s *step) identity() string { return s.prefix + s.node.ID }
+
+// halted is what a step returns instead of going on: nodes.ErrSuspended if the run
+// or its scope is being interrupted, or the error of a deadline that a node set.
 func (s *step) halted(ctx context.Context) error {
-	if s.x.ctx.Err() != nil {
+	if s.x.ctx.Err() != nil || errors.Is(ctx.Err(), context.Canceled) {
 		return nodes.ErrSuspended
 	}
 	return ctx.Err()

@@ -31,21 +31,30 @@ func (s *state) view(row store.Run, inbox []store.Message) *Run {
 			continue
 		}
 		run.Pending = append(run.Pending, q.Pending)
-		for _, path := range append([]string{q.Node}, q.Agents...) {
-			run.Nodes[path] = NodeState{Status: Waiting}
+		run.showWaiting(q.Node, q.Agents)
+	}
+	if !row.Stopped {
+		run.WakesAt = s.nextWaitEnds()
+		for _, w := range s.waits {
+			run.showWaiting(w.node, w.Agents)
 		}
 	}
-	charged := map[string]bool{}
-	for _, c := range s.charges {
-		if c.carried {
-			continue
-		}
-		node := run.Nodes[c.node]
-		if !charged[c.node] {
-			charged[c.node], node.Usage = true, model.NoUsage()
-		}
-		node.Usage, run.Usage = node.Usage.Plus(c.usage), run.Usage.Plus(c.usage)
-		run.Nodes[c.node] = node
+	for path, usage := range s.usage {
+		node := run.Nodes[path]
+		node.Usage, run.Usage = usage, run.Usage.Plus(usage)
+		run.Nodes[path] = node
 	}
 	return run
+}
+
+// showWaiting marks a node and the agents that called it. Those around it wait too, once nothing else in them runs.
+func (r *Run) showWaiting(path string, agents []string) {
+	for _, waits := range append([]string{path}, agents...) {
+		r.Nodes[waits] = NodeState{Status: Waiting}
+	}
+	for outer := range around(path) {
+		if r.Status == Waiting && r.Nodes[outer].Status == Running {
+			r.Nodes[outer] = NodeState{Status: Waiting}
+		}
+	}
 }

@@ -135,7 +135,7 @@ func (e *Engine) take(ctx context.Context, job store.Job) (x *execution, plan *g
 
 func (e *Engine) resume(ctx context.Context, row store.Run) (*execution, *graph.Plan, error) {
 	loading := context.WithoutCancel(ctx)
-	s, err := e.load(loading, row.ID, 0)
+	s, err := e.replay(loading, row.ID, true)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -143,12 +143,12 @@ func (e *Engine) resume(ctx context.Context, row store.Run) (*execution, *graph.
 	if err != nil {
 		return nil, nil, err
 	}
-	plan, err := e.plan(row.Document, func() ([]byte, error) { return e.store.Document(loading, row.Document) })
+	plan, err := e.storedPlan(loading, row.Document, e.pinned(loading, s.state.started))
 	broken, isBroken := errors.AsType[*nodes.Error](err)
 	if err != nil && !isBroken {
 		return nil, nil, err
 	}
-	x := e.hold(e.newExecution(ctx, row, s.events, world))
+	x := e.hold(e.newExecution(ctx, row, s.state, world))
 	x.poke() // A message may have come since the load.
 	if isBroken {
 		x.stop(runEnd{Status: Failed, Error: broken})
@@ -184,6 +184,7 @@ func (e *Engine) release(x *execution) {
 	}
 	e.mu.Unlock()
 	e.rested(x.journal.runID)
+	x.kept.close()
 }
 
 func (e *Engine) rested(id string) {

@@ -83,17 +83,22 @@ func (p *performance) intend(at string) (nodes.Attempt, error) {
 	}
 	payload := p.request.Payload
 	data := intent{
-		Channel: p.node.Shape.Write.Channel(), Owner: p.node.ID, Agent: p.agent(),
+		Channel: p.policy.Write.Channel(), Owner: p.path, Calls: p.graphCalls(),
 		Destination: p.request.Destination, Key: p.key(), Digest: p.digest(), Request: payload,
+	}
+	if agent := p.chooser(); agent != nil {
+		data.Agent = agent.identity()
 	}
 	if first, ok := p.entry(); ok {
 		payload, data.Request = first.request, nil
 		data.Destination, data.Key, data.Digest = first.Destination, first.Key, first.digest
 	}
-	if p.x.journal.commit(store.Commit{Intent: true}, newEvent(EffectIntended.event(), p.node.ID, at, p.x.world.Now(), data)) != nil {
+	if p.x.journal.commit(store.Commit{Intent: true}, newEvent(EffectIntended.event(), p.path, at, p.x.world.Now(), data)) != nil {
 		return nodes.Attempt{}, nodes.ErrSuspended
 	}
-	return nodes.Attempt{World: p.x.world, Site: p.x.site(p.node.ID, nodes.ActWrite), Payload: payload, Connection: conn, Key: data.Key}, nil
+	attempt := p.attempt(nodes.ActWrite, payload, conn)
+	attempt.Key = data.Key
+	return attempt, nil
 }
 
 // key is the write's Idempotency-Key. One that an earlier run of the chain left in doubt keeps its key, so that a receiver can know it again.

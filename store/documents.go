@@ -28,3 +28,8 @@ func (s *Store) Document(ctx context.Context, digest string) ([]byte, error) {
 func (t *tx) keepDocument(digest string, source []byte) error {
 	return t.Clauses(clause.OnConflict{DoNothing: true}).Create(&document{digest, source}).Error
 }
+
+// KeepDocument stores a source under its Digest, unless it is stored.
+func (s *Store) KeepDocument(ctx context.Context, source []byte) error {
+	return s.write(ctx, func(t *tx) error { return t.keepDocument(Digest(source), source) })
+}

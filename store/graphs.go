@@ -2,11 +2,9 @@ package store
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"gorm.io/gorm"
-	"gorm.io/gorm/clause"
 )
 
 // Draft is what an author saves.
@@ -156,16 +154,20 @@ func (t *tx) setMark(name, value string) error {
 	return t.Exec("INSERT INTO marks (name, value) VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value", name, value).Error
 }
 
-// SeedGraphs stores examples once in a database's life, so that one which was
+// SeedGraphs stores each example once in a database's life, so that one which was
 // deleted stays away. It never replaces a graph.
 func (s *Store) SeedGraphs(ctx context.Context, examples []Draft) error {
 	return s.write(ctx, func(t *tx) error {
-		first := t.Clauses(clause.OnConflict{DoNothing: true}).Create(&mark{Name: "seeded"})
-		if first.Error != nil || first.RowsAffected == 0 {
-			return first.Error
-		}
 		for _, example := range examples {
-			if err := t.saveGraph(example, NoRevision); err != nil && !errors.Is(err, ErrConflict) {
+			// A name that has ever been used has a row, if only an emptied one.
+			first := t.Exec("INSERT INTO graphs (name, deleted) VALUES (?, TRUE) ON CONFLICT DO NOTHING", example.Name)
+			if first.Error != nil {
+				return first.Error
+			}
+			if first.RowsAffected == 0 {
+				continue
+			}
+			if err := t.saveGraph(example, NoRevision); err != nil {
 				return err
 			}
 		}

@@ -28,6 +28,8 @@ type Commit struct {
 	Events []Event
 	// Memories are stored with the events, or not at all.
 	Memories []Memory
+	// State is changed with the events, or not at all.
+	State *StateChange
 	// Intent says that a write is about to begin, which a stopped run refuses with ErrStopped.
 	Intent bool
 	// Stop marks the run stopped.
@@ -85,6 +87,13 @@ func (s *Store) Append(ctx context.Context, c Commit) error {
 		}
 		if result.RowsAffected == 0 {
 			return c.refusal(t)
+		}
+		if c.State != nil {
+			before, err := t.changeState(c.State)
+			if err != nil {
+				return err
+			}
+			c.Events[len(c.Events)-1].Data = c.State.Describe(before)
 		}
 		if err := t.addEvents(c.RunID, c.Events); err != nil {
 			return err
@@ -149,11 +158,16 @@ func (t *tx) addEvents(runID string, events []Event) error {
 // Journal returns one consistent view of a run: its row, its events past
 // after, and its whole inbox. An unknown run is ErrNotFound.
 func (s *Store) Journal(ctx context.Context, id string, after int) (run Run, events []Event, inbox []Message, err error) {
+	return s.JournalPage(ctx, id, after, -1)
+}
+
+// JournalPage is Journal with at most limit events, unless that is negative.
+func (s *Store) JournalPage(ctx context.Context, id string, after, limit int) (run Run, events []Event, inbox []Message, err error) {
 	err = s.snapshot(ctx, func(db *gorm.DB) (err error) {
 		if run, err = runByID(db, id); err != nil {
 			return err
 		}
-		if events, err = all[Event](past(db, id, after)); err != nil || run.InboxLen == 0 {
+		if events, err = all[Event](past(db, id, after).Limit(limit)); err != nil || run.InboxLen == 0 {
 			return err
 		}
 		inbox, err = all[Message](past(db, id, 0))

@@ -13,9 +13,9 @@ type Memory struct {
 	// ID sorts by time.
 	ID    string
 	Graph string
-	// Node is "" for a note.
+	// Node is "" for a note, and names the key of a value of state.
 	Node string
-	// Kind is "turn" (a piece of a conversation's turn), "lesson" or "note".
+	// Kind is "turn" (a piece of a conversation's turn), "lesson", "note" or "state".
 	Kind string
 	// Scope is "conversation", "user" or "graph". User and Conversation are "" where it does not have them.
 	Scope        string

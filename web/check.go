@@ -47,7 +47,7 @@ func (s *Server) listNodeTypes(context.Context, *nothing) (*reply[nodeTypeList],
 	return &reply[nodeTypeList]{nodeTypeList{list(types)}}, nil
 }
 
-func (s *Server) check(_ context.Context, in *checkInput) (*reply[graph.Report], error) {
-	_, report := graph.Compile(in.RawBody, s.types)
+func (s *Server) check(ctx context.Context, in *checkInput) (*reply[graph.Report], error) {
+	_, report := graph.Compile(in.RawBody, s.types, s.engine.Published(ctx))
 	return &reply[graph.Report]{report}, nil
 }

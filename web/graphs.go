@@ -92,7 +92,7 @@ func (s *Server) getGraph(ctx context.Context, in *graphInput) (*draftReply, err
 	if err != nil {
 		return nil, err
 	}
-	return s.showDraft(g)
+	return s.showDraft(ctx, g)
 }
 
 func (s *Server) getGraphSource(ctx context.Context, in *graphInput) (*sourceReply, error) {
@@ -125,7 +125,7 @@ func (s *Server) saveGraph(ctx context.Context, in *saveGraphInput) (*draftReply
 	case err != nil:
 		return nil, err
 	}
-	return s.showDraft(g)
+	return s.showDraft(ctx, g)
 }
 
 func (s *Server) deleteGraph(ctx context.Context, in *guardedInput) (*nothing, error) {
@@ -174,12 +174,12 @@ func matches(ifMatch string, revision int) bool {
 	return false
 }
 
-func (s *Server) showDraft(g store.Graph) (*draftReply, error) {
+func (s *Server) showDraft(ctx context.Context, g store.Graph) (*draftReply, error) {
 	document, err := documentJSON(g.Source)
 	if err != nil {
 		return nil, err
 	}
-	_, report := graph.Compile(g.Source, s.types)
+	_, report := graph.Compile(g.Source, s.types, s.engine.Published(ctx))
 	return &draftReply{ETag: etag(g.Revision), Body: draft{
 		Name: g.Name, Document: document, Revision: g.Revision, Version: g.Version,
 		Published: g.Published == store.Digest(g.Source), Cases: caseNames(g.Fixture), Report: report,

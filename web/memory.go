@@ -13,7 +13,7 @@ import (
 // MemoryChoice is the parameters that choose among a graph's memories. huma reads only an embedded struct that is exported.
 type MemoryChoice struct {
 	Name         string `path:"name"`
-	Kind         string `query:"kind" enum:"lesson,note,turn"`
+	Kind         string `query:"kind" enum:"lesson,note,state,turn"`
 	Scope        string `query:"scope" enum:"conversation,user,graph"`
 	User         string `query:"user"`
 	Conversation string `query:"conversation" doc:"With no user, the conversation of that name that has none."`

@@ -52,7 +52,7 @@ func (s *Server) startRoutes(api huma.API) {
 // starts completes the declaration of an operation that makes a run.
 func starts(api huma.API, op huma.Operation) huma.Operation {
 	op.MaxBodyBytes = largeBody
-	op.Responses["200"] = &huma.Response{Description: "The run has ended, or is waiting for a person"}
+	op.Responses["200"] = &huma.Response{Description: "The run has ended, or is waiting for a person or a time"}
 	op.Responses["202"] = response[runtime.Run](api, "The run is stored, and goes on", "application/json")
 	return op
 }

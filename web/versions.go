@@ -44,7 +44,7 @@ func (s *Server) publish(ctx context.Context, in *guardedInput) (*reply[versionS
 	if err != nil {
 		return nil, err
 	}
-	if plan, report := graph.Compile(g.Source, s.types); plan == nil {
+	if plan, report := graph.Compile(g.Source, s.types, s.engine.Published(ctx)); plan == nil {
 		return nil, refuseDocument("invalid_graph", "the draft cannot be published", report.Problems)
 	}
 	v, err := s.store.Publish(ctx, in.Name, g.Source)

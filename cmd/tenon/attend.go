@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"sync"
+	"time"
 
 	"tenon/nodes"
 	"tenon/runtime"
@@ -18,13 +19,15 @@ const atTerminal = "terminal"
 type attendant struct {
 	engine *runtime.Engine
 	id     string
+	// kept says that the run outlasts this process.
+	kept bool
 	// progress is nil if nobody can see it, and prompt if nobody can answer.
 	progress *progress
 	prompt   *prompt
 }
 
-func newAttendant(engine *runtime.Engine, id string) attendant {
-	a := attendant{engine: engine, id: id}
+func newAttendant(engine *runtime.Engine, id string, kept bool) attendant {
+	a := attendant{engine: engine, id: id, kept: kept}
 	if isTerminal(os.Stderr) {
 		a.progress = newProgress(stderr)
 		if isTerminal(os.Stdin) {
@@ -43,17 +46,32 @@ func (a attendant) attend(ctx, interrupt context.Context) (*runtime.Run, error) 
 		if err != nil || run.Status.Ended() {
 			return run, err
 		}
-		answered, err := a.ask(ctx, interrupt, run.Pending)
+		goesOn, err := a.ask(ctx, interrupt, run.Pending)
+		if len(run.Pending) == 0 && run.WakesAt != nil {
+			goesOn = a.sleep(interrupt, *run.WakesAt)
+		}
 		if interrupt.Err() != nil {
 			if err := <-cancelled; err != nil {
 				return nil, err
 			}
 			return a.advance(ctx)
 		}
-		if err != nil || !answered {
+		if err != nil || !goesOn {
 			return run, err
 		}
 	}
+}
+
+// sleep sits a wait out, unless it is long and the run can be taken up later.
+func (a attendant) sleep(interrupt context.Context, until time.Time) bool {
+	if a.kept && time.Until(until) > time.Minute {
+		return false
+	}
+	select {
+	case <-time.After(time.Until(until)):
+	case <-interrupt.Done():
+	}
+	return true
 }
 
 // advance runs until the run ends or waits, and returns once its progress is shown.

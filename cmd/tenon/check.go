@@ -3,6 +3,7 @@ package main
 import (
 	"tenon/graph"
 	"tenon/nodes/builtin"
+	"tenon/runtime"
 )
 
 type checkCommand struct {
@@ -27,7 +28,7 @@ func (c checkCommand) Run() error {
 			code = exitUsage
 			continue
 		}
-		plan, report := graph.Compile(source, builtin.Registry())
+		plan, report := graph.Compile(source, builtin.Registry(), runtime.Beside(file))
 		result := checked{file, plan != nil, append(graph.Problems{}, report.Problems...), append([]graph.Channel{}, report.Channels...)}
 		if results = append(results, result); !result.OK {
 			code = max(code, exitFailed)

@@ -26,8 +26,8 @@ type keeper interface {
 	get(ctx context.Context, id string) (*runtime.Run, error)
 	follow(ctx context.Context, id string) (*runtime.Run, error)
 	decide(ctx context.Context, id string, d runtime.Decision) (*runtime.Run, error)
-	// retry is given a graph's source only if the command line names a file.
-	retry(ctx context.Context, id string, request web.RetryRequest, source []byte) (*runtime.Run, error)
+	// retry is given a graph's file only if the command line names one.
+	retry(ctx context.Context, id string, request web.RetryRequest, file string) (*runtime.Run, error)
 	// flags are those that find it again.
 	flags() string
 }
@@ -77,7 +77,7 @@ func (f folder) get(ctx context.Context, id string) (*runtime.Run, error) {
 func (f folder) follow(ctx context.Context, id string) (*runtime.Run, error) {
 	interrupt, stop := untilSignal(ctx, "Cancelling the run")
 	defer stop()
-	return newAttendant(f.engine, id).attend(ctx, interrupt)
+	return newAttendant(f.engine, id, true).attend(ctx, interrupt)
 }
 
 func (f folder) decide(ctx context.Context, id string, d runtime.Decision) (*runtime.Run, error) {
@@ -87,11 +87,19 @@ func (f folder) decide(ctx context.Context, id string, d runtime.Decision) (*run
 	return f.follow(ctx, id)
 }
 
-func (f folder) retry(ctx context.Context, id string, request web.RetryRequest, source []byte) (*runtime.Run, error) {
+func (f folder) retry(ctx context.Context, id string, request web.RetryRequest, file string) (*runtime.Run, error) {
 	if request.Draft || request.Version != 0 {
 		return nil, badUsage(errors.New("--version and --draft are a server's; with --data, name the graph's file with --graph"))
 	}
-	run, err := f.engine.Retry(ctx, id, runtime.Retry{Source: source, Input: request.Input, Evidence: request.Evidence, StartOver: request.StartOver}, 0)
+	retry := runtime.Retry{Input: request.Input, Evidence: request.Evidence, StartOver: request.StartOver}
+	if file != "" {
+		source, err := readFile("the graph", file)
+		if err != nil {
+			return nil, err
+		}
+		retry.Source, retry.Graphs = source, runtime.Beside(file)
+	}
+	run, err := f.engine.Retry(ctx, id, retry, 0)
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"time"
 
 	"tenon/nodes"
 	"tenon/nodes/model"
@@ -49,7 +50,9 @@ func report(run *runtime.Run, asJSON bool, kept string) error {
 	case kept == "":
 		return exit{exitWaiting, errors.New("the run is waiting for a person, and was not kept: run it at a terminal to answer, or keep it with --data DIR")}
 	}
-	if run.Status != runtime.Waiting {
+	if run.WakesAt != nil {
+		stderr.printf("A wait ends at %s. To go on then: tenon resume %s %s\n", run.WakesAt.Local().Format(time.RFC3339), run.ID, kept)
+	} else if run.Status != runtime.Waiting {
 		stderr.printf("To go on with it: tenon resume %s %s\n", run.ID, kept)
 	}
 	for _, question := range run.Pending {

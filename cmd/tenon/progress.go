@@ -33,6 +33,7 @@ type eventData struct {
 	Score float64
 	Wait  time.Duration `json:"wait_ms"`
 	Args  json.RawMessage
+	Until time.Time
 	Error *nodes.Error
 }
 
@@ -86,6 +87,8 @@ func (d eventData) line(eventType string) string {
 		return fmt.Sprintf("trying again in %s: %s", d.Wait*time.Millisecond, cause)
 	case "model.fallback", "judge.fallback":
 		return "falling back to " + d.To
+	case "wait.started":
+		return "waiting until " + d.Until.Local().Format(time.RFC3339)
 	case "guard.blocked":
 		return "blocked: " + cause
 	case "text.withdrawn":

@@ -7,11 +7,19 @@ import (
 	"io"
 	"strings"
 
+	"tenon/graph"
 	"tenon/runtime"
 )
 
 // showQuestion shows all of a request, since it is what a yes would send.
 func showQuestion(out *printer, question runtime.Pending) {
+	if question.Form {
+		out.printf("\n%s asks:\n%s%s\n", question.Node, gutter, strings.ReplaceAll(strings.TrimSpace(question.Reason), "\n", "\n"+gutter))
+		if question.Parameters != nil {
+			out.printf("Its fields are %s\n%s\n", strings.Join(fieldNames(question), ", "), indented(question.Args, "  "))
+		}
+		return
+	}
 	state := "needs approval"
 	if question.Kind == runtime.PendingInDoubt {
 		state = "is in doubt"
@@ -20,6 +28,11 @@ func showQuestion(out *printer, question runtime.Pending) {
 	for _, earlier := range question.Earlier {
 		out.printf("  Earlier, in run %s: %s, %s, %s\n", earlier.Run, earlier.Node, oneLine(earlier.Destination), earlier.Status)
 	}
+}
+
+func fieldNames(form runtime.Pending) []string {
+	schema, _ := graph.Parse(form.Parameters) // The runtime wrote it.
+	return schema.Get("properties").Keys
 }
 
 func showQuestions(pending []runtime.Pending) {
@@ -45,6 +58,10 @@ func (p *prompt) ask(ctx context.Context, question runtime.Pending) (runtime.Dec
 	case question.Args != nil:
 		choices = "Send it? [a]pprove, [e]dit, [r]eject: "
 	}
+	instead := "Approve with these instead"
+	if question.Form {
+		choices, instead = strings.Replace(choices, "Send it?", "Your answer?", 1), "Approve with these fields changed"
+	}
 	for {
 		word, ok := p.line(ctx, choices)
 		if !ok {
@@ -57,7 +74,7 @@ func (p *prompt) ask(ctx context.Context, question runtime.Pending) (runtime.Dec
 			return decision, ok
 		case decision.Decision == edit && question.Args != nil:
 			p.out.printf("The arguments are %s\n", question.Args)
-			args, ok := p.line(ctx, "Approve with these instead (JSON on one line; empty to go back): ")
+			args, ok := p.line(ctx, instead+" (JSON on one line; empty to go back): ")
 			// The engine reads null as no edit, which would approve the old arguments.
 			if !ok || strings.HasPrefix(args, "{") {
 				decision.Decision, decision.Args = runtime.Approve, json.RawMessage(args)

@@ -59,8 +59,8 @@ func (r remote) decide(ctx context.Context, id string, d runtime.Decision) (*run
 	return r.follow(ctx, id)
 }
 
-func (r remote) retry(ctx context.Context, id string, request web.RetryRequest, source []byte) (*runtime.Run, error) {
-	if source != nil {
+func (r remote) retry(ctx context.Context, id string, request web.RetryRequest, file string) (*runtime.Run, error) {
+	if file != "" {
 		return nil, badUsage(errors.New("--graph goes with --data; on a server, save the graph and use --draft or --version"))
 	}
 	var run runtime.Run

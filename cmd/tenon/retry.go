@@ -25,14 +25,8 @@ func (c retryCommand) Run(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	var source []byte
-	if c.Graph != "" {
-		if source, err = readFile("the graph", c.Graph); err != nil {
-			return err
-		}
-	}
 	return c.with(ctx, func(k keeper) error {
-		run, err := k.retry(ctx, c.RunID, request, source)
+		run, err := k.retry(ctx, c.RunID, request, c.Graph)
 		if err != nil {
 			return err
 		}

@@ -37,7 +37,7 @@ func (c runCommand) Run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	plan, compiled := graph.Compile(source, builtin.Registry())
+	plan, compiled := graph.Compile(source, builtin.Registry(), runtime.Beside(c.Graph))
 	for _, problem := range compiled.Problems {
 		stderr.printf("%s\n", problem.In(c.Graph))
 	}
@@ -55,7 +55,7 @@ func (c runCommand) Run(ctx context.Context) (err error) {
 
 	id, err := "", c.checkTurn(ctx, sys.engine, plan.Name)
 	if err == nil {
-		id, err = sys.engine.Create(ctx, runtime.Start{Source: source, Input: input, User: c.User, Conversation: c.Conversation})
+		id, err = sys.engine.Create(ctx, runtime.Start{Source: source, Graphs: runtime.Beside(c.Graph), Input: input, User: c.User, Conversation: c.Conversation})
 	}
 	if refusal, ok := errors.AsType[*nodes.Error](err); ok {
 		return refuse(c.JSON, refusal)
@@ -63,7 +63,7 @@ func (c runCommand) Run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	run, err := newAttendant(sys.engine, id).attend(ctx, interrupt)
+	run, err := newAttendant(sys.engine, id, c.Data != "").attend(ctx, interrupt)
 	if err != nil {
 		return err
 	}

@@ -75,7 +75,7 @@ func list(title string, items []string) string {
 }
 
 // converses is false for a tool: a conversation's turns are top-level runs, not calls.
-func (l *loop) converses() bool { return l.History > 0 && !l.step.Node().IsTool() }
+func (l *loop) converses() bool { return l.History > 0 && l.step.Converses() }
 
 func (l *loop) say(address string, speech nodes.Speech) {
 	if l.converses() {

@@ -28,6 +28,7 @@ and [effects](effects.md) the settings of writes. A duration has a unit: 500ms, 
 var kinds = map[string]string{
 	"text": "template", "url": "URL template", "value": "data with templates", "fields": "object with templates",
 	"schema": "JSON Schema", "auto": "boolean or unset", "model": "connection/model", "connection": "connection's name",
+	"graph": "graph's name", "body": "nodes and edges", "code": "JavaScript", "sql": "SQL template",
 }
 
 func TestTheReferenceIsFresh(t *testing.T) {

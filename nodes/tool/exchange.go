@@ -48,17 +48,25 @@ func (x Exchange) Shape() graph.Shape {
 	if x.Connection != "" {
 		shape.Connections = []graph.Use{{Connection: x.Connection, Purpose: string(nodes.ForHTTP)}}
 	}
-	if x.Write {
-		request := graph.Fields{"method": graph.Literal(x.Method), "url": x.URL.Written(), "body": x.Body, "connection": graph.Literal(x.Connection)}
-		for name, value := range x.Query {
-			request["query."+name] = value
-		}
-		for name, value := range x.Headers {
-			request["headers."+strings.ToLower(name)] = value
-		}
-		shape.Write = &graph.Write{Name: x.Channel, Destination: shape.Summary, Request: request}
+	if write := x.write(); write != nil {
+		shape.Writes = []graph.Write{*write}
 	}
 	return shape
+}
+
+// write returns the exchange as a side effect, or nil if it is a read.
+func (x Exchange) write() *graph.Write {
+	if !x.Write {
+		return nil
+	}
+	request := graph.Fields{"method": graph.Literal(x.Method), "url": x.URL.Written(), "body": x.Body, "connection": graph.Literal(x.Connection)}
+	for name, value := range x.Query {
+		request["query."+name] = value
+	}
+	for name, value := range x.Headers {
+		request["headers."+strings.ToLower(name)] = value
+	}
+	return &graph.Write{Name: x.Channel, Destination: x.Method + " " + x.URL.String(), Request: request}
 }
 
 func (x Exchange) check(shape *graph.Shape) {
@@ -77,7 +85,7 @@ func (x Exchange) check(shape *graph.Shape) {
 
 // Policy implements nodes.Action.
 func (x Exchange) Policy() nodes.Policy {
-	return nodes.Policy{Delivery: x.Delivery, Connection: x.Connection, Purpose: nodes.ForHTTP, Repeatable: x.Repeatable}
+	return nodes.Policy{Delivery: x.Delivery, Write: x.write(), Connection: x.Connection, Purpose: nodes.ForHTTP, Repeatable: x.Repeatable}
 }
 
 // Prepare implements nodes.Action.

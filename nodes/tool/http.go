@@ -40,7 +40,7 @@ func (n *httpNode) bodiless() bool { return n.Method == http.MethodGet || n.Meth
 func (n *httpNode) Shape() graph.Shape {
 	shape := n.exchange().Shape()
 	shape.Tool = n.ToolShape()
-	shape.Bars = n.Bars(shape.Write != nil && n.Description != "")
+	shape.Bars = n.Bars(shape.Writes != nil && n.Description != "")
 	if n.Body.IsSet() && n.bodiless() {
 		shape.Invalid("body", "a %s request has no body; set method, or use query", n.Method)
 	}

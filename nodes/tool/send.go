@@ -30,9 +30,9 @@ func (x Exchange) Send(ctx context.Context, attempt nodes.Attempt) (json.RawMess
 	// A message names the request without its query, which often holds a token.
 	what := request.Method + " " + nodes.Origin(request.URL) + request.URL.EscapedPath()
 
-	response, err := attempt.World.HTTP(attempt.Site, request)
+	response, err := attempt.Connection.RoundTrip(request, func(r *http.Request) (*http.Response, error) { return attempt.World.HTTP(attempt.Site, r) })
 	if err != nil {
-		return nil, x.noReply(what, err)
+		return nil, x.noReply(attempt, what, err)
 	}
 	defer func() { _ = response.Body.Close() }()
 	reply, err := readReply(response, attempt.Connection)
@@ -45,7 +45,7 @@ func (x Exchange) Send(ctx context.Context, attempt nodes.Attempt) (json.RawMess
 	case errors.Is(err, errReplyTooLarge):
 		return nil, &nodes.Failure{Cause: nodes.Errorf("too_large", "%s: %v", what, err)}
 	}
-	return nil, x.noReply(what, err)
+	return nil, x.noReply(attempt, what, err)
 }
 
 func (x Exchange) request(ctx context.Context, attempt nodes.Attempt) (*http.Request, error) {
@@ -68,21 +68,12 @@ func (x Exchange) request(ctx context.Context, attempt nodes.Attempt) (*http.Req
 		request.Header.Set(name, value)
 	}
 	request.Host = cmp.Or(request.Header.Get("Host"), request.Host)
-	return request, x.authorize(request, p.Body, attempt)
+	return request, x.sign(request, p.Body, attempt)
 }
 
-// authorize adds the connection's credential, which goes to its own origin only.
-func (x Exchange) authorize(request *http.Request, body []byte, attempt nodes.Attempt) error {
+// sign signs a write, if its connection has a secret for that.
+func (x Exchange) sign(request *http.Request, body []byte, attempt nodes.Attempt) error {
 	conn := attempt.Connection
-	if conn.BaseURL != "" || conn.APIKey != "" {
-		if base, err := url.Parse(conn.BaseURL); err != nil || nodes.Origin(base) != nodes.Origin(request.URL) {
-			return &nodes.Failure{Refused: true, Cause: nodes.Errorf("wrong_origin",
-				"nothing was sent to %s, which is not the origin of the connection %q", nodes.Origin(request.URL), x.Connection)}
-		}
-	}
-	if conn.APIKey != "" {
-		request.Header.Set("Authorization", "Bearer "+conn.APIKey)
-	}
 	if conn.SigningSecret == "" || attempt.Key == "" {
 		return nil
 	}
@@ -98,21 +89,11 @@ func (x Exchange) authorize(request *http.Request, body []byte, attempt nodes.At
 	return err
 }
 
-// noReply classes an attempt that ended without a whole reply.
-func (x Exchange) noReply(what string, err error) error {
-	if _, ok := errors.AsType[*nodes.Error](err); ok {
-		return err
-	}
+func (x Exchange) noReply(attempt nodes.Attempt, what string, err error) error {
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err
 	}
-	switch {
-	case errors.Is(err, nodes.ErrNotSent):
-		return &nodes.Failure{Refused: true, Transient: true, Cause: nodes.Errorf("no_connection", "%s: %v", what, err)}
-	case errors.Is(err, context.DeadlineExceeded):
-		return &nodes.Failure{Transient: true, Cause: nodes.Errorf("timeout", "%s: no reply within %s", what, x.Timeout)}
-	}
-	return &nodes.Failure{Transient: true, Cause: nodes.Errorf("no_reply", "%s: the exchange broke off: %v", what, err)}
+	return attempt.NoReply(what, time.Duration(x.Timeout), err)
 }
 
 // refusal classes a reply whose status is not success.

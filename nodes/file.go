@@ -1,0 +1,71 @@
+package nodes
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"regexp"
+
+	"tenon/graph"
+)
+
+// MaxFileSize is the most bytes that one file holds.
+const MaxFileSize = 25 << 20
+
+// File is a file as a value. Its bytes are stored outside the journal, under its digest.
+type File struct {
+	Name   string `json:"name"`
+	Type   string `json:"type" doc:"Its media type, such as application/pdf."`
+	Size   int    `json:"size" doc:"In bytes."`
+	Digest string `json:"digest" doc:"The SHA-256 of its bytes, in hex."`
+}
+
+// Upload is a file that is not stored yet. An empty Type is taken from its bytes.
+type Upload struct {
+	Name, Type string
+	Bytes      []byte
+}
+
+// Files holds the bytes of files, for every server of a database. Its refusals are an *Error: too_large or unknown_file.
+type Files interface {
+	Put(ctx context.Context, upload Upload) (File, error)
+	Read(ctx context.Context, file File) ([]byte, error)
+}
+
+var fileDigest = regexp.MustCompile(`^[0-9a-f]{64}$`)
+
+// AsFile reports whether a value, in the types of graph.ParseJSON, is a file.
+func AsFile(value any) (file File, ok bool) {
+	fields, _ := value.(map[string]any)
+	if digest, _ := fields["digest"].(string); !fileDigest.MatchString(digest) || fields["name"] == nil || fields["size"] == nil {
+		return File{}, false
+	}
+	return file, json.Unmarshal(graph.JSON(fields), &file) == nil
+}
+
+// RenderFiles reads a setting that gives a file, or a list of files and of such lists. nil stands for none.
+func RenderFiles(field string, setting graph.Value, env graph.Env) ([]File, error) {
+	value, err := setting.Render(env)
+	if err != nil {
+		return nil, err
+	}
+	return filesIn(field, value)
+}
+
+func filesIn(field string, value any) (files []File, err error) {
+	if file, ok := AsFile(value); ok {
+		return []File{file}, nil
+	}
+	items, isList := value.([]any)
+	if !isList && value != nil {
+		return nil, &graph.RenderError{Field: field, Reason: fmt.Sprintf("%.80s is not a file, which has name, type, size and digest", graph.JSON(value))}
+	}
+	for _, item := range items {
+		more, err := filesIn(field, item)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, more...)
+	}
+	return files, nil
+}
