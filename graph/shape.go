@@ -37,6 +37,9 @@ type Shape struct {
 	Response bool
 	// Converses marks a node that keeps its turns of a run's conversation, when it is a step.
 	Converses bool
+	// Streams marks a node whose text is for the run's end user. Revises says that its own settings, apart from
+	// any tools wired to it, can make a text other than the first that it writes its answer.
+	Streams, Revises bool
 	// Writes are the node's side effects. One that offers several tools has one for each tool that writes.
 	Writes []Write
 	// Body is set on a node that repeats one, and BodyNames are what it gives the body to read, such as item.

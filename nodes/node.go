@@ -54,7 +54,9 @@ type Registry struct {
 }
 
 // NewRegistry returns a registry that lists the types in this order.
-func NewRegistry(types ...Type) Registry { return Registry{types} }
+func NewRegistry(types ...Type) Registry {
+	return Registry{slices.DeleteFunc(types, func(t Type) bool { return t.New == nil })}
+}
 
 // Types returns every type.
 func (r Registry) Types() []Type { return slices.Clone(r.types) }

@@ -79,6 +79,7 @@ type runStarted struct {
 	// Graphs has the document of each graph that it calls, by name.
 	Graphs  map[string]string `json:"graphs,omitempty"`
 	Trigger json.RawMessage   `json:"trigger,omitempty"`
+	History []nodes.Turn      `json:"history,omitempty"`
 
 	// These are a retry's. Carried counts the events after this one that are copied from the run before.
 	Handoff *Handoff `json:"handoff,omitempty"`
@@ -242,7 +243,9 @@ type answer struct {
 }
 
 type textDelta struct {
-	Text string `json:"text,omitempty"`
+	// Public says that the run's end user may see it.
+	Public bool   `json:"public,omitempty"`
+	Text   string `json:"text,omitempty"`
 }
 
 type millis int64

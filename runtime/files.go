@@ -7,6 +7,7 @@ import (
 	"net/http"
 
 	"tenon/nodes"
+	"tenon/nodes/model"
 	"tenon/store"
 )
 
@@ -31,4 +32,9 @@ func (f files) Read(ctx context.Context, file nodes.File) ([]byte, error) {
 		return nil, nodes.Errorf("unknown_file", "no file with the digest of %.80q is stored here: upload it first", file.Name)
 	}
 	return data, err
+}
+
+// attach loads the bytes of the files that a request's messages name.
+func (s *step) attach(_ context.Context, request model.Request) (model.Request, error) {
+	return request, nil
 }

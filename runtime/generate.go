@@ -83,12 +83,15 @@ func (s *step) attemptModel(ctx context.Context, at string, tries int, call node
 	}
 
 	request.Model = name
+	if request, err = s.attach(ctx, request); err != nil {
+		return Event{}, err
+	}
 	began, streamed := world.Now(), false
 	tracked, reached := trackPhase(ctx)
 	response, err := world.Model(tracked, s.x.site(s.path, call.Act), conn, request, func(text string) {
 		if call.Act == nodes.ActModel && call.Screen == nil {
 			streamed = true
-			s.show(eventTextDelta, at, text)
+			s.show(eventTextDelta, at, textDelta{Text: text, Public: call.Public})
 		}
 	})
 	took := inMillis(world.Now().Sub(began))
@@ -108,7 +111,7 @@ func (s *step) attemptModel(ctx context.Context, at string, tries int, call node
 	}
 
 	if streamed {
-		s.show(eventTextWithdrawn, at, "")
+		s.show(eventTextWithdrawn, at, textDelta{Public: call.Public})
 	}
 	if halted := s.halted(ctx); halted != nil {
 		return Event{}, s.abandon(at, halted, outcome{Phase: reached(), Took: took})
@@ -133,6 +136,6 @@ func (s *step) attemptModel(ctx context.Context, at string, tries int, call node
 }
 
 // show sends viewers a provisional event.
-func (s *step) show(eventType, at, text string) {
-	s.x.engine.viewers.show(s.x.row.ID, func() Event { return newEvent(eventType, s.path, at, s.x.world.Now(), textDelta{text}) })
+func (s *step) show(eventType, at string, data textDelta) {
+	s.x.engine.viewers.show(s.x.row.ID, func() Event { return newEvent(eventType, s.path, at, s.x.world.Now(), data) })
 }

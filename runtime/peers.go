@@ -128,9 +128,10 @@ func (e *Engine) tellText(id string, event Event) {
 	if e.holder(id) == nil { // It came from another process.
 		return
 	}
-	for text := []rune(dataOf[textDelta](event).Text); ; {
+	whole := dataOf[textDelta](event)
+	for text := []rune(whole.Text); ; {
 		n := min(len(text), maxPiece)
-		event.Data, text = graph.JSON(textDelta{string(text[:n])}), text[n:]
+		event.Data, text = graph.JSON(textDelta{Public: whole.Public, Text: string(text[:n])}), text[n:]
 		if e.store.Tell(store.Notice{Kind: noticeText, RunID: id, Data: graph.JSON(event)}); len(text) == 0 {
 			return
 		}

@@ -122,6 +122,10 @@ func (s *step) Remember(address string, scope nodes.Scope, memory nodes.Memory) 
 func (s *step) Converses() bool { return s.above() == nil }
 
 func (s *step) History(_ context.Context, address string, turns int) ([]nodes.Turn, error) {
+	var given []nodes.Turn
+	if s.x.journal.read(func(st *state) { given = st.started.History }); len(given) > 0 {
+		return given[max(len(given)-turns, 0):], nil
+	}
 	like, ok := s.x.shelf(nodes.ConversationScope, turnKind, s.node.ID)
 	if !ok {
 		return nil, nil

@@ -89,7 +89,7 @@ func (e *Engine) makeRetry(ctx context.Context, id string, r Retry) (retryID str
 	}
 	r.Graphs = either(r.Graphs, e.pinned(ctx, st.started))
 	b, _, err := e.conceive(ctx, Start{
-		Graphs: r.Graphs, Trigger: st.started.Trigger,
+		Graphs: r.Graphs, Trigger: st.started.Trigger, History: st.started.History,
 		Graph: old.row.Graph, Version: r.Version, Source: r.Source, Input: r.Input, User: old.row.User, Conversation: old.row.Conversation, Script: old.row.Script,
 	})
 	if err != nil {

@@ -42,6 +42,12 @@ type Start struct {
 	Graphs graph.Library
 	// Trigger is what expressions read as trigger.
 	Trigger json.RawMessage
+	// Merge makes a repeat of IdempotencyKey return the first run, even if the rest of it differs.
+	Merge bool
+	// History, from a caller that keeps the conversation itself, stands in for the turns that agents would recall.
+	History []nodes.Turn
+	// Secrets holds, by connection, a token that the run sends in place of that connection's own.
+	Secrets map[string]string
 }
 
 // A birth is a run that has passed its checks and is not stored yet.
@@ -146,6 +152,9 @@ func (e *Engine) conceive(ctx context.Context, s Start) (b *birth, earlier strin
 	}}}
 	if s.IdempotencyKey != "" {
 		b.row.IdempotencyKey, b.row.RequestDigest = &s.IdempotencyKey, digest(string(s.Input), s.User, s.Conversation, s.Asked)
+		if s.Merge {
+			b.row.RequestDigest = ""
+		}
 		if earlier, err = e.repeated(ctx, b.row); !errors.Is(err, store.ErrNotFound) {
 			return nil, earlier, err
 		}
@@ -178,7 +187,7 @@ func (e *Engine) conceive(ctx context.Context, s Start) (b *birth, earlier strin
 		b.row.Graph = b.plan.Name
 	}
 	b.events = []Event{newEvent(eventRunStarted, "", "", b.world.Now(), runStarted{
-		Input: s.Input, Trigger: s.Trigger, Digest: b.plan.Digest, Connections: revisions, Graphs: pins(b.plan),
+		Input: s.Input, Trigger: s.Trigger, History: s.History, Digest: b.plan.Digest, Connections: revisions, Graphs: pins(b.plan),
 	})}
 	b.row.CreatedAt = b.events[0].At
 	return b, "", nil

@@ -85,6 +85,9 @@ func (s *Server) declare(router *gin.Engine) huma.API {
 	s.memoryRoutes(api)
 	s.eventRoutes(api)
 	s.watchRoutes(api)
+	s.fileRoutes(api)
+	s.curlRoutes(api)
+	s.triggerRoutes(api)
 	return api
 }
 

@@ -49,8 +49,8 @@ type Server struct {
 	keepAlive time.Duration
 }
 
-// New makes a Server, and stores the examples as drafts on a database's first
-// start. When ctx ends, so do event streams and waits, which would hold a shutdown up.
+// New makes a Server, and stores as drafts the examples that the database has never
+// had. When ctx ends, so do event streams and waits, which would hold a shutdown up.
 func New(ctx context.Context, c Config) (*Server, error) {
 	s := &Server{
 		store: c.Store, engine: c.Engine, connections: c.Connections, types: c.Types,
@@ -70,6 +70,9 @@ func New(ctx context.Context, c Config) (*Server, error) {
 	s.gate.openPublic(api.OpenAPI())
 	s.public("/healthz", func(c *gin.Context) { c.JSON(http.StatusOK, gin.H{"status": "ok"}) })
 	s.public(prefix+"/openapi.json", s.serveOpenAPI(api))
+	s.hookRoutes()
+	s.chatRoutes()
+	s.mcpRoutes()
 	return s, nil
 }
 

@@ -14,11 +14,12 @@ import (
 )
 
 type runRequest struct {
-	Input        json.RawMessage `json:"input,omitempty" doc:"Left out, {}."`
-	User         string          `json:"user,omitempty" maxLength:"255"`
-	Conversation string          `json:"conversation,omitempty" maxLength:"255"`
-	Version      int             `json:"version,omitempty" minimum:"0" doc:"Left out, the latest."`
-	Draft        bool            `json:"draft,omitempty" doc:"Run the draft instead of a version."`
+	Input        json.RawMessage   `json:"input,omitempty" doc:"Left out, {}."`
+	User         string            `json:"user,omitempty" maxLength:"255"`
+	Conversation string            `json:"conversation,omitempty" maxLength:"255"`
+	Version      int               `json:"version,omitempty" minimum:"0" doc:"Left out, the latest."`
+	Draft        bool              `json:"draft,omitempty" doc:"Run the draft instead of a version."`
+	Secrets      map[string]string `json:"secrets,omitempty" doc:"By connection: an end user's token, which this run sends in place of the connection's own. It is kept encrypted, and erased when the run ends."`
 }
 
 type startInput struct {
@@ -65,7 +66,7 @@ func (s *Server) startRun(ctx context.Context, in *startInput) (*startReply, err
 			return nil, refuse(http.StatusUnprocessableEntity, "invalid_request", "header.Idempotency-Key: the key is empty")
 		}
 	}
-	start := runtime.Start{Graph: in.Name, Input: req.Input, User: req.User, Conversation: req.Conversation, IdempotencyKey: key}
+	start := runtime.Start{Graph: in.Name, Input: req.Input, User: req.User, Conversation: req.Conversation, IdempotencyKey: key, Secrets: req.Secrets}
 	// A repeat needs no document, so it gets its run even after the graph is deleted.
 	if err := s.chooseDocument(ctx, req, &start); err != nil && !s.repeats(ctx, start) {
 		return nil, err

@@ -34,6 +34,7 @@ type settings struct {
 	Guards []guard       `json:"guards" help:"Block or redact what passes between the model, its tools and its viewers."`
 	Budget *nodes.Budget `json:"budget" help:"Checked before each model call, the judge's and those of agents that it calls too."`
 	Memory *memory       `json:"memory" help:"What it keeps between runs. Off unless set."`
+	Stream bool          `json:"stream" default:"false" help:"Shows its text to the run's end user as it is written. Text that turns out not to be the answer is withdrawn."`
 
 	History         int            `json:"history" use:"rare" default:"20" min:"0" max:"1000" help:"How many earlier turns of the run's conversation it sees. 0 keeps and shows none."`
 	OutputSchema    graph.Schema   `json:"output_schema" use:"rare" help:"A JSON Schema that a text answer must pass. The parsed answer is the result's data."`
@@ -47,6 +48,7 @@ type settings struct {
 func (s *settings) Shape() graph.Shape {
 	shape := graph.Shape{Summary: string(s.Model), TakesTools: true, Tool: s.ToolShape(), Converses: s.History > 0}
 	shape.Bars = s.OutputSchema.Bars("output_schema")
+	shape.Streams, shape.Revises = s.Stream, s.Judge != nil || s.OutputSchema.IsSet() || len(s.Guards) > 0 || s.Memory != nil
 	s.Model.AddTo(&shape, "model")
 	s.Fallback.AddTo(&shape, "fallback")
 	for i, g := range s.Guards {

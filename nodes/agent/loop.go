@@ -155,7 +155,7 @@ func (l *loop) respond(ctx context.Context) (model.Response, error) {
 	address := l.round + "/model"
 	l.fit(address)
 	for squeeze := 1; ; squeeze++ {
-		call := nodes.ModelCall{Act: nodes.ActModel, Request: l.compose(), Screen: l.responseScreen()}
+		call := nodes.ModelCall{Act: nodes.ActModel, Request: l.compose(), Screen: l.responseScreen(), Public: l.Stream}
 		response, err := l.generate(ctx, address, call)
 		if failure, ok := errors.AsType[*model.Error](err); !ok || failure.Kind != model.TooLong {
 			return response, err

@@ -24,7 +24,14 @@ func Registry() nodes.Registry {
 		flow.Wait,
 		flow.State,
 		tool.HTTP,
+		tool.Code,
+		tool.SQL,
+		tool.MCP,
+		tool.Email,
+		tool.Slack,
 		output.Response,
 		output.Webhook,
+		output.Email,
+		output.Slack,
 	)
 }

@@ -1,0 +1,6 @@
+package output
+
+import "tenon/nodes"
+
+// Email is not built yet.
+var Email nodes.Type

@@ -1,0 +1,6 @@
+package tool
+
+import "tenon/nodes"
+
+// Code is not built yet.
+var Code nodes.Type

@@ -1,0 +1,6 @@
+package tool
+
+import "tenon/nodes"
+
+// Email is not built yet.
+var Email nodes.Type

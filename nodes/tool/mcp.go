@@ -1,0 +1,6 @@
+package tool
+
+import "tenon/nodes"
+
+// MCP is not built yet.
+var MCP nodes.Type

@@ -1,0 +1,6 @@
+package tool
+
+import "tenon/nodes"
+
+// Slack is not built yet.
+var Slack nodes.Type

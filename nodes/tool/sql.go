@@ -1,0 +1,6 @@
+package tool
+
+import "tenon/nodes"
+
+// SQL is not built yet.
+var SQL nodes.Type
