@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/message"
 )
 
-// Schema is a setting that holds a JSON Schema. Unset, it passes everything.
+// Schema is a setting that holds a JSON Schema, in which a type may also be file. Unset, it passes everything.
 type Schema struct {
 	tree     *Tree
 	json     json.RawMessage
@@ -44,6 +44,7 @@ func MustSchema(text string) Schema {
 
 func compileSchema(t *Tree) (Schema, error) {
 	const address = "tenon:///schema"
+	t = expandFiles(t)
 	compiler := jsonschema.NewCompiler()
 	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // The default one reads files.
 	if err := compiler.AddResource(address, t.Value()); err != nil {
@@ -51,7 +52,7 @@ func compileSchema(t *Tree) (Schema, error) {
 	}
 	compiled, err := compiler.Compile(address)
 	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
-		return Schema{}, explain(invalid.Err)
+		return Schema{}, explain(invalid.Err, nil)
 	}
 	if outside, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
 		return Schema{}, fmt.Errorf("it refers to %s, which is outside it", strings.TrimPrefix(outside.URL, "tenon:///"))
@@ -108,11 +109,11 @@ func (s Schema) Check(data any) error {
 	if s.compiled == nil {
 		return nil
 	}
-	return explain(s.compiled.Validate(data))
+	return explain(s.compiled.Validate(data), s.tree)
 }
 
-// explain flattens the library's tree of causes into one line, in a stable order.
-func explain(err error) error {
+// explain flattens the library's tree of causes into one line, in a stable order. schema is the one that was broken, or nil.
+func explain(err error, schema *Tree) error {
 	root, ok := errors.AsType[*jsonschema.ValidationError](err)
 	if !ok {
 		return err
@@ -125,6 +126,9 @@ func explain(err error) error {
 		}
 		if len(e.Causes) == 0 {
 			line := e.ErrorKind.LocalizedString(english)
+			if schema.isFileAt(e.SchemaURL) {
+				line = "must be a file, which has name, type, size and digest: upload it first"
+			}
 			if len(e.InstanceLocation) > 0 {
 				line = strings.Join(e.InstanceLocation, ".") + ": " + line
 			}
