@@ -1,10 +1,14 @@
 package nodes
 
 import (
+	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"regexp"
+
+	"github.com/gabriel-vasile/mimetype"
 
 	"tenon/graph"
 )
@@ -24,6 +28,23 @@ type File struct {
 type Upload struct {
 	Name, Type string
 	Bytes      []byte
+}
+
+// File gives the value that the upload has once it is stored, or too_large.
+func (u Upload) File() (File, error) {
+	if len(u.Bytes) > MaxFileSize {
+		return File{}, Errorf("too_large", "the file %.80q is larger than %d MiB", u.Name, MaxFileSize>>20)
+	}
+	if u.Type == "" {
+		u.Type = mimetype.Detect(u.Bytes).String()
+	}
+	return File{Name: cmp.Or(u.Name, "file"), Type: u.Type, Size: len(u.Bytes), Digest: fmt.Sprintf("%x", sha256.Sum256(u.Bytes))}, nil
+}
+
+// FileReader is how a Step reaches a file's bytes. They never change, so a replay reads the same.
+type FileReader interface {
+	// ReadFile fails with unknown_file if they are not stored.
+	ReadFile(ctx context.Context, file File) ([]byte, error)
 }
 
 // Files holds the bytes of files, for every server of a database. Its refusals are an *Error: too_large or unknown_file.
