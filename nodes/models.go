@@ -96,10 +96,14 @@ func RequestSize(r model.Request) int {
 }
 
 // MessageSize is the bytes of a message's text and calls, and a little for its frame.
+// An attachment counts as the text that would cost as much.
 func MessageSize(m model.Message) int {
 	size := 12 + len(m.Text)
 	for _, call := range m.Calls {
 		size += len(call.ID) + len(call.Name) + len(call.Args)
+	}
+	for _, a := range m.Attachments {
+		size += Bytes(a.Tokens())
 	}
 	return size
 }

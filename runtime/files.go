@@ -1,10 +1,11 @@
 package runtime
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"net/http"
+	"fmt"
+	"slices"
+	"time"
 
 	"tenon/nodes"
 	"tenon/nodes/model"
@@ -17,13 +18,11 @@ func (e *Engine) Files() nodes.Files { return files{e.store} }
 type files struct{ store *store.Store }
 
 func (f files) Put(ctx context.Context, upload nodes.Upload) (nodes.File, error) {
-	if len(upload.Bytes) > nodes.MaxFileSize {
-		return nodes.File{}, nodes.Errorf("too_large", "the file %.80q is larger than %d MiB", upload.Name, nodes.MaxFileSize>>20)
+	file, err := upload.File()
+	if err == nil {
+		_, err = f.store.PutFile(ctx, upload.Bytes)
 	}
-	digest, err := f.store.PutFile(ctx, upload.Bytes)
-	return nodes.File{
-		Name: cmp.Or(upload.Name, "file"), Type: cmp.Or(upload.Type, http.DetectContentType(upload.Bytes)), Size: len(upload.Bytes), Digest: digest,
-	}, err
+	return file, err
 }
 
 func (f files) Read(ctx context.Context, file nodes.File) ([]byte, error) {
@@ -34,7 +33,32 @@ func (f files) Read(ctx context.Context, file nodes.File) ([]byte, error) {
 	return data, err
 }
 
-// attach loads the bytes of the files that a request's messages name.
-func (s *step) attach(_ context.Context, request model.Request) (model.Request, error) {
+func (s *step) ReadFile(ctx context.Context, file nodes.File) ([]byte, error) {
+	ctx, stored := context.WithoutCancel(ctx), s.x.engine.Files()
+	data, err := stored.Read(ctx, file)
+	// Giving the run up for an outage would leave its other branches' writes in doubt.
+	for since := time.Now(); errors.Is(err, store.ErrUnavailable) && s.x.engine.persist(since); {
+		data, err = stored.Read(ctx, file)
+	}
+	if _, refused := errors.AsType[*nodes.Error](err); err != nil && !refused {
+		// The database's trouble is not the node's failure. The run resumes when it is back.
+		s.x.journal.abandon(fmt.Errorf("cannot read a file: %w", err))
+		return nil, nodes.ErrSuspended
+	}
+	return data, err
+}
+
+// attach loads the bytes of the files that a request's messages name. It fills a copy, so they are held for one attempt only.
+func (s *step) attach(ctx context.Context, request model.Request) (_ model.Request, err error) {
+	request.Messages = slices.Clone(request.Messages)
+	for i, message := range request.Messages {
+		loaded := slices.Clone(message.Attachments)
+		for j, a := range loaded {
+			if loaded[j].Data, err = s.ReadFile(ctx, nodes.File{Name: a.Name, Digest: a.Digest}); err != nil {
+				return request, err
+			}
+		}
+		request.Messages[i].Attachments = loaded
+	}
 	return request, nil
 }

@@ -15,7 +15,9 @@ type file struct {
 
 // PutFile stores bytes under their Digest, which it returns. The same bytes are stored once.
 func (s *Store) PutFile(ctx context.Context, data []byte) (digest string, err error) {
-	digest = Digest(data)
+	if digest = Digest(data); data == nil { // It would be NULL.
+		data = []byte{}
+	}
 	return digest, s.write(ctx, func(t *tx) error {
 		return t.Clauses(clause.OnConflict{DoNothing: true}).Create(&file{Digest: digest, Data: data}).Error
 	})

@@ -26,6 +26,7 @@ type settings struct {
 	Model          nodes.ModelName `json:"model" required:"true" kind:"model" help:"A connection and a model's name, such as local/qwen3."`
 	System         graph.Template  `json:"system" help:"Standing instructions."`
 	Prompt         graph.Template  `json:"prompt" required:"true" help:"The request, such as {{ input.question }}."`
+	Attachments    graph.Value     `json:"attachments" help:"Files that go with the prompt, such as {{ input.invoice }}, or a list of them: images, PDFs and text."`
 	DiscoveryFirst *bool           `json:"discovery_first" kind:"auto" help:"On, the model searches for its tools. Off, it gets them all at once. Unset, it searches from 12 tools on."`
 	MaxIterations  int             `json:"max_iterations" default:"10" min:"1" max:"1000" help:"Model responses in all. Rewrites count; judge calls and retries do not."`
 	MaxRetries     int             `json:"max_retries" default:"3" min:"0" max:"1000" help:"Rewrites after the judge or output_schema rejects a candidate."`

@@ -24,6 +24,7 @@ type loop struct {
 
 	// instructions and request are the author's, rendered and screened. system adds what Tenon tells the model.
 	instructions, request, system string
+	attached                      attachments
 	transcript                    transcript
 	// evidence holds the calls that reached a tool or a person, for the judge.
 	evidence []*call
@@ -45,7 +46,8 @@ func (l *loop) open(ctx context.Context) error {
 	if l.Budget != nil {
 		l.step.Limit(*l.Budget)
 	}
-	l.transcript.room = emit(l.step, l.round, eventStarted, started{ContextTokens: l.contextOf(ctx, l.Model)}).room(l.MaxOutputTokens)
+	start := emit(l.step, l.round, eventStarted, started{ContextTokens: l.contextOf(ctx, l.Model)})
+	l.transcript.room = start.room(l.MaxOutputTokens)
 	tools, err := l.step.Tools(ctx)
 	if err != nil {
 		return err
@@ -59,7 +61,10 @@ func (l *loop) open(ctx context.Context) error {
 	if l.request, err = l.Prompt.Render(l.step.Env()); err != nil {
 		return err
 	}
-	if err := l.guard(beforeModel, l.round, nil, &l.instructions, &l.request); err != nil {
+	if l.attached, err = l.readAttachments(ctx, start.ContextTokens); err != nil {
+		return err
+	}
+	if err := l.guard(beforeModel, l.round, nil, append([]*string{&l.instructions, &l.request}, l.attached.screened()...)...); err != nil {
 		return err
 	}
 	recalled, err := l.recall(ctx)
@@ -67,8 +72,8 @@ func (l *loop) open(ctx context.Context) error {
 		return err
 	}
 	l.system = l.systemPrompt(recalled)
-	l.transcript.add(model.Message{Role: model.RoleUser, Text: l.request})
-	l.say("request", nodes.Speech{Role: string(model.RoleUser), Text: l.request})
+	l.transcript.add(l.attached.message(l.request))
+	l.say("request", nodes.Speech{Role: string(model.RoleUser), Text: l.request + l.attached.note()})
 	return nil
 }
 

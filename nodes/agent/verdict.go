@@ -11,9 +11,10 @@ import (
 )
 
 type judge struct {
-	Criteria  []criterion     `json:"criteria" required:"true" help:"What a candidate is scored on."`
-	Threshold float64         `json:"threshold" default:"0.7" min:"0" max:"1" help:"The weighted mean that a candidate must reach."`
-	Model     nodes.ModelName `json:"model" kind:"model" help:"The judge's model. Unset, it is the agent's."`
+	Criteria    []criterion     `json:"criteria" required:"true" help:"What a candidate is scored on."`
+	Threshold   float64         `json:"threshold" default:"0.7" min:"0" max:"1" help:"The weighted mean that a candidate must reach."`
+	Model       nodes.ModelName `json:"model" kind:"model" help:"The judge's model. Unset, it is the agent's."`
+	Attachments bool            `json:"attachments" use:"rare" default:"true" help:"Shows it the agent's attachments. Turn it off if no criterion needs them, or if its model reads no images."`
 }
 
 type criterion struct {

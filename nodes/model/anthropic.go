@@ -26,6 +26,9 @@ func (c Anthropic) Generate(ctx context.Context, req Request, onText func(string
 }
 
 func anthropicAttempt(ctx context.Context, x *exchange, req Request, onText func(string)) (Response, *Error) {
+	if failure := checkAnthropicFiles(req); failure != nil {
+		return Response{}, failure
+	}
 	options := []option.RequestOption{option.WithBaseURL(x.origin()), option.WithHTTPClient(x), option.WithMaxRetries(0)}
 	// The environment could otherwise put prompts into spans.
 	options = append(options, option.WithoutOpenTelemetry())

@@ -59,7 +59,7 @@ func newAnthropicRequest(req Request) (wire anthropic.MessageNewParams, before s
 		case RoleTool:
 			wire.Messages = addUser(wire.Messages, resultBlocks(message, deferred)...)
 		default:
-			wire.Messages = addUser(wire.Messages, anthropic.NewTextBlock(orEmpty(message.Text)))
+			wire.Messages = addUser(wire.Messages, userBlocks(message)...)
 		}
 		message.Replay, message.Detached = nil, false
 		before = digestJSON(before+strconv.FormatBool(replayed), message)

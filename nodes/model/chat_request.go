@@ -27,7 +27,7 @@ type chatRequest struct {
 type chatMessage struct {
 	Role Role `json:"role"`
 	// Content is null only beside calls.
-	Content    *string    `json:"content"`
+	Content    *chatBody  `json:"content"`
 	ToolCalls  []chatCall `json:"tool_calls,omitempty"`
 	ToolCallID string     `json:"tool_call_id,omitempty"`
 	chatReplay
@@ -79,7 +79,7 @@ func newChatRequest(req Request, host string) chatRequest {
 		wire.MaxTokens = req.MaxOutputTokens
 	}
 	if req.System != "" {
-		wire.Messages = append(wire.Messages, chatMessage{Role: "system", Content: &req.System})
+		wire.Messages = append(wire.Messages, chatMessage{Role: "system", Content: &chatBody{text: req.System}})
 	}
 	// A server may keep state in its call ids, so they stay as they are wherever they can.
 	for _, message := range withCallIDs(req.Messages, func(id string) bool { return !openAI || portableID(id) }) {
@@ -100,11 +100,11 @@ func newChatRequest(req Request, host string) chatRequest {
 // add joins two messages of one role, since many chat templates demand that the roles alternate.
 func (r *chatRequest) add(next chatMessage) {
 	if n := len(r.Messages) - 1; n >= 0 && r.Messages[n].Role == next.Role && next.Role != RoleTool {
-		text := *r.Messages[n].Content
+		joined := *r.Messages[n].Content
 		if next.Content != nil {
-			text += "\n\n" + *next.Content
+			joined.files, joined.text = append(joined.files, next.Content.files...), joined.text+"\n\n"+next.Content.text
 		}
-		next.Content, r.Messages = &text, r.Messages[:n]
+		next.Content, r.Messages = &joined, r.Messages[:n]
 	}
 	r.Messages = append(r.Messages, next)
 }
@@ -118,7 +118,7 @@ func newChatMessage(message Message, gemini bool) chatMessage {
 		wire.ReasoningDetails = slices.DeleteFunc(wire.ReasoningDetails, isAnthropics)
 	}
 	if message.Text != "" || len(message.Calls) == 0 {
-		wire.Content = &message.Text
+		wire.Content = newChatBody(message, gemini)
 	}
 	for i, call := range message.Calls {
 		wireCall := chatCall{ID: call.ID, Type: "function", chatReplay: readReplay(call.Replay)}

@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -22,6 +23,9 @@ const (
 	// drainTime is how long a server has to close its body after the end event.
 	drainTime = 250 * time.Millisecond
 )
+
+// contentRefusals are the statuses with which a server refuses what a request holds.
+var contentRefusals = []int{http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnsupportedMediaType, http.StatusUnprocessableEntity}
 
 // sharedClient keeps enough idle connections for many runs on one server. It has no
 // time-out: a local model may think for minutes, and the caller's context bounds that.
@@ -90,6 +94,9 @@ func (e Endpoint) generate(ctx context.Context, path string, try attempt, req Re
 		return Response{}, ctx.Err()
 	}
 	failure.Message = bare(address) + ": " + e.printable(failure.Message)
+	if failure.Kind == Rejected && slices.Contains(contentRefusals, failure.Status) && req.attachments() != nil {
+		failure.Message += " (the request has images or PDFs, which not every model and server takes)"
+	}
 	return Response{}, failure
 }
 

@@ -35,6 +35,8 @@ type Message struct {
 	Text   string `json:"text,omitempty"`
 	Calls  []Call `json:"calls,omitempty"`
 	CallID string `json:"call_id,omitempty"`
+	// Attachments are a user's.
+	Attachments []Attachment `json:"attachments,omitempty"`
 	// Replay is the Replay of the response that this message repeats. A client ignores one that another client made.
 	Replay json.RawMessage `json:"replay,omitempty"`
 	// Detached says that what came before this message has changed since the model wrote it.

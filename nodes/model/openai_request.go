@@ -48,10 +48,28 @@ func newOpenAIRequest(req Request) responses.ResponseNewParams {
 	return wire
 }
 
+func userItem(message Message) inputItem {
+	if len(message.Attachments) == 0 {
+		return responses.ResponseInputItemParamOfMessage(message.Text, responses.EasyInputMessageRoleUser)
+	}
+	var content responses.ResponseInputMessageContentListParam
+	for _, a := range message.Attachments {
+		var file responses.ResponseInputContentUnionParam
+		if data := param.NewOpt(a.dataURL()); a.Type == pdfType {
+			file.OfInputFile = &responses.ResponseInputFileParam{Filename: param.NewOpt(a.pdfName()), FileData: data}
+		} else {
+			file.OfInputImage = &responses.ResponseInputImageParam{ImageURL: data, Detail: responses.ResponseInputImageDetailAuto}
+		}
+		content = append(content, responses.ResponseInputContentParamOfInputText(Caption(a.Name)), file)
+	}
+	content = append(content, responses.ResponseInputContentParamOfInputText(message.Text))
+	return responses.ResponseInputItemParamOfMessage(content, responses.EasyInputMessageRoleUser)
+}
+
 func inputItems(message Message) (items []inputItem) {
 	switch message.Role {
 	case RoleUser:
-		return []inputItem{responses.ResponseInputItemParamOfMessage(message.Text, responses.EasyInputMessageRoleUser)}
+		return []inputItem{userItem(message)}
 	case RoleTool:
 		result := responses.ResponseInputItemFunctionCallOutputParam{CallID: param.NewOpt(message.CallID)}
 		result.Output.OfString = param.NewOpt(message.Text)
