@@ -25,6 +25,9 @@ type Shape struct {
 	// Entry marks the node that a run starts at, and Input is what the run's input must pass.
 	Entry bool
 	Input Schema
+	// Webhook and Schedule are the entry's triggers, if it has them.
+	Webhook  *Webhook
+	Schedule *Schedule
 	// Ports are the named ports that the node leaves by. With none, it has the one normal port.
 	Ports []string
 	// TakesTools gives the node the incoming port tools.
