@@ -14,12 +14,15 @@ type Connection struct {
 	Type          string `json:"type" required:"true" enum:"openai_compatible,http,openai,anthropic,mcp,postgres,smtp,slack" help:"What is at the other end."`
 	Preset        string `json:"preset,omitempty" enum:"gemini,ollama,openrouter" help:"For openai_compatible: a known server, which gives the address and the prices."`
 	BaseURL       string `json:"base_url" help:"The address, if the type or preset does not give it. The credential is sent to this origin only."`
-	APIKey        string `json:"api_key" help:"Sent as a bearer token."`
+	APIKey        string `json:"api_key" help:"Sent as a bearer token, unless auth says otherwise."`
 	SigningSecret string `json:"signing_secret" help:"For an http connection: signs each write, as Standard Webhooks do (whsec_…)."`
 
 	Username string `json:"username,omitempty" help:"For basic authentication, postgres and smtp."`
 	Password string `json:"password,omitempty" help:"The username's password."`
 	From     string `json:"from,omitempty" help:"For smtp: the sender, unless a node names another."`
+
+	Auth
+	ClientSecret string `json:"client_secret,omitempty" help:"For oauth2: the client's secret."`
 
 	Command    string            `json:"command,omitempty" help:"For mcp, in the operator's file only: a program that serves over stdio, in place of base_url."`
 	Args       []string          `json:"args,omitempty" help:"The command's arguments."`
@@ -29,8 +32,10 @@ type Connection struct {
 	Price         *Price `json:"price,omitempty" help:"The price of the models that the catalogue lacks."`
 	ContextTokens int    `json:"context_tokens,omitempty" min:"0" help:"The context window of the models that the catalogue lacks."`
 
-	// Revision changes when any other field does, and reveals none of them.
+	// Revision changes when a setting or a secret does, or with a new authorization, and reveals none of them.
 	Revision string `json:"-"`
+	// Tokens is set if the credential is an OAuth2 token that Tenon fetches.
+	Tokens TokenSource `json:"-"`
 }
 
 // Price is what a connection says that its models cost.
@@ -60,19 +65,6 @@ func (c Connection) Facts(name string) model.Facts {
 		facts.Price = &model.Price{Input: p.Input, Output: p.Output, CacheRead: p.Input, CacheWrite: p.Input}
 	}
 	return facts
-}
-
-// shortestSecret keeps a placeholder key such as "x" from garbling every text that has an x.
-const shortestSecret = 8
-
-// Mask hides the connection's secrets in text that came from outside.
-func (c Connection) Mask(text string) string {
-	for _, secret := range [...]string{c.APIKey, c.SigningSecret, c.Password} {
-		if len(secret) >= shortestSecret {
-			text = strings.ReplaceAll(text, secret, "[secret]")
-		}
-	}
-	return text
 }
 
 // Origin spells a URL's scheme, host and port in one way.

@@ -31,20 +31,6 @@ type Connections struct {
 	changing sync.Mutex
 }
 
-// ConnectionInfo is what may be shown of a connection. It holds no secret.
-type ConnectionInfo struct {
-	Name             string       `json:"name"`
-	Type             string       `json:"type" doc:"Empty if the connection cannot be decrypted."`
-	Preset           string       `json:"preset,omitempty"`
-	BaseURL          string       `json:"base_url" doc:"As written: a variable in the file is not expanded."`
-	Source           string       `json:"source" enum:"file,stored,environment"`
-	HasAPIKey        bool         `json:"has_api_key"`
-	HasSigningSecret bool         `json:"has_signing_secret"`
-	Price            *nodes.Price `json:"price,omitempty"`
-	ContextTokens    int          `json:"context_tokens,omitempty"`
-	Problem          string       `json:"problem,omitempty" doc:"Why a run cannot use it."`
-}
-
 type connectionSet map[string]knownConnection
 
 // loadedConnections are the connections at one of the store's revisions.
@@ -67,16 +53,6 @@ func NewConnections(s *store.Store, file []byte, lookupEnv func(string) (string,
 	}
 	c.environment = c.fromEnvironment(lookupEnv)
 	return c, nil
-}
-
-// describe pairs a connection with what may be shown of it as it was written.
-func (c *Connections) describe(name, source string, written, conn nodes.Connection, problem string) knownConnection {
-	conn.Revision = c.store.Fingerprint(graph.JSON(conn))
-	return knownConnection{conn, ConnectionInfo{
-		Name: name, Type: written.Type, BaseURL: written.BaseURL, Source: source,
-		Preset: written.Preset, Price: written.Price, ContextTokens: written.ContextTokens,
-		HasAPIKey: conn.APIKey != "", HasSigningSecret: conn.SigningSecret != "", Problem: problem,
-	}}
 }
 
 // Get returns a connection that can serve the purpose. It refuses with a
@@ -175,33 +151,47 @@ func (c *Connections) stored(ctx context.Context, name string) (conn nodes.Conne
 }
 
 // Save stores a connection, encrypted. An empty secret keeps the stored one, unless
-// the type or the address changed: a secret never follows an edit to another place.
+// the type, the address or the way of sending it changed: a secret never follows an edit to another place.
 // It refuses with a *nodes.Error: invalid_connection or connection_in_file.
 func (c *Connections) Save(ctx context.Context, name string, conn nodes.Connection) error {
 	if err := c.refuseFile(name); err != nil {
 		return err
 	}
-	conn = trimConnection(conn)
 	if !graph.ValidName(name) {
 		return invalidConnection(name, connectionNameRule)
 	}
-	if faults := connectionFaults(conn); faults != nil {
-		return invalidConnection(name, faults[0].Message)
-	}
+	r := tidy(conn)
+	r.stored = true
 
 	c.changing.Lock()
 	defer c.changing.Unlock()
 	old, err := c.stored(ctx, name)
 	switch {
-	case errors.Is(err, store.ErrWrongKey) && conn.APIKey == "" && conn.SigningSecret == "":
+	case errors.Is(err, store.ErrWrongKey) && r.APIKey+r.SigningSecret+r.Password+r.ClientSecret == "":
 		return invalidConnection(name, wrongKeyProblem)
 	case err != nil && !errors.Is(err, store.ErrNotFound) && !errors.Is(err, store.ErrWrongKey):
 		return err
-	case old.Type == conn.Type && old.Address() == conn.Address():
-		conn.APIKey, conn.SigningSecret = cmp.Or(conn.APIKey, old.APIKey), cmp.Or(conn.SigningSecret, old.SigningSecret)
+	}
+	keepSecrets(&r.Connection, old)
+	if r.check(); r.faults != nil {
+		return invalidConnection(name, r.faults[0].Message)
 	}
 	defer c.forget()
-	return c.store.SaveConnection(ctx, name, graph.JSON(conn))
+	return c.store.SaveConnection(ctx, name, graph.JSON(r.Connection))
+}
+
+// keepSecrets fills in the secrets that an edit left empty, where each would still go to the same place in the same way.
+func keepSecrets(conn *nodes.Connection, old nodes.Connection) {
+	if old.Type != conn.Type || old.Address() != conn.Address() {
+		return
+	}
+	conn.SigningSecret = cmp.Or(conn.SigningSecret, old.SigningSecret)
+	if conn.PerRun || old.AuthKind() != conn.AuthKind() || old.AuthName != conn.AuthName || old.TokenURL != conn.TokenURL ||
+		(old.Username == "") != (conn.Username == "") {
+		return
+	}
+	conn.APIKey, conn.Password = cmp.Or(conn.APIKey, old.APIKey), cmp.Or(conn.Password, old.Password)
+	conn.ClientSecret = cmp.Or(conn.ClientSecret, old.ClientSecret)
 }
 
 // Delete removes a stored connection. It refuses with a *nodes.Error: not_found or connection_in_file.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,12 +22,12 @@ func (c *Connections) fromEnvironment(lookupEnv func(string) (string, bool)) con
 	}
 	for name, variable := range map[string]string{"openai": "OPENAI_API_KEY", "anthropic": "ANTHROPIC_API_KEY"} {
 		key, _ := lookupEnv(variable)
-		conn, problem := trimConnection(nodes.Connection{Type: name, APIKey: key}), ""
-		if faults := connectionFaults(conn); faults != nil {
-			problem = variable + ": " + faults[0].Message
+		r, problem := tidy(nodes.Connection{Type: name, APIKey: key}), ""
+		if r.check(); r.faults != nil {
+			problem = variable + ": " + r.faults[0].Message
 		}
-		if conn.APIKey != "" {
-			made[name] = c.describe(name, "environment", conn, conn, problem)
+		if r.APIKey != "" {
+			made[name] = c.describe(name, "environment", r.Connection, r.Connection, problem)
 		}
 	}
 	return made
@@ -71,35 +70,36 @@ func (c *Connections) readConnection(name string, tree *graph.Tree, lookupEnv fu
 		return problems
 	}
 
-	conn, unusable := written, ""
-	texts, variable := connectionTexts(&conn), map[string]bool{}
-	for _, field := range slices.Sorted(maps.Keys(texts)) {
-		text := texts[field]
-		if strings.Contains(connectionVariable.ReplaceAllString(*text, ""), "${") {
+	unusable, variable := "", map[string]bool{}
+	r := tidy(mapTexts(written, func(field, text string) string {
+		if strings.Contains(connectionVariable.ReplaceAllString(text, ""), "${") {
 			problems = append(problems, graph.Problem{Code: "invalid_value", Field: field, Message: field + " has a ${ that does not start a ${NAME}"})
 		}
-		variable[field] = strings.Contains(*text, "${")
-		*text = connectionVariable.ReplaceAllStringFunc(*text, func(reference string) string {
+		variable[field] = variable[field] || strings.Contains(text, "${")
+		return connectionVariable.ReplaceAllStringFunc(text, func(reference string) string {
 			key := reference[2 : len(reference)-1]
 			value, _ := lookupEnv(key)
 			if strings.TrimSpace(value) == "" {
 				unusable = cmp.Or(unusable, fmt.Sprintf("%s needs the environment variable %s, which is unset or empty", field, key))
+				return reference // So that the other settings are not blamed for its absence.
 			}
 			return value
 		})
-	}
-	conn = trimConnection(conn)
-
-	for _, fault := range connectionFaults(conn) {
-		if variable[fault.Field] {
+	}))
+	r.check()
+	for _, fault := range r.faults {
+		if variable[fault.Field] || variable["base_url"] && slices.Contains(givenByAddress, fault.Field) {
 			unusable = cmp.Or(unusable, fault.Message)
 		} else {
 			problems = append(problems, fault)
 		}
 	}
-	c.file[name] = c.describe(name, "file", written, conn, unusable)
+	c.file[name] = c.describe(name, "file", written, r.Connection, unusable)
 	return problems
 }
+
+// givenByAddress has the fields whose faults may come from what a base_url holds, or lacks.
+var givenByAddress = []string{"username", "password", "api_key", "per_run"}
 
 var plainKey = regexp.MustCompile(`^[A-Za-z_.-]+$`)
 
@@ -110,8 +110,14 @@ func decodeConnection(tree *graph.Tree) (conn nodes.Connection, problems graph.P
 	}
 	problems = graph.Decode(tree, &conn)
 	for i, problem := range problems {
-		if problem.Code == "invalid_value" && connectionTexts(&conn)[problem.Field] != nil {
-			problems[i].Message = problem.Field + " must be text; put it in quotes"
+		switch field, _, _ := strings.Cut(strings.ReplaceAll(problem.Field, "[", "."), "."); {
+		case problem.Code != "invalid_value":
+		case field == "args":
+			problems[i].Message = "args must be a list of texts; put each in quotes"
+		case field == "env" || field == "oauth_params":
+			problems[i].Message, problems[i].Field = field+" must map names to texts; a colon needs a space after it, and a number needs quotes", field
+		case connectionTexts(&conn)[field] != nil:
+			problems[i].Message = field + " must be text; put it in quotes"
 		}
 		if problem.Code == "unknown_key" && (problem.Nearest == "" || !plainKey.MatchString(problem.Field)) {
 			problems[i].Message, problems[i].Field = "unknown key; a colon needs a space after it, and a secret with a comma needs quotes", ""

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -50,12 +51,16 @@ func Live(connections *Connections) nodes.World {
 	}
 }
 
-// follow lets a read be redirected. Another origin gets none of the headers that were meant for the first.
+// follow lets a read be redirected. Once it has left the first origin, it has none of the
+// headers that were meant for that, even if it is sent back there.
 func follow(next *http.Request, via []*http.Request) error {
 	if len(via) >= maxRedirects {
 		return fmt.Errorf("more than %d redirects", maxRedirects)
 	}
-	if nodes.Origin(next.URL) == nodes.Origin(via[0].URL) {
+	if via[0].Header.Get("Referer") == "" {
+		next.Header.Del("Referer") // The last address may hold a secret.
+	}
+	if !slices.ContainsFunc(via, func(r *http.Request) bool { return nodes.Origin(r.URL) != nodes.Origin(next.URL) }) {
 		return nil
 	}
 	for name := range next.Header {
@@ -63,7 +68,7 @@ func follow(next *http.Request, via []*http.Request) error {
 			next.Header.Del(name)
 		}
 	}
-	return nil
+	return nodes.CheckLeaving(next)
 }
 
 func (*live) Now() time.Time { return time.Now() }

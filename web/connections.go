@@ -15,13 +15,24 @@ type connectionList struct {
 }
 
 type connectionRequest struct {
-	Type          string       `json:"type" enum:"openai_compatible,http,openai,anthropic"`
-	Preset        string       `json:"preset,omitempty" enum:"gemini,ollama,openrouter" doc:"For openai_compatible: a known server, which gives the address and the prices."`
-	BaseURL       string       `json:"base_url,omitempty" doc:"The credential is sent to this origin only. Optional for openai, anthropic and a preset."`
-	APIKey        string       `json:"api_key,omitempty" writeOnly:"true" doc:"Left out, the stored one stays, unless the type or the address changes."`
-	SigningSecret string       `json:"signing_secret,omitempty" writeOnly:"true" doc:"Kept as api_key is."`
+	Type    string `json:"type" enum:"openai_compatible,http,openai,anthropic,mcp,postgres,smtp,slack"`
+	Preset  string `json:"preset,omitempty" enum:"gemini,ollama,openrouter" doc:"For openai_compatible: a known server, which gives the address and the prices."`
+	BaseURL string `json:"base_url,omitempty" doc:"The credential is sent to this origin only. Optional for openai, anthropic, slack and a preset. A user and password in it are moved to their fields."`
+	nodes.Auth
+	Username      string       `json:"username,omitempty" doc:"For postgres, smtp and the auth basic."`
+	APIKey        string       `json:"api_key,omitempty" writeOnly:"true" doc:"Left out, the stored one stays, unless the type, the address or the way of sending it changes."`
+	Password      string       `json:"password,omitempty" writeOnly:"true" doc:"Kept as api_key is."`
+	ClientSecret  string       `json:"client_secret,omitempty" writeOnly:"true" doc:"Kept as api_key is."`
+	SigningSecret string       `json:"signing_secret,omitempty" writeOnly:"true" doc:"Left out, the stored one stays, unless the type or the address changes."`
+	From          string       `json:"from,omitempty" doc:"For smtp: the sender, unless a node names another."`
+	TrustHints    bool         `json:"trust_hints,omitempty" doc:"For mcp: a tool that the server marks read-only counts as a read."`
 	Price         *nodes.Price `json:"price,omitempty" doc:"US dollars for a million tokens, of the models that the catalogue lacks."`
 	ContextTokens int          `json:"context_tokens,omitempty" doc:"The context window of the models that the catalogue lacks."`
+
+	// These are read only to be refused with the reason.
+	Command string            `json:"command,omitempty" hidden:"true"`
+	Args    []string          `json:"args,omitempty" hidden:"true"`
+	Env     map[string]string `json:"env,omitempty" hidden:"true"`
 }
 
 type saveConnectionInput struct {
@@ -45,20 +56,26 @@ func (s *Server) listConnections(ctx context.Context, _ *nothing) (*reply[connec
 }
 
 func (s *Server) saveConnection(ctx context.Context, in *saveConnectionInput) (*reply[runtime.ConnectionInfo], error) {
+	b := in.Body
 	conn := nodes.Connection{
-		Type: in.Body.Type, Preset: in.Body.Preset, BaseURL: in.Body.BaseURL, APIKey: in.Body.APIKey, SigningSecret: in.Body.SigningSecret,
-		Price: in.Body.Price, ContextTokens: in.Body.ContextTokens,
+		Type: b.Type, Preset: b.Preset, BaseURL: b.BaseURL, Auth: b.Auth, Username: b.Username,
+		APIKey: b.APIKey, Password: b.Password, ClientSecret: b.ClientSecret, SigningSecret: b.SigningSecret,
+		From: b.From, TrustHints: b.TrustHints, Price: b.Price, ContextTokens: b.ContextTokens, Command: b.Command, Args: b.Args, Env: b.Env,
 	}
 	if err := s.connections.Save(ctx, in.Name, conn); err != nil {
 		return nil, err
 	}
+	return s.describeConnection(ctx, in.Name)
+}
+
+func (s *Server) describeConnection(ctx context.Context, name string) (*reply[runtime.ConnectionInfo], error) {
 	all, err := s.connections.List(ctx)
 	if err != nil {
 		return nil, err
 	}
-	i := slices.IndexFunc(all, func(c runtime.ConnectionInfo) bool { return c.Name == in.Name })
+	i := slices.IndexFunc(all, func(c runtime.ConnectionInfo) bool { return c.Name == name })
 	if i < 0 {
-		return nil, notFound("the connection %q was deleted meanwhile", in.Name)
+		return nil, notFound("the connection %q was deleted meanwhile", name)
 	}
 	return &reply[runtime.ConnectionInfo]{all[i]}, nil
 }

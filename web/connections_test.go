@@ -49,3 +49,24 @@ func TestAModelsConnectionIsSavedWhole(t *testing.T) {
 		s.expect(c)
 	}
 }
+
+func TestEachTypeIsSavedThroughTheAPIButACommand(t *testing.T) {
+	const secret = "never-shown-again"
+	s := newSite(t)
+	for _, c := range []call{
+		{route: "PUT /connections/db", body: `{"type":"postgres","base_url":"postgres://me:` + secret + `@db.example/shop"}`, status: 200,
+			want: fields{"base_url": `"postgres://db.example/shop"`, "username": `"me"`, "has_password": "true"}},
+		{route: "PUT /connections/mail", body: `{"type":"smtp","base_url":"smtp://mail.example:587","username":"me","password":"` + secret + `","from":"me@shop.example"}`,
+			status: 200, want: fields{"from": `"me@shop.example"`, "has_password": "true"}},
+		{route: "PUT /connections/chat", body: `{"type":"slack","api_key":"` + secret + `"}`, status: 200, want: fields{"has_api_key": "true"}},
+		{route: "PUT /connections/tools", body: `{"type":"mcp","base_url":"https://tools.example/mcp","auth":"header","auth_name":"X-Key","api_key":"` + secret + `","trust_hints":true}`,
+			status: 200, want: fields{"auth": `"header"`, "auth_name": `"X-Key"`, "trust_hints": "true"}},
+		{route: "PUT /connections/tools", body: `{"type":"mcp","command":"serve","env":{"KEY":"` + secret + `"}}`, status: 422, code: "invalid_connection", detail: "operator's connections file"},
+		{route: "GET /connections", status: 200, want: fields{"connections.#.name": `["chat","db","local","mail","tools"]`}},
+	} {
+		if a := s.expect(c); strings.Contains(a.body, secret) {
+			t.Errorf("%s shows the secret: %s", c.route, a.body)
+		}
+	}
+	s.notOnDisk(secret)
+}
