@@ -150,6 +150,9 @@ type modelResponse struct {
 	Took  millis          `json:"took_ms"`
 	// Estimate is what budgets count if the provider reported no usage.
 	Estimate *model.Usage `json:"estimate,omitempty"`
+	// Public says that its node's answer is for the run's end user. Held says that they see nothing before that answer.
+	Public bool `json:"public,omitempty"`
+	Held   bool `json:"held,omitempty"`
 }
 
 type fallback struct {
@@ -246,6 +249,9 @@ type textDelta struct {
 	// Public says that the run's end user may see it.
 	Public bool   `json:"public,omitempty"`
 	Text   string `json:"text,omitempty"`
+	// Offset counts the attempt's bytes before this piece, and Epoch is that of the holder which made the attempt.
+	Offset int `json:"offset,omitempty"`
+	Epoch  int `json:"epoch,omitempty"`
 }
 
 type millis int64

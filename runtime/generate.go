@@ -86,12 +86,13 @@ func (s *step) attemptModel(ctx context.Context, at string, tries int, call node
 	if request, err = s.attach(ctx, request); err != nil {
 		return Event{}, err
 	}
-	began, streamed := world.Now(), false
+	public, held := s.audience(call)
+	streamed := &passage{viewers: &s.x.engine.viewers, runID: s.x.row.ID, node: s.path, step: at, epoch: s.x.row.Epoch, public: public && !held, now: world.Now}
+	began := world.Now()
 	tracked, reached := trackPhase(ctx)
 	response, err := world.Model(tracked, s.x.site(s.path, call.Act), conn, request, func(text string) {
 		if call.Act == nodes.ActModel && call.Screen == nil {
-			streamed = true
-			s.show(eventTextDelta, at, textDelta{Text: text, Public: call.Public})
+			streamed.add(text)
 		}
 	})
 	took := inMillis(world.Now().Sub(began))
@@ -99,8 +100,8 @@ func (s *step) attemptModel(ctx context.Context, at string, tries int, call node
 	if err == nil && response.Finish == model.Complete && len(response.Calls) == 0 && strings.TrimSpace(response.Text) == "" {
 		err = &model.Error{Kind: model.Empty, Message: "the response was empty"}
 	}
-	if err == nil {
-		done := modelResponse{Response: response, Model: call.Model, Took: took}
+	if streamed.end(err == nil); err == nil {
+		done := modelResponse{Response: response, Model: call.Model, Took: took, Public: public, Held: held}
 		if response.Usage == nil {
 			done.Estimate = priced(estimate(request, response), price)
 		}
@@ -110,9 +111,6 @@ func (s *step) attemptModel(ctx context.Context, at string, tries int, call node
 		return s.record(string(call.Act)+callResponded, at, done), s.flush()
 	}
 
-	if streamed {
-		s.show(eventTextWithdrawn, at, textDelta{Public: call.Public})
-	}
 	if halted := s.halted(ctx); halted != nil {
 		return Event{}, s.abandon(at, halted, outcome{Phase: reached(), Took: took})
 	}
@@ -135,7 +133,12 @@ func (s *step) attemptModel(ctx context.Context, at string, tries int, call node
 	return s.record(string(call.Act)+ending, at, failure), nil
 }
 
-// show sends viewers a provisional event.
-func (s *step) show(eventType, at string, data textDelta) {
-	s.x.engine.viewers.show(s.x.row.ID, func() Event { return newEvent(eventType, s.path, at, s.x.world.Now(), data) })
+// audience says whether the node's answer is for the run's end user, and whether they must wait for it, as a guard has yet to pass it.
+// What a tool says is for the model that called it.
+func (s *step) audience(call nodes.ModelCall) (public, held bool) {
+	if !call.Public || s.chooser() != nil {
+		return false, false
+	}
+	screener, ok := s.node.Settings.(nodes.Screener)
+	return true, call.Screen != nil || ok && screener.ScreensText()
 }

@@ -22,6 +22,8 @@ const (
 	noticeChanged = "changed"
 	// noticeText: the notice's data is a provisional event.
 	noticeText = "text"
+	// noticeBehind: a follower lacks the start of its text. It counts as noticeFollowed too.
+	noticeBehind = "behind"
 	// noticeNoRoom is of no one run: a process had no slot for a job.
 	noticeNoRoom = "no_room"
 )
@@ -64,6 +66,9 @@ func (e *Engine) hear(ctx context.Context, n store.Notice) {
 		e.viewers.rested(n.RunID)
 	case noticeFollowed:
 		e.followed(ctx, n.RunID)
+	case noticeBehind:
+		e.followed(ctx, n.RunID)
+		e.viewers.repeat(n.RunID, func(event Event) { e.viewers.show(n.RunID, func() Event { return event }) })
 	case noticeChanged:
 		e.viewers.changed(n.RunID)
 	case noticeText:
@@ -128,10 +133,11 @@ func (e *Engine) tellText(id string, event Event) {
 	if e.holder(id) == nil { // It came from another process.
 		return
 	}
-	whole := dataOf[textDelta](event)
-	for text := []rune(whole.Text); ; {
+	piece := dataOf[textDelta](event)
+	for text := []rune(piece.Text); ; piece.Offset += len(piece.Text) {
 		n := min(len(text), maxPiece)
-		event.Data, text = graph.JSON(textDelta{Public: whole.Public, Text: string(text[:n])}), text[n:]
+		piece.Text, text = string(text[:n]), text[n:]
+		event.Data = graph.JSON(piece)
 		if e.store.Tell(store.Notice{Kind: noticeText, RunID: id, Data: graph.JSON(event)}); len(text) == 0 {
 			return
 		}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"tenon/nodes"
+	"tenon/graph"
 	"tenon/store"
 )
 
@@ -109,16 +109,27 @@ func (e *Engine) Events(ctx context.Context, id string, after int) ([]Event, err
 	return s.events, err
 }
 
-// Watch follows a run from past a seq. The first update comes at once. The
+// Compiled returns the plan of a stored document, such as a version's, with the published graphs as those that it calls.
+func (e *Engine) Compiled(ctx context.Context, document string) (*graph.Plan, error) {
+	return e.storedPlan(ctx, document, e.Published(ctx))
+}
+
+// Watch follows a run from past a seq. The first update comes at once. An attempt's streamed text comes
+// from its start and with no gaps, though its response may overtake the last pieces. The
 // sequence ends after the run has, or with ctx. A slow reader delays only itself.
 func (e *Engine) Watch(ctx context.Context, id string, after int) iter.Seq2[Update, error] {
 	return func(yield func(Update, error) bool) {
 		v, remove := e.viewers.add(id, maxProvisional)
 		defer remove()
-		seen, read, polls := fold(nil), 0, e.polls()
+		w := &watch{engine: e, id: id, viewer: v, seen: fold(nil), text: splicer{open: map[string]spliced{}}, yield: yield}
+		w.catchUp()
+		read, polls := 0, e.polls()
 		var shown store.Run
-		for {
-			e.tell(noticeFollowed, id)
+		for notice := noticeBehind; ; notice = noticeFollowed {
+			if w.text.behind {
+				notice, w.text.behind = noticeBehind, false
+			}
+			e.tell(notice, id)
 			s, err := e.current(ctx, id, read)
 			switch {
 			case errors.Is(err, store.ErrUnavailable) && polls != nil && shown.ID != "": // The next poll tries again.
@@ -127,50 +138,71 @@ func (e *Engine) Watch(ctx context.Context, id string, after int) iter.Seq2[Upda
 					yield(Update{}, err)
 				}
 				return
-			case len(s.events) > 0 || s.row.Status != shown.Status || s.row.InboxLen != shown.InboxLen:
-				e.foldOnto(seen, id, s.events)
+			case len(s.events) > 0 || s.row.Status != shown.Status || s.row.InboxLen != shown.InboxLen || s.row.Epoch != shown.Epoch:
+				e.foldOnto(w.seen, id, s.events)
 				if shown = s.row; len(s.events) > 0 {
 					read = s.events[len(s.events)-1].Seq
 				}
+				if w.text.settle(s.events); !w.show(w.text.reach(s.row.Epoch, time.Now())) {
+					return
+				}
 				unseen := slices.DeleteFunc(s.events, func(event Event) bool { return event.Seq <= after })
-				run := seen.view(s.row, s.inbox)
+				run := w.seen.view(s.row, s.inbox)
 				if !yield(Update{Events: unseen, Run: run}, nil) || run.Status.Ended() {
 					return
 				}
 			}
-			if !v.relay(ctx, polls, seen, yield) {
+			if !w.relay(ctx, polls) {
 				return
 			}
 		}
 	}
 }
 
+// watch is what Watch knows of its one viewer.
+type watch struct {
+	*viewer
+	engine *Engine
+	id     string
+	seen   *state
+	text   splicer
+	yield  func(Update, error) bool
+}
+
+// catchUp queues the text so far, if it is being written in this process.
+func (w *watch) catchUp() {
+	w.engine.viewers.repeat(w.id, func(event Event) { offer(w.provisional, event) })
+}
+
 // relay passes provisional events on until the journal may have changed. It reports false if the watch is over.
-func (v *viewer) relay(ctx context.Context, polls <-chan time.Time, seen *state, yield func(Update, error) bool) bool {
+func (w *watch) relay(ctx context.Context, polls <-chan time.Time) bool {
 	for {
 		select {
 		case <-ctx.Done():
 			return false
 		case <-polls:
-			return v.drain(nil, seen, yield)
-		case <-v.signal:
-			return v.drain(nil, seen, yield) // Text that came before the change goes first.
-		case event := <-v.provisional:
-			if !v.drain([]Event{event}, seen, yield) {
+			return w.drain()
+		case <-w.signal:
+			return w.drain() // Text that came before the change goes first.
+		case event := <-w.provisional:
+			if !w.drain(event) {
 				return false
 			}
 		}
 	}
 }
 
-func (v *viewer) drain(events []Event, seen *state, yield func(Update, error) bool) bool {
-	for range len(v.provisional) {
-		events = append(events, <-v.provisional)
+func (w *watch) drain(events ...Event) bool {
+	for range len(w.provisional) {
+		events = append(events, <-w.provisional)
 	}
-	// Pieces of a response that the viewer already has whole would show twice.
-	events = slices.DeleteFunc(events, func(e Event) bool {
-		_, whole := seen.recorded[eventKey{e.Step, string(nodes.ActModel) + callResponded}]
-		return whole
-	})
-	return len(events) == 0 || yield(Update{Events: events}, nil)
+	if events = w.text.splice(events, w.seen); w.text.behind && w.engine.holder(w.id) != nil {
+		w.text.behind = false
+		w.catchUp()
+	}
+	return w.show(events)
+}
+
+func (w *watch) show(provisional []Event) bool {
+	return len(provisional) == 0 || w.yield(Update{Events: provisional}, nil)
 }

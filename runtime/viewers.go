@@ -6,7 +6,7 @@ import (
 )
 
 // maxProvisional is how far a viewer may fall behind on streamed text. Past it, it
-// misses pieces until the response's own event replaces them.
+// misses pieces, and has the text so far repeated.
 const maxProvisional = 4096
 
 // maxRelayed is the same for a relay, which every process keeps for a followed run.
@@ -16,6 +16,8 @@ const maxRelayed = 512
 type viewers struct {
 	mu    sync.RWMutex
 	byRun map[string][]*viewer
+	// passages holds the text that is being written, by run.
+	passages map[string][]*passage
 }
 
 type viewer struct {

@@ -35,33 +35,35 @@ func (s *Server) eventRoutes(api huma.API) {
 	op.Responses["200"] = journal
 	op.Responses["204"] = &huma.Response{Description: "A stream was asked for, but the run has ended and no event is left."}
 	handle(s, api, op, s.events)
+	s.streamRoutes(api)
 }
 
 func (s *Server) events(ctx context.Context, in *eventsInput) (*huma.StreamResponse, error) {
 	after := max(in.After, in.LastEventID)
-	// The status is read first: if it says ended, the events that follow are all there are.
-	run, err := s.store.Run(ctx, in.ID)
-	if err != nil {
-		return nil, missing(err, "there is no run %q", in.ID)
-	}
-	events, err := s.engine.Events(ctx, in.ID, after)
-	if err != nil {
-		return nil, err
-	}
+	events, over, err := s.eventsAfter(ctx, in.ID, after)
 	return raw(func(c *gin.Context) {
 		switch {
 		case !strings.Contains(in.Accept, eventStream):
 			c.PureJSON(http.StatusOK, eventList{list(events)})
-		case runtime.Status(run.Status).Ended() && len(events) == 0:
-			// This is what stops an EventSource from reconnecting.
+		case over:
 			c.Status(http.StatusNoContent)
 		default:
-			c.Header("Content-Type", eventStream)
-			c.Header("X-Accel-Buffering", "no")
 			// A stream that stops before run.finished is resumed by its reader.
-			_ = s.follow(ctx, c, in.ID, after, sseViewer{c.Writer})
+			_ = s.follow(ctx, c, in.ID, after, openEvents(c))
 		}
-	}), nil
+	}), err
+}
+
+// eventsAfter returns a run's journal past a seq. If over, there is none and never will
+// be: a 204 then stops an EventSource from reconnecting.
+func (s *Server) eventsAfter(ctx context.Context, id string, after int) (events []runtime.Event, over bool, err error) {
+	// The status is read first: if it says ended, the events that follow are all there are.
+	run, err := s.store.Run(ctx, id)
+	if err != nil {
+		return nil, false, missing(err, "there is no run %q", id)
+	}
+	events, err = s.engine.Events(ctx, id, after)
+	return events, runtime.Status(run.Status).Ended() && len(events) == 0, err
 }
 
 // raw is an answer that is written without huma.
@@ -71,6 +73,12 @@ func raw(write gin.HandlerFunc) *huma.StreamResponse {
 
 // sseViewer writes server-sent events.
 type sseViewer struct{ w http.ResponseWriter }
+
+func openEvents(c *gin.Context) sseViewer {
+	c.Header("Content-Type", eventStream)
+	c.Header("X-Accel-Buffering", "no")
+	return sseViewer{c.Writer}
+}
 
 func (v sseViewer) send(update runtime.Update) error {
 	var text []byte

@@ -86,12 +86,12 @@ func (s *Server) guard(c *gin.Context) {
 		if unknown {
 			c.Header("WWW-Authenticate", "Bearer")
 		}
-		s.fail(c, err)
+		s.deny(c, err)
 		return
 	}
 	// A browser adds a cookie by itself, whichever page asks. It never adds a key.
 	if who.key == "" && s.gate.origins.Check(c.Request) != nil {
-		abort(c, crossOrigin())
+		s.deny(c, crossOrigin())
 		return
 	}
 	who.overTLS = c.Request.TLS != nil || c.GetHeader("X-Forwarded-Proto") == "https"

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/gin-gonic/gin"
@@ -25,7 +26,7 @@ func TestNoRouteIsOpen(t *testing.T) {
 			a := s.send(t.Context(), c)
 			if a.status != http.StatusUnauthorized {
 				open = append(open, route.Method+" "+route.Path)
-			} else if a.header.Get("WWW-Authenticate") != "Bearer" || a.header.Get("Content-Type") != problemType {
+			} else if a.header.Get("WWW-Authenticate") != "Bearer" || (a.header.Get("Content-Type") == problemType) == strings.HasPrefix(route.Path, chatPrefix+"/") {
 				t.Errorf("%s: %s answers with the headers %v", name, c.route, a.header)
 			}
 		}

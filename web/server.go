@@ -1,6 +1,6 @@
-// Package web is Tenon over HTTP: the API under /api/v1, the accounts that guard
-// it, and the canvas's files. It turns requests into calls on the engine and the
-// store, and knows neither how a graph runs nor any SQL.
+// Package web is Tenon over HTTP: the API under /api/v1, graphs as models under /v1 and as
+// tools at /mcp, the accounts that guard them, and the canvas's files. It turns requests
+// into calls on the engine and the store, and knows neither how a graph runs nor any SQL.
 package web
 
 import (
@@ -63,8 +63,8 @@ func New(ctx context.Context, c Config) (*Server, error) {
 	s.router.RedirectTrailingSlash = false
 	s.router.HandleMethodNotAllowed = true
 	s.router.Use(s.survivePanic, secureHeaders, s.guard)
-	s.router.NoRoute(noRoute)
-	s.router.NoMethod(noMethod)
+	s.router.NoRoute(s.noRoute)
+	s.router.NoMethod(s.noMethod)
 
 	api := s.declare(s.router)
 	s.gate.openPublic(api.OpenAPI())
@@ -103,23 +103,31 @@ func secureHeaders(c *gin.Context) {
 func (s *Server) survivePanic(c *gin.Context) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			s.fail(c, fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
+			s.deny(c, fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
 		}
 	}()
 	c.Next()
 }
 
-func noRoute(c *gin.Context) {
+func (s *Server) noRoute(c *gin.Context) {
 	r := c.Request
 	reads := r.Method == http.MethodGet || r.Method == http.MethodHead
-	if reads && !strings.HasPrefix(r.URL.Path+"/", "/api/") {
+	switch {
+	case inFolder(r, chatPrefix):
+		s.deny(c, notFound("there is no route %s %s: of OpenAI's API, only chat/completions and models are served", r.Method, r.URL.Path))
+	// An MCP client that was refused looks under .well-known for a way to sign in, and must not find a page.
+	case reads && !inFolder(r, "/api") && !inFolder(r, "/.well-known"):
 		serveCanvas(c)
-		return
+	default:
+		abort(c, notFound("there is no route %s %s: see %s/openapi.json", r.Method, r.URL.Path, prefix))
 	}
-	abort(c, notFound("there is no route %s %s: see %s/openapi.json", r.Method, r.URL.Path, prefix))
 }
 
-func noMethod(c *gin.Context) {
-	abort(c, refuse(http.StatusMethodNotAllowed, "method_not_allowed", "%s takes %s, not %s",
+func inFolder(r *http.Request, folder string) bool {
+	return strings.HasPrefix(r.URL.Path+"/", folder+"/")
+}
+
+func (s *Server) noMethod(c *gin.Context) {
+	s.deny(c, refuse(http.StatusMethodNotAllowed, "method_not_allowed", "%s takes %s, not %s",
 		c.Request.URL.Path, c.Writer.Header().Get("Allow"), c.Request.Method))
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/gin-gonic/gin"
 
 	"tenon/fixtures"
 	"tenon/runtime"
@@ -25,6 +26,7 @@ type runRequest struct {
 type startInput struct {
 	Name           string `path:"name"`
 	Wait           wait   `query:"wait"`
+	Stream         bool   `query:"stream" doc:"Answer with server-sent events, as GET /runs/{id}/stream does. wait then means nothing."`
 	IdempotencyKey string `header:"Idempotency-Key" maxLength:"255" doc:"Quoted or bare. A repeat gets the same run; another body gets 422."`
 	Body           *runRequest
 }
@@ -34,9 +36,10 @@ type playRequest struct {
 }
 
 type playInput struct {
-	Name string `path:"name"`
-	Wait wait   `query:"wait"`
-	Body *playRequest
+	Name   string `path:"name"`
+	Wait   wait   `query:"wait"`
+	Stream bool   `query:"stream" doc:"As for a start."`
+	Body   *playRequest
 }
 
 type startReply struct {
@@ -46,8 +49,8 @@ type startReply struct {
 }
 
 func (s *Server) startRoutes(api huma.API) {
-	handle(s, api, starts(api, operation("startRun", "POST /graphs/{name}/runs", "Start a run")), s.startRun)
-	handle(s, api, starts(api, operation("playCase", "POST /graphs/{name}/play", "Run the draft on a case of its fixture, with the outside scripted")), s.play)
+	handle(s, api, startsOrStreams(api, operation("startRun", "POST /graphs/{name}/runs", "Start a run")), s.startRun)
+	handle(s, api, startsOrStreams(api, operation("playCase", "POST /graphs/{name}/play", "Run the draft on a case of its fixture, with the outside scripted")), s.play)
 }
 
 // starts completes the declaration of an operation that makes a run.
@@ -58,7 +61,15 @@ func starts(api huma.API, op huma.Operation) huma.Operation {
 	return op
 }
 
-func (s *Server) startRun(ctx context.Context, in *startInput) (*startReply, error) {
+// startsOrStreams is starts, for a handler whose type does not tell what it answers with.
+func startsOrStreams(api huma.API, op huma.Operation) huma.Operation {
+	op = starts(api, op)
+	op.Responses["200"].Content = op.Responses["202"].Content
+	op.Responses["200"].Headers = map[string]*huma.Header{"Location": {Schema: &huma.Schema{Type: huma.TypeString}}}
+	return op
+}
+
+func (s *Server) startRun(ctx context.Context, in *startInput) (*huma.StreamResponse, error) {
 	req := cmp.Or(in.Body, &runRequest{})
 	key := in.IdempotencyKey
 	if bare, err := strconv.Unquote(key); err == nil && key[0] == '"' {
@@ -71,7 +82,7 @@ func (s *Server) startRun(ctx context.Context, in *startInput) (*startReply, err
 	if err := s.chooseDocument(ctx, req, &start); err != nil && !s.repeats(ctx, start) {
 		return nil, err
 	}
-	return s.start(ctx, start, in.Wait)
+	return s.startOrStream(ctx, start, in.Wait, in.Stream)
 }
 
 // chooseDocument puts in start what the request asks to run.
@@ -100,7 +111,7 @@ func (s *Server) repeats(ctx context.Context, start runtime.Start) bool {
 	return err == nil
 }
 
-func (s *Server) play(ctx context.Context, in *playInput) (*startReply, error) {
+func (s *Server) play(ctx context.Context, in *playInput) (*huma.StreamResponse, error) {
 	g, err := s.graph(ctx, in.Name)
 	if err != nil {
 		return nil, err
@@ -113,7 +124,22 @@ func (s *Server) play(ctx context.Context, in *playInput) (*startReply, error) {
 		return nil, err
 	}
 	start.Graph, start.Source = g.Name, g.Source
-	return s.start(ctx, start, in.Wait)
+	return s.startOrStream(ctx, start, in.Wait, in.Stream)
+}
+
+func (s *Server) startOrStream(ctx context.Context, start runtime.Start, w wait, stream bool) (*huma.StreamResponse, error) {
+	if stream {
+		w = noWait
+	}
+	begun, err := s.start(ctx, start, w)
+	return raw(func(c *gin.Context) {
+		if c.Header("Location", begun.Location); stream {
+			s.streamPublic(c, begun.Body.ID, runtime.NewPublic(begun.Body.ID))
+			return
+		}
+		c.Header("Content-Type", "application/json")
+		c.PureJSON(begun.Status, begun.Body)
+	}), err
 }
 
 func (s *Server) start(ctx context.Context, start runtime.Start, w wait) (*startReply, error) {
