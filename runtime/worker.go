@@ -11,8 +11,8 @@ import (
 	"tenon/store"
 )
 
-// Serve takes unfinished runs back, and works the queue until ctx ends. It then
-// lets writes in flight finish, hands its runs back, and returns.
+// Serve takes unfinished runs back, and works the queue and the schedules until ctx ends.
+// It then lets writes in flight finish, hands its runs back, and returns.
 func (e *Engine) Serve(ctx context.Context) error {
 	if err := e.store.TakeBack(ctx); err != nil && ctx.Err() == nil {
 		return fmt.Errorf("cannot take unfinished runs back: %w", err)
@@ -27,6 +27,7 @@ func (e *Engine) Serve(ctx context.Context) error {
 	loops.Go(func() { e.keepLeases(holding) })
 	loops.Go(func() { e.hearPeers(holding) })
 	loops.Go(func() { e.dispatch(ctx) })
+	loops.Go(func() { e.sweepTicks(ctx) })
 	err := e.store.Work(ctx, e.work)
 
 	stop()
@@ -39,6 +40,10 @@ func (e *Engine) Serve(ctx context.Context) error {
 // work claims a job's run and leaves it executing. From there the lease guards it, not the queue.
 // With no slot for it the job is dropped, and dispatch finds the run, here or in another process.
 func (e *Engine) work(ctx context.Context, job store.Job) error {
+	if job.Tick != "" {
+		_ = e.tick(ctx, job.Tick) // sweepTicks tries again, and reports a fault that lasts.
+		return nil
+	}
 	need := newcomer
 	if job.Stopped {
 		need = closing

@@ -99,7 +99,7 @@ func (s *Store) Graphs(ctx context.Context) ([]Graph, error) {
 	return all[Graph](s.read(ctx).Omit("source").Where("NOT deleted").Order("name"))
 }
 
-// DeleteGraph removes a graph's draft, fixture, versions and memory, or is ErrNotFound.
+// DeleteGraph removes a graph's draft, fixture, versions, triggers and memory, or is ErrNotFound.
 // Its runs stay, with their documents.
 func (s *Store) DeleteGraph(ctx context.Context, name string) error {
 	return s.write(ctx, func(t *tx) error {
@@ -107,16 +107,23 @@ func (s *Store) DeleteGraph(ctx context.Context, name string) error {
 		if err := affected(liveGraph(t.DB, name).Updates(emptied), ErrNotFound); err != nil {
 			return err
 		}
-		if err := t.Exec("DELETE FROM memories WHERE graph = ?", name).Error; err != nil {
-			return err
+		for _, table := range []string{"schedules", "ticks", "webhooks", "memories", "versions"} {
+			if err := t.Exec("DELETE FROM "+table+" WHERE graph = ?", name).Error; err != nil {
+				return err
+			}
 		}
-		return t.Exec("DELETE FROM versions WHERE graph = ?", name).Error
+		return nil
 	})
 }
 
-// Publish makes source, which the caller has compiled, the next version of a graph.
+// Publish makes source, which the caller has compiled, the next version of a graph, with no schedule.
 // An unknown graph is ErrNotFound.
 func (s *Store) Publish(ctx context.Context, name string, source []byte) (Version, error) {
+	return s.PublishScheduled(ctx, name, source, nil)
+}
+
+// PublishScheduled is Publish, for a version that has this schedule.
+func (s *Store) PublishScheduled(ctx context.Context, name string, source []byte, table *Timetable) (Version, error) {
 	version := Version{Graph: name, Document: Digest(source), CreatedAt: time.Now().UTC()}
 	err := s.write(ctx, func(t *tx) error {
 		err := affected(t.Raw(`UPDATE graphs SET last_version = last_version + 1, version = last_version + 1, published = ?
@@ -127,7 +134,10 @@ func (s *Store) Publish(ctx context.Context, name string, source []byte) (Versio
 		if err := t.keepDocument(version.Document, source); err != nil {
 			return err
 		}
-		return t.Create(&version).Error
+		if err := t.Create(&version).Error; err != nil {
+			return err
+		}
+		return t.setSchedule(version, table)
 	})
 	return version, err
 }

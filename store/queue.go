@@ -14,10 +14,12 @@ import (
 	"github.com/riverqueue/river/rivertype"
 )
 
-// Job asks a worker to take a run up. It is a hint: jobs may repeat or be stale, and Claim decides.
+// Job asks a worker to take a run up, or a schedule's tick. It is a hint: jobs may repeat or be stale, and Claim or AdvanceSchedule decides.
 type Job struct {
 	RunID string `json:"run_id"`
-	// Wake is set on a scheduled job, to the WakeAt that it was made for.
+	// Tick, in place of RunID, names the graph whose schedule is due.
+	Tick string `json:"tick,omitempty"`
+	// Wake is set on a scheduled job, to the time that it was made for.
 	Wake *time.Time `json:"wake,omitempty"`
 	// Stopped says that the run has only to be closed.
 	Stopped bool `json:"stopped,omitempty"`

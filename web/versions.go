@@ -44,10 +44,11 @@ func (s *Server) publish(ctx context.Context, in *guardedInput) (*reply[versionS
 	if err != nil {
 		return nil, err
 	}
-	if plan, report := graph.Compile(g.Source, s.types, s.engine.Published(ctx)); plan == nil {
+	plan, report := graph.Compile(g.Source, s.types, s.engine.Published(ctx))
+	if plan == nil {
 		return nil, refuseDocument("invalid_graph", "the draft cannot be published", report.Problems)
 	}
-	v, err := s.store.Publish(ctx, in.Name, g.Source)
+	v, err := s.engine.Publish(ctx, in.Name, g.Source, plan)
 	return &reply[versionSummary]{versionSummary{Version: v.Number, CreatedAt: v.CreatedAt}}, missing(err, noGraph, in.Name)
 }
 

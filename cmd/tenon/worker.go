@@ -23,7 +23,7 @@ func (c workerCommand) Validate() error {
 	return c.check()
 }
 
-// Run works on runs until a signal.
+// Run works on runs and schedules until a signal.
 func (c workerCommand) Run(base context.Context) (err error) {
 	sys, err := c.open(base, "", c.Connections)
 	if err != nil {
