@@ -76,7 +76,7 @@ func TestTheChatBotRemembersEachPersonApart(t *testing.T) {
 	s := newSite(t, modeltest.Reply{Text: "Noted."}, modeltest.Reply{Text: "You have not said."}, modeltest.Reply{Text: "Number 42."})
 	examples := fixtures.Examples()
 	bot := examples[slices.IndexFunc(examples, func(e fixtures.Example) bool { return e.Name == "chat-bot" })]
-	s.expect(call{route: "PUT /connections/telegram", body: `{"type":"http","base_url":"` + s.receiver.url + `","auth":"url","api_key":"12:AB"}`, status: 200})
+	s.expect(call{route: "PUT /connections/telegram", body: `{"type":"http","base_url":"` + s.receiver.url + `/bot{secret}","api_key":"12:AB"}`, status: 200})
 	s.publish("chat-bot", strings.Replace(string(bot.Graph), "https://api.telegram.org", "RECEIVER", 1))
 	s.putHookSecret("chat-bot")
 	hook := s.hookRoute("chat-bot")
