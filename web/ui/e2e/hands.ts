@@ -50,7 +50,7 @@ export async function type(control: Locator, text: string) {
 
 export async function select(page: Page, id: string) {
   await node(page, id).locator("header").click();
-  await expect.poll(() => field(page, "Node id").inputValue()).toBe(id);
+  await expect.poll(() => field(page, "Node id").inputValue()).toBe(id.replace(/.*\//, ""));
 }
 
 export async function newGraph(page: Page, name: string) {
@@ -60,21 +60,43 @@ export async function newGraph(page: Page, name: string) {
   await page.getByRole("heading", { name: "An empty canvas" }).waitFor();
 }
 
-export async function addNode(page: Page, title: string, id: string) {
+/** Renames the selected node, and waits for it at that path. */
+export async function rename(page: Page, path: string) {
+  await type(field(page, "Node id"), path.replace(/.*\//, ""));
+  await page.keyboard.press("Enter");
+  await node(page, path).waitFor();
+  await checked(page);
+}
+
+export async function addNode(page: Page, title: string, path: string) {
   await button(page, "Add node").click();
   await button(page, title).click();
-  await type(field(page, "Node id"), id);
-  await page.keyboard.press("Enter");
-  await node(page, id).waitFor();
-  await checked(page);
+  await rename(page, path);
+}
+
+export async function boxOf(element: Locator) {
+  const box = await element.boundingBox();
+  if (!box) throw new Error(`${String(element)} is not on the screen`);
+  return box;
+}
+
+/** Drags an element by its middle, to a point of the screen. */
+export async function drag(element: Locator, { x, y }: { x: number; y: number }) {
+  const { mouse } = element.page();
+  const from = await boxOf(element);
+  await element.hover();
+  await mouse.down();
+  // A drag counts from its first step.
+  await mouse.move(from.x + from.width / 2 + 4, from.y + from.height / 2);
+  await mouse.move(x, y, { steps: 3 });
+  await mouse.up();
 }
 
 /** Drags from one port to another, each named by its tooltip. */
 export async function wire(page: Page, from: string, to: string) {
   await page.getByTitle(from, { exact: true }).hover();
   await page.mouse.down();
-  const box = await page.getByTitle(to, { exact: true }).boundingBox();
-  if (!box) throw new Error(`${to} is not on the screen`);
+  const box = await boxOf(page.getByTitle(to, { exact: true }));
   await page.mouse.move(box.x + box.width / 2, box.y + box.height / 2, { steps: 4 });
   await page.mouse.up();
   await checked(page);
@@ -82,8 +104,7 @@ export async function wire(page: Page, from: string, to: string) {
 
 /** Playwright will not click a level line, which has no height. */
 export async function clickEdge(page: Page, name: string) {
-  const box = await field(page, name).boundingBox();
-  if (!box) throw new Error(`${name} is not on the screen`);
+  const box = await boxOf(field(page, name));
   await page.mouse.click(box.x + box.width / 2, box.y + box.height / 2);
 }
 

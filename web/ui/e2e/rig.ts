@@ -91,14 +91,19 @@ export const test = base
   })
   .skipIf(missing.length > 0);
 
-/** Saves a screenshot, if TENON_SCREENSHOTS names a folder. */
-export async function photograph(page: Page, name: string, narrowToo = false) {
+/** Saves a screenshot, if TENON_SCREENSHOTS names a folder. With `everyWay` it is also saved narrow, and both in the dark. */
+export async function photograph(page: Page, name: string, everyWay = false) {
   const folder = process.env.TENON_SCREENSHOTS;
   if (!folder) return;
-  await page.screenshot({ path: join(folder, `${name}.png`) });
+  const save = (way: string) => page.screenshot({ path: join(folder, `${name}${way}.png`) });
+  await save("");
   const size = page.viewportSize();
-  if (!narrowToo || !size) return;
+  if (!everyWay || !size) return;
   await page.setViewportSize({ width: 1024, height: 768 });
-  await page.screenshot({ path: join(folder, `${name}-narrow.png`) });
+  await save("-narrow");
+  await page.emulateMedia({ colorScheme: "dark" });
+  await save("-narrow-dark");
   await page.setViewportSize(size);
+  await save("-dark");
+  await page.emulateMedia({ colorScheme: null });
 }

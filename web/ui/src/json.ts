@@ -63,6 +63,12 @@ export function withKey(object: unknown, key: string, value: unknown): JsonObjec
   return Object.fromEntries(entries.filter(([, kept]) => kept !== undefined));
 }
 
+/** A copy with the value under a path of keys set, or removed if it is undefined. */
+export function withPath(value: unknown, [key, ...rest]: [string, ...string[]], leaf: unknown): JsonObject {
+  const [next, ...deeper] = rest;
+  return withKey(value, key, next === undefined ? leaf : withPath(at(value, key), [next, ...deeper], leaf));
+}
+
 /** A copy with one key renamed in its place. */
 export function renameKey<T>(object: Readonly<Record<string, T>>, from: string, to: string): Record<string, T> {
   return Object.fromEntries(Object.entries(object).map(([key, value]) => [key === from ? to : key, value]));

@@ -24,5 +24,6 @@ export type Remembered = Schemas["Remembered"];
 export type Report = Schemas["Report"];
 export type Run = Schemas["Run"];
 export type RunEvent = Schemas["Event"];
+export type RunSummary = Schemas["RunSummary"];
 export type StoredDraft = Schemas["Draft"];
 export type Update = Schemas["Update"];

@@ -1,11 +1,31 @@
 import { useShallow } from "zustand/react/shallow";
 import { problemText } from "../controls/ProblemLines";
-import { Carried, Status } from "../controls/Status";
-import { own } from "../json";
+import { contentsOf } from "../document/bodies";
+import { asText, at, own } from "../json";
 import { useScene } from "./scene";
 
-export function NodeProblems({ id }: { id: string }) {
-  const problems = useScene(useShallow((scene) => scene.report.problems.filter(({ node }) => node === id)));
+export function NodeLabel({ path }: { path: string }) {
+  const label = useScene((scene) => {
+    const node = contentsOf(scene).nodes.get(path);
+    const written = asText(at(node?.written, "label"));
+    return written.toLowerCase() === node?.id.replaceAll("_", " ") ? "" : written;
+  });
+  return label && <p className="node-label">{label}</p>;
+}
+
+export function NodeSummary({ path }: { path: string }) {
+  const summary = useScene((scene) => own(scene.report.nodes, path)?.summary);
+  return (
+    summary && (
+      <p className="node-summary" title={summary}>
+        {summary}
+      </p>
+    )
+  );
+}
+
+export function NodeProblems({ path }: { path: string }) {
+  const problems = useScene(useShallow((scene) => scene.report.problems.filter(({ node }) => node === path)));
   const worst = problems.find((problem) => !problem.warning) ?? problems[0];
   if (!worst) return null;
   return (
@@ -18,37 +38,21 @@ export function NodeProblems({ id }: { id: string }) {
   );
 }
 
+const idOf = (path: string) => path.replace(/.*\//, "");
+
 /** On the two nodes of a pair, which of them delivers. */
-export function NodeOwnership({ id }: { id: string }) {
+export function NodeOwnership({ path }: { path: string }) {
   const pair = useScene((scene) =>
-    scene.report.channels.find(({ owner, fallback }) => fallback && (owner === id || fallback === id)),
+    scene.report.channels.find(({ owner, fallback }) => fallback && (owner === path || fallback === path)),
   );
   if (!pair?.agent || !pair.fallback) return null;
   return (
     <p className="node-note tool">
       <span>
-        {pair.owner === id ? `Delivers in place of ${pair.fallback}` : `Delivers only if ${pair.agent} answers in text`}
+        {pair.owner === path
+          ? `Delivers in place of ${idOf(pair.fallback)}`
+          : `Delivers only if ${idOf(pair.agent)} answers in text`}
       </span>
     </p>
-  );
-}
-
-export function NodeProgress({ id }: { id: string }) {
-  const state = useScene((scene) => own(scene.run?.nodes, id));
-  const stream = useScene((scene) => own(scene.streams, id)?.text);
-  const stopReason = useScene((scene) => scene.run?.summary.agents.findLast(({ node }) => node === id)?.stop_reason);
-  if (!state) return null;
-  const reason = state.error?.code ?? (state.status === "succeeded" && stopReason);
-  return (
-    <div className="node-progress">
-      <Status status={state.status} owner={state.owner} />
-      {state.carried && <Carried />}
-      {reason && <code>{reason}</code>}
-      {stream && (
-        <p className="node-stream">
-          <span>{stream.slice(-200)}</span>
-        </p>
-      )}
-    </div>
   );
 }

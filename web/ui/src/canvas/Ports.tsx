@@ -1,15 +1,18 @@
 import { Handle, Position, useUpdateNodeInternals } from "@xyflow/react";
 import { useEffect, useMemo, useRef } from "react";
-import { edgesOf, errorPort, isValidId } from "../document/document";
+import { useShallow } from "zustand/react/shallow";
+import { contentsOf } from "../document/bodies";
+import { errorPort, isValidId } from "../document/document";
 import { own, toJson } from "../json";
 import { asToolHandle, inHandle, outHandle, portsOf, toolsHandle } from "./handles";
 import { useScene } from "./scene";
 
 /** A node's handles: the flow runs left to right, and a tool's top joins its agent's bottom. */
-export function Ports({ id, connectable }: { id: string; connectable: boolean }) {
-  const outline = useScene((scene) => own(scene.report.nodes, id));
-  const edges = useScene((scene) => edgesOf(scene.document));
-  const ports = useMemo(() => portsOf(id, outline, edges), [id, outline, edges]);
+export function Ports({ path, connectable }: { path: string; connectable: boolean }) {
+  const outline = useScene((scene) => own(scene.report.nodes, path));
+  const id = useScene((scene) => contentsOf(scene).nodes.get(path)?.id ?? path);
+  const edges = useScene(useShallow((scene) => contentsOf(scene).edges));
+  const ports = useMemo(() => portsOf(path, outline, edges), [path, outline, edges]);
 
   // React Flow measures handles again only when a node's size changes. It finds the node by an unescaped selector.
   const update = useUpdateNodeInternals();
@@ -17,15 +20,15 @@ export function Ports({ id, connectable }: { id: string; connectable: boolean })
   const measured = useRef(drawn);
   useEffect(() => {
     // Not on mounting: the view would be fitted to the first node that was measured.
-    if (measured.current !== drawn && isValidId(id)) update(id);
+    if (measured.current !== drawn && path.split("/").every(isValidId)) update(path);
     measured.current = drawn;
-  }, [drawn, id, update]);
+  }, [drawn, path, update]);
 
   const handle = (type: "source" | "target", position: Position, handleId: string, title: string, look = "") => (
     <Handle type={type} position={position} id={handleId} title={title} className={look} isConnectable={connectable} />
   );
   // Where nothing can be wired, an unused error port is only noise.
-  const wired = (port: string) => edges.some(({ from }) => from.node === id && from.port === port);
+  const wired = (port: string) => edges.some(({ from }) => from.node === path && from.port === port);
   const named = ports.out.filter((port) => port !== "" && (connectable || port !== errorPort || wired(port)));
   return (
     <>

@@ -1,22 +1,21 @@
 import { BaseEdge, getBezierPath, type Edge as FlowEdge, type EdgeProps } from "@xyflow/react";
-import type { Run } from "../api/contract";
 import { errorPort, type Edge } from "../document/document";
 import { own } from "../json";
-import { useScene } from "./scene";
+import { tallyOf } from "../run/repeats";
+import { useScene, type Scene } from "./scene";
 
 export type WireEdge = FlowEdge<{ edge: Edge }, "wire">;
 
-/** Whether the run has gone along the edge. */
-function travelled(run: Run, { from, tool }: Edge): boolean {
-  const source = own(run.nodes, from.node);
-  if (!source || tool) return Boolean(source) && source?.status !== "skipped";
-  if (source.status === "failed") return from.port === errorPort;
-  return (source.status === "succeeded" || source.status === "superseded") && (source.port ?? "") === from.port;
+/** Whether the run has gone along the edge: in a body, for any item. */
+function travelled({ run, tallies }: Scene, { from, tool }: Edge): boolean {
+  const state = own(run?.nodes, from.node);
+  const tally = state ? tallyOf([state]) : own(tallies, from.node);
+  return Boolean(tool ? tally?.counts.some(([status]) => status !== "skipped") : tally?.ports.includes(from.port));
 }
 
 export function Wire({ data, ...ends }: EdgeProps<WireEdge>) {
   const edge = data?.edge;
-  const progress = useScene(({ run }) => (run && edge ? (travelled(run, edge) ? "live" : "idle") : ""));
+  const progress = useScene((scene) => (scene.run && edge ? (travelled(scene, edge) ? "live" : "idle") : ""));
   const kind = edge?.tool ? "tool" : edge?.from.port === errorPort ? "error" : "flow";
   const [path] = getBezierPath(ends);
   return <BaseEdge path={path} className={`wire wire-${kind} ${progress}`} />;

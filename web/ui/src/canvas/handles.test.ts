@@ -11,6 +11,7 @@ const outline: Outline = {
   is_tool: false,
   terminal: false,
   writes: false,
+  has_body: false,
   summary: "",
 };
 

@@ -36,6 +36,13 @@ export function endsOf({ source, target, sourceHandle, targetHandle }: Wiring): 
   ];
 }
 
+/** Why nodes with these two owners cannot be wired, if they cannot. */
+export function crossingRefusal(one: string, other: string): string | undefined {
+  if (one === other) return undefined;
+  const frame = one.length > other.length ? one : other;
+  return `An edge cannot cross the border of ${frame}. Wire the frame itself: its nodes can read all that is upstream of it, and its Result carries their work out.`;
+}
+
 export interface Ports {
   in: boolean;
   /** Outgoing ports, error last. */

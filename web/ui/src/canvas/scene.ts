@@ -1,7 +1,14 @@
 import { createContext, use } from "react";
 import { useStore } from "zustand";
-import type { NodeType, Report, Run } from "../api/contract";
+import type { NodeState, NodeType, Report, Run } from "../api/contract";
 import type { GraphDocument } from "../document/document";
+
+export interface Tally {
+  /** Only those above 0, the most pressing first. */
+  counts: readonly (readonly [NodeState["status"], number])[];
+  /** Those that it has left by. */
+  ports: readonly string[];
+}
 
 /** What a canvas draws. A draft and a run each keep one, in a store of their own. */
 export interface Scene {
@@ -9,10 +16,12 @@ export interface Scene {
   /** Every node in it has a position. */
   document: GraphDocument;
   report: Report;
-  /** Ids of nodes and of edges. */
+  /** Paths of nodes, and ids of edges. */
   selection: readonly string[];
   select: (ids: readonly string[]) => void;
   run?: Run;
+  /** By path, how each node of a body has fared over all its items, and under `path[]` how a frame's items have. */
+  tallies?: Readonly<Record<string, Tally>>;
   /** By node, the text of a model's response that is still arriving. */
   streams?: Readonly<Record<string, { step?: string; text: string }>>;
 }

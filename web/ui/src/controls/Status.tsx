@@ -19,14 +19,19 @@ interface Props {
   status: Run["status"] | NodeState["status"] | Effect["status"];
   /** The tool that superseded it. */
   owner?: string;
+  /** How many have it. */
+  count?: number;
+  /** If it waits, it waits for a time and not for a person. */
+  timed?: boolean;
 }
 
 /** The status of a run, a node or an effect. */
-export function Status({ status, owner }: Props) {
-  const [tone, Icon] = looks[status];
+export function Status({ status, owner, count, timed }: Props) {
+  const [tone, Icon] = timed && status === "waiting" ? (["info", Clock] as const) : looks[status];
   return (
     <span className={`badge ${tone}`}>
       <Icon className={Icon === LoaderCircle ? "spin" : undefined} />
+      {count !== undefined && `${count.toLocaleString("en")} `}
       {status === "superseded" && owner ? `superseded by ${owner}` : status.replace("_", " ")}
     </span>
   );

@@ -5,10 +5,18 @@ const format = new Intl.DateTimeFormat(undefined, {
   minute: "2-digit",
 });
 
-export function Time({ at }: { at: string }) {
+const exactFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
+
+/** With its year and its seconds. */
+export function exactTime(at: string): string {
+  const date = new Date(at);
+  return Number.isNaN(date.getTime()) ? at : exactFormat.format(date);
+}
+
+export function Time({ at, exact }: { at: string; exact?: boolean }) {
   return (
     <time dateTime={at} title={at}>
-      {format.format(new Date(at))}
+      {exact ? exactTime(at) : format.format(new Date(at))}
     </time>
   );
 }

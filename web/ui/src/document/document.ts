@@ -42,8 +42,13 @@ export function typeOf(document: GraphDocument, id: string): string {
   return asText(at(document, "nodes", id, "type"));
 }
 
-export function positionOf(document: GraphDocument, id: string): Point | undefined {
-  const position = at(document, "layout", "nodes", id);
+export function positionsOf(document: GraphDocument): JsonObject {
+  const positions = at(document, "layout", "nodes");
+  return isObject(positions) ? positions : {};
+}
+
+export function positionOf(document: GraphDocument, path: string): Point | undefined {
+  const position = at(document, "layout", "nodes", path);
   const [x, y] = [at(position, "x"), at(position, "y")];
   return typeof x === "number" && typeof y === "number" ? { x, y } : undefined;
 }

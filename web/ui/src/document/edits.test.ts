@@ -15,10 +15,10 @@ const graph = {
 };
 
 test("a new node gets an unused id from the last word of its type", () => {
-  const one = addNode(graph, freeId(graph, "output.webhook"), "output.webhook", { x: 0.4, y: 9.6 });
+  const one = addNode(graph, freeId(graph, "output.webhook", []), "output.webhook", { x: 0.4, y: 9.6 });
   expect(at(one, "nodes", "webhook")).toEqual({ type: "output.webhook" });
   expect(at(one, "layout", "nodes", "webhook")).toEqual({ x: 0, y: 10 });
-  expect(freeId(one, "output.webhook")).toBe("webhook_2");
+  expect(freeId(one, "output.webhook", [])).toBe("webhook_2");
 });
 
 test("an edit shares what it does not change", () => {
@@ -39,7 +39,7 @@ test("a rename keeps the node's place, ports and position, and no other name cha
 });
 
 test("an id must be a name, and unused", () => {
-  const refused = ["", "1a", "a.b", "a b", "ab", "constructor", "उत्तर", "_1"].filter((id) => idRefusal(graph, id));
+  const refused = ["", "1a", "a.b", "a b", "ab", "constructor", "उत्तर", "_1"].filter((id) => idRefusal(graph, id, []));
   expect(refused).toEqual(["", "1a", "a.b", "a b", "ab"]);
 });
 
@@ -63,12 +63,12 @@ test("an edge is added once", () => {
 
 test("unfinished JSON is a problem at its field", () => {
   const edited = setOnNode(graph, "t", "settings", { list: [{ body: new Unfinished("{", "Oops.") }] });
-  expect(unfinishedProblems(edited)).toMatchObject([{ node: "t", field: "list[0].body", message: "Oops." }]);
+  expect(unfinishedProblems(edited, [])).toMatchObject([{ node: "t", field: "list[0].body", message: "Oops." }]);
 });
 
 test("differences name each node and edge that differs", () => {
   const mine = moveNode(setOnNode(remove(graph, ["t"]), "ab", "label", "B"), "a", { x: 5, y: 5 });
-  expect(differences(mine, graph)).toEqual([
+  expect(differences(mine, graph, [])).toEqual([
     "t is only in the saved one",
     "t → a.tools is only in the saved one",
     "ab has other settings",

@@ -1,9 +1,11 @@
 // Every change to a document. Each is pure, and shares what it does not change.
-import { at, isObject, renameKey, withKey } from "../json";
+import { renameKey, withKey, withPath } from "../json";
+import { around, contentsOf, inBody, type Types } from "./bodies";
 import {
   edgesOf,
   isValidId,
   nodesOf,
+  positionsOf,
   readEdge,
   writeEnd,
   writtenEdges,
@@ -12,71 +14,92 @@ import {
   type Point,
 } from "./document";
 
-function withPath(value: unknown, [key, ...rest]: [string, ...string[]], leaf: unknown): GraphDocument {
-  const [next, ...deeper] = rest;
-  return withKey(value, key, next === undefined ? leaf : withPath(at(value, key), [next, ...deeper], leaf));
+function idsOf(document: GraphDocument, types: Types): string[] {
+  return [...contentsOf({ document, types }).nodes.values()].map(({ id }) => id);
 }
 
-/** An unused id for a node of that type. */
-export function freeId(document: GraphDocument, type: string): string {
+/** An id for a node of that type, which is unused at every depth. */
+export function freeId(document: GraphDocument, type: string, types: Types): string {
   const stem = type.slice(type.lastIndexOf(".") + 1);
+  const taken = idsOf(document, types);
   let id = stem;
-  for (let n = 2; Object.hasOwn(nodesOf(document), id); n++) id = `${stem}_${n}`;
+  for (let n = 2; taken.includes(id); n++) id = `${stem}_${n}`;
   return id;
 }
 
-export function addNode(document: GraphDocument, id: string, type: string, position: Point): GraphDocument {
-  return moveNode(withPath(document, ["nodes", id], { type }), id, position);
+export function addNode(scope: GraphDocument, id: string, type: string, position: Point): GraphDocument {
+  return moveNode(withPath(scope, ["nodes", id], { type }), id, position);
 }
 
-export function moveNode(document: GraphDocument, id: string, { x, y }: Point): GraphDocument {
-  return withPath(document, ["layout", "nodes", id], { x: Math.round(x), y: Math.round(y) });
+export function moveNode(document: GraphDocument, path: string, { x, y }: Point): GraphDocument {
+  return withPath(document, ["layout", "nodes", path], { x: Math.round(x), y: Math.round(y) });
 }
 
 /** Takes a node's position away, so that it is laid out again. */
-export function unplace(document: GraphDocument, id: string): GraphDocument {
-  return withPath(document, ["layout", "nodes", id], undefined);
+export function unplace(document: GraphDocument, path: string): GraphDocument {
+  return withPath(document, ["layout", "nodes", path], undefined);
 }
 
 /** Sets a node's label or settings; undefined removes the key. */
-export function setOnNode(document: GraphDocument, id: string, key: "label" | "settings", value: unknown) {
-  return withPath(document, ["nodes", id, key], value);
+export function setOnNode(document: GraphDocument, path: string, key: "label" | "settings", value: unknown) {
+  return around(document, path, (scope, id) => withPath(scope, ["nodes", id, key], value));
 }
 
-/** Removes nodes and edges by id. A node takes its edges and its position with it. */
-export function remove(document: GraphDocument, ids: readonly string[]): GraphDocument {
-  const edges = writtenEdges(document).filter((written) => {
+function isAtOrUnder(path: string, node: string): boolean {
+  return path === node || path.startsWith(`${node}/`);
+}
+
+/** Removes nodes by path and edges by id. A node takes its edges, its body and their positions with it. */
+export function remove(scope: GraphDocument, ids: readonly string[]): GraphDocument {
+  const edges = writtenEdges(scope).filter((written) => {
     const { id, from, to } = readEdge(written);
     return ![id, from.node, to.node].some((part) => ids.includes(part));
   });
-  return ids
-    .filter((id) => Object.hasOwn(nodesOf(document), id))
-    .reduce((rest, id) => unplace(withPath(rest, ["nodes", id], undefined), id), withKey(document, "edges", edges));
+  const unwired = edges.length < writtenEdges(scope).length ? withKey(scope, "edges", edges) : scope;
+  return Object.keys(nodesOf(scope)).reduce((rest, node) => {
+    if (ids.includes(node)) {
+      const placed = Object.keys(positionsOf(rest)).filter((path) => isAtOrUnder(path, node));
+      return placed.reduce(unplace, withPath(rest, ["nodes", node], undefined));
+    }
+    const inner = ids.filter((id) => isAtOrUnder(id, node)).map((id) => id.slice(node.length + 1));
+    return inner.length > 0 ? inBody(rest, node, (body) => remove(body, inner)) : rest;
+  }, unwired);
 }
 
 /** Why a node cannot take that id, if it cannot. */
-export function idRefusal(document: GraphDocument, id: string): string | undefined {
+export function idRefusal(document: GraphDocument, id: string, types: Types): string | undefined {
   if (!isValidId(id)) return "An id is made of letters, digits and _, and does not start with a digit.";
-  if (Object.hasOwn(nodesOf(document), id)) return `Another node is named ${id}.`;
+  if (idsOf(document, types).includes(id)) return `Another node is named ${id}.`;
   return undefined;
 }
 
-/** Renames a node along with its edges and its position. Expressions stay as written. */
-export function renameNode(document: GraphDocument, from: string, to: string): GraphDocument {
-  const edges = writtenEdges(document).map((written) => {
-    const edge = readEdge(written);
-    return (["from", "to"] as const)
-      .filter((side) => edge[side].node === from)
-      .reduce((changed, side) => withKey(changed, side, writeEnd({ ...edge[side], node: to })), written);
-  });
-  const renamed = { ...document, nodes: renameKey(nodesOf(document), from, to), edges };
-  const positions = at(document, "layout", "nodes");
-  return isObject(positions) ? withPath(renamed, ["layout", "nodes"], renameKey(positions, from, to)) : renamed;
+/** Moves what is filed under a node's path, and under the paths of its body, to another path. */
+export function refile<T>(byPath: Readonly<Record<string, T>>, from: string, to: string): Record<string, T> {
+  return Object.fromEntries(
+    Object.entries(byPath).map(([path, value]) => [
+      isAtOrUnder(path, from) ? to + path.slice(from.length) : path,
+      value,
+    ]),
+  );
 }
 
-export function addEdge(document: GraphDocument, from: End, to: End): GraphDocument {
+/** Gives a node another id, along with its edges and its positions. Expressions stay as written. */
+export function renameNode(document: GraphDocument, path: string, to: string): GraphDocument {
+  return around(document, path, (scope, from) => {
+    const edges = writtenEdges(scope).map((written) => {
+      const edge = readEdge(written);
+      return (["from", "to"] as const)
+        .filter((side) => edge[side].node === from)
+        .reduce((changed, side) => withKey(changed, side, writeEnd({ ...edge[side], node: to })), written);
+    });
+    const renamed = { ...scope, nodes: renameKey(nodesOf(scope), from, to), edges };
+    return withPath(renamed, ["layout", "nodes"], refile(positionsOf(scope), from, to));
+  });
+}
+
+export function addEdge(scope: GraphDocument, from: End, to: End): GraphDocument {
   const written = { from: writeEnd(from), to: writeEnd(to) };
   const { id } = readEdge(written);
-  if (edgesOf(document).some((edge) => edge.id === id)) return document;
-  return { ...document, edges: [...writtenEdges(document), written] };
+  if (edgesOf(scope).some((edge) => edge.id === id)) return scope;
+  return { ...scope, edges: [...writtenEdges(scope), written] };
 }

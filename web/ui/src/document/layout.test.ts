@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
+import { nodeSize } from "./boxes";
 import { positionOf, type GraphDocument } from "./document";
-import { hangBeneath, layOut, nodeSize, spotForNew } from "./layout";
+import { hangBeneath, layOut, spotForNew } from "./layout";
 
 function graph(ids: string, edges: string[], positions = {}): GraphDocument {
   return {
@@ -15,7 +16,7 @@ function spot(document: GraphDocument, id: string) {
 }
 
 test("the flow runs left to right, and tools hang centred beneath their agent", () => {
-  const placed = layOut(graph("in agent out t1 t2", ["in>agent", "agent>out", "t1>agent.tools", "t2>agent.tools"]));
+  const placed = layOut(graph("in agent out t1 t2", ["in>agent", "agent>out", "t1>agent.tools", "t2>agent.tools"]), []);
   const [agent, t1, t2] = [spot(placed, "agent"), spot(placed, "t1"), spot(placed, "t2")];
   expect(spot(placed, "in").x).toBeLessThan(agent.x);
   expect(spot(placed, "out")).toEqual({ x: expect.toSatisfy((x: number) => x > agent.x) as unknown, y: agent.y });
@@ -32,7 +33,7 @@ test.each([
   ["cycles, and an edge to no node", "a b c d", ["a>b", "b>a", "a>a", "a>gone", "c>d.tools", "d>c.tools"]],
   ["names of the prototype", "constructor __proto__", ["constructor>__proto__"]],
 ])("no two nodes overlap with %s", (_, ids, edges) => {
-  const placed = layOut(graph(ids, edges));
+  const placed = layOut(graph(ids, edges), []);
   const spots = ids.split(" ").map((id) => spot(placed, id));
   const overlapping = spots.filter((a, i) =>
     spots.slice(0, i).some((b) => Math.abs(a.x - b.x) < nodeSize.width && Math.abs(a.y - b.y) < nodeSize.height),
@@ -41,26 +42,26 @@ test.each([
 });
 
 test("a node that has a position keeps it, and its tool goes beneath it", () => {
-  const placed = layOut(graph("agent t", ["t>agent.tools"], { agent: { x: 900, y: 900 } }));
+  const placed = layOut(graph("agent t", ["t>agent.tools"], { agent: { x: 900, y: 900 } }), []);
   expect(spot(placed, "agent")).toEqual({ x: 900, y: 900 });
   expect(spot(placed, "t").x).toBe(900);
-  expect(layOut(placed)).toBe(placed);
+  expect(layOut(placed, [])).toBe(placed);
 });
 
 test("a new node goes after the flow, or beneath an agent", () => {
   const placed = graph("a", [], { a: { x: 0, y: 0 } });
-  expect(spotForNew(placed).x).toBeGreaterThan(nodeSize.width);
-  expect(spotForNew(placed, "a").y).toBeGreaterThan(nodeSize.height);
+  expect(spotForNew(placed, []).x).toBeGreaterThan(nodeSize.width);
+  expect(spotForNew(placed, [], "a").y).toBeGreaterThan(nodeSize.height);
 });
 
 test("branches are stacked in the order of their edges", () => {
-  const placed = layOut(graph("s a b c end", ["s.one>a", "s.two>b", "s.three>c", "a>end", "b>end", "c>end"]));
+  const placed = layOut(graph("s a b c end", ["s.one>a", "s.two>b", "s.three>c", "a>end", "b>end", "c>end"]), []);
   expect(["c", "a", "b"].toSorted((p, q) => spot(placed, p).y - spot(placed, q).y)).toEqual(["a", "b", "c"]);
 });
 
 test("an agent that is a tool has room for its own, whatever the order of the edges", () => {
   const edges = ["t1>inner.tools", "t2>inner.tools", "inner>outer.tools", "t3>outer.tools", "in>outer"];
-  const placed = layOut(graph("t1 t2 t3 inner outer in", edges));
+  const placed = layOut(graph("t1 t2 t3 inner outer in", edges), []);
   const [inner, t1, t2] = [spot(placed, "inner"), spot(placed, "t1"), spot(placed, "t2")];
   expect(inner.y).toBeGreaterThan(spot(placed, "outer").y + nodeSize.height);
   expect(t1.y).toBeGreaterThan(inner.y + nodeSize.height);
@@ -69,16 +70,21 @@ test("an agent that is a tool has room for its own, whatever the order of the ed
 });
 
 test("tools come between their agent and the step below it", () => {
-  const placed = layOut(graph("in a b t", ["in>a", "in>b", "t>a.tools"]));
+  const placed = layOut(graph("in a b t", ["in>a", "in>b", "t>a.tools"]), []);
   expect(["b", "t", "a"].toSorted((p, q) => spot(placed, p).y - spot(placed, q).y)).toEqual(["a", "t", "b"]);
 });
 
 test("a node that is wired as a tool moves beneath its agent, and takes its tools along", () => {
   const positions = { outer: { x: 0, y: 0 }, inner: { x: 600, y: 0 }, t: { x: 600, y: 220 } };
-  const hung = hangBeneath(graph("outer inner t", ["t>inner.tools", "inner>outer.tools"], positions), "inner", "outer");
+  const hung = hangBeneath(
+    graph("outer inner t", ["t>inner.tools", "inner>outer.tools"], positions),
+    "inner",
+    "outer",
+    [],
+  );
   expect([spot(hung, "inner"), spot(hung, "t")]).toEqual([
     { x: 0, y: 220 },
     { x: 0, y: 440 },
   ]);
-  expect(hangBeneath(hung, "inner", "outer")).toBe(hung);
+  expect(hangBeneath(hung, "inner", "outer", [])).toBe(hung);
 });

@@ -1,6 +1,7 @@
 import type { Problem } from "../api/contract";
 import { at, isList, isObject } from "../json";
-import { nodesOf, type GraphDocument } from "./document";
+import { contentsOf, ownPart, type Types } from "./bodies";
+import type { GraphDocument } from "./document";
 
 /**
  * Text that is meant as JSON and does not parse yet. It stands in the document, so it outlives
@@ -24,6 +25,7 @@ function find(value: unknown, node: string, field: string): Problem[] {
   return Object.entries(value).flatMap(([key, inner]) => find(inner, node, field ? `${field}.${key}` : key));
 }
 
-export function unfinishedProblems(document: GraphDocument): Problem[] {
-  return Object.entries(nodesOf(document)).flatMap(([id, node]) => find(at(node, "settings"), id, ""));
+export function unfinishedProblems(document: GraphDocument, types: Types): Problem[] {
+  const { nodes } = contentsOf({ document, types });
+  return [...nodes.values()].flatMap((node) => find(at(ownPart(node), "settings"), node.path, ""));
 }

@@ -34,6 +34,7 @@ export function ConflictDialog() {
 
 function KeepBoth({ theirs, close }: { theirs: StoredDraft; close: () => void }) {
   const mine = useDraft((draft) => draft.document);
+  const types = useDraft((draft) => draft.types);
   const adopt = useDraft((draft) => draft.adopt);
   const [copyMine, setCopyMine] = useState(true);
   const [copy, setCopy] = useState(`${theirs.name}-copy`);
@@ -46,7 +47,7 @@ function KeepBoth({ theirs, close }: { theirs: StoredDraft; close: () => void })
     <ActionForm submit="Keep both" action={keepBoth} cancel={close}>
       <p>Another tab or person saved it after you opened it. Nothing has been overwritten.</p>
       <ul className="differences">
-        {differences(mine, layOut(other)).map((line) => (
+        {differences(mine, layOut(other, types), types).map((line) => (
           <li key={line}>{line}</li>
         ))}
       </ul>

@@ -1,23 +1,21 @@
 import { ReactFlowProvider } from "@xyflow/react";
 import { Canvas } from "../canvas/Canvas";
 import { SceneContext } from "../canvas/scene";
-import { nodesOf } from "../document/document";
+import { contentsOf } from "../document/bodies";
 import { useDraft, useDraftStore } from "./draft";
 import { GraphPanel } from "./GraphPanel";
 import { NodePanel } from "./NodePanel";
 import { Palette } from "./Palette";
 import { SelectionPanel } from "./SelectionPanel";
+import { useAdding } from "./useAdding";
 
 export function Editor() {
-  const edit = useDraft((draft) => draft.edit);
   const checking = useDraft((draft) => draft.checked !== draft.document);
   return (
     <SceneContext value={useDraftStore()}>
       <main className="split" aria-busy={checking}>
         <ReactFlowProvider>
-          <Canvas edit={edit}>
-            <Palette />
-          </Canvas>
+          <Board />
         </ReactFlowProvider>
         <Inspector />
       </main>
@@ -25,15 +23,26 @@ export function Editor() {
   );
 }
 
+function Board() {
+  const edit = useDraft((draft) => draft.edit);
+  const add = useAdding();
+  return (
+    <Canvas edit={edit} add={add}>
+      <Palette />
+    </Canvas>
+  );
+}
+
 function Inspector() {
   const selection = useDraft((draft) => draft.selection);
   const selections = useDraft((draft) => draft.selections);
-  const node = useDraft(({ selection: [id, other], document }) =>
-    id !== undefined && other === undefined && Object.hasOwn(nodesOf(document), id) ? id : undefined,
-  );
+  const node = useDraft((draft) => {
+    const [path, other] = draft.selection;
+    return path !== undefined && other === undefined ? contentsOf(draft).nodes.get(path) : undefined;
+  });
   return (
     <aside key={selections} className="panel nokey" aria-label="Inspector">
-      {node !== undefined ? <NodePanel id={node} /> : selection.length > 0 ? <SelectionPanel /> : <GraphPanel />}
+      {node !== undefined ? <NodePanel node={node} /> : selection.length > 0 ? <SelectionPanel /> : <GraphPanel />}
     </aside>
   );
 }

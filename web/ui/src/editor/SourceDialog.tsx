@@ -8,12 +8,12 @@ import { useDraftStore } from "./draft";
 
 /** The whole document as text: the way to mend what cannot be drawn, such as an edge to no node. */
 export function SourceDialog({ close }: { close: () => void }) {
-  const { document, stored, edit } = useDraftStore().getState();
+  const { document, stored, types, edit } = useDraftStore().getState();
   const [text, setText] = useState(() => prettyJson(document));
   function apply() {
     const typed = typedJson(text);
     if (!isObject(typed)) throw new Error("A graph is an object with version, name, nodes and edges.");
-    edit(() => layOut({ ...typed, name: stored.name }));
+    edit(() => layOut({ ...typed, name: stored.name }, types));
     close();
   }
   return (

@@ -5,11 +5,13 @@ import type { Connection, NodeType, Report, StoredDraft } from "../api/contract"
 import { checkDocument, getDraft, saveDraft } from "../api/graphs";
 import type { Scene } from "../canvas/scene";
 import { messageOf } from "../controls/useAction";
-import { asDocument, edgesOf, nodesOf, type GraphDocument } from "../document/document";
-import { renameNode } from "../document/edits";
+import { contentsOf, pathOf, type Types } from "../document/bodies";
+import { asDocument, type GraphDocument } from "../document/document";
+import { refile, renameNode } from "../document/edits";
+import { fitFrames } from "../document/frames";
 import { layOut } from "../document/layout";
 import { unfinishedProblems } from "../document/unfinished";
-import { renameKey, same, share } from "../json";
+import { same, share } from "../json";
 
 /** One graph being edited. */
 export interface Draft extends Scene {
@@ -32,7 +34,7 @@ export interface Draft extends Scene {
   conversation?: string;
 
   edit: (change: (document: GraphDocument) => GraphDocument) => void;
-  rename: (from: string, to: string) => void;
+  rename: (path: string, id: string) => void;
   /** Resolves to true once the server holds this document, and to false on a conflict. */
   save: () => Promise<boolean>;
   /** Drops the document for one from the server. */
@@ -44,14 +46,14 @@ export function isDirty({ saved, document }: Draft): boolean {
   return !same(saved, document);
 }
 
-function opened(stored: StoredDraft) {
-  const document = layOut(asDocument(stored.document));
+function opened(stored: StoredDraft, types: Types) {
+  const document = layOut(asDocument(stored.document), types);
   return { stored, document, saved: document, checked: document, report: stored.report, selection: [] };
 }
 
 /** Text that does not parse is checked as unset, so the server's word on that field gives way. */
-function withUnfinished(report: Report, document: GraphDocument): Report {
-  const local = unfinishedProblems(document);
+function withUnfinished(report: Report, document: GraphDocument, types: Types): Report {
+  const local = unfinishedProblems(document, types);
   const rest = report.problems.filter((p) => !local.some(({ node, field }) => p.node === node && p.field === field));
   return { ...report, problems: [...local, ...rest] };
 }
@@ -67,7 +69,7 @@ export function createDraft(first: StoredDraft, types: readonly NodeType[], conn
     async function check() {
       const { document } = get();
       try {
-        const report = withUnfinished(await checkDocument(document), document);
+        const report = withUnfinished(await checkDocument(document), document, types);
         if (get().document === document) set({ report: share(get().report, report), checked: document });
       } catch (error) {
         set({ failure: messageOf(error) });
@@ -89,7 +91,7 @@ export function createDraft(first: StoredDraft, types: readonly NodeType[], conn
 
     async function save(): Promise<boolean> {
       const { document, stored } = get();
-      const [unfinished] = unfinishedProblems(document);
+      const [unfinished] = unfinishedProblems(document, types);
       if (unfinished) {
         throw new Error(
           `Not saved: ${unfinished.field ?? ""} of ${unfinished.node ?? ""} needs mending. ${unfinished.message}`,
@@ -107,7 +109,7 @@ export function createDraft(first: StoredDraft, types: readonly NodeType[], conn
     }
 
     return {
-      ...opened(first),
+      ...opened(first, types),
       types,
       connections,
       selections: 0,
@@ -115,22 +117,23 @@ export function createDraft(first: StoredDraft, types: readonly NodeType[], conn
         if (!same(selection, get().selection)) set({ selection, selections: get().selections + 1 });
       },
       edit(change) {
-        const document = change(get().document);
-        const exists = (id: string) =>
-          Object.hasOwn(nodesOf(document), id) || edgesOf(document).some((e) => e.id === id);
+        const document = fitFrames(get().document, change(get().document), types);
+        const { nodes, edges } = contentsOf({ document, types });
+        const exists = (id: string) => nodes.has(id) || edges.some((edge) => edge.id === id);
         set({ document, selection: share(get().selection, get().selection.filter(exists)) });
         clearTimeout(pause);
         pause = setTimeout(() => void check(), checkDelayMs);
       },
-      rename(from, to) {
+      rename(path, id) {
         const { report, edit, document } = get();
+        const to = pathOf(contentsOf(get()).nodes.get(path)?.owner ?? "", id);
         // The old outline serves until the next check, so that the node's ports do not blink.
-        const nodes = renameKey(report.nodes, from, to);
-        set({ document: renameNode(document, from, to), report: { ...report, nodes }, selection: [to] });
+        const nodes = refile(report.nodes, path, to);
+        set({ document: renameNode(document, path, id), report: { ...report, nodes }, selection: [to] });
         edit((renamed) => renamed);
       },
       save: () => (saving = saving.then(save, save)),
-      adopt: (stored) => set({ ...opened(stored), conflict: undefined }),
+      adopt: (stored) => set({ ...opened(stored, types), conflict: undefined }),
       addConnection: (connection) => set({ connections: [...get().connections, connection] }),
     };
   });

@@ -1,6 +1,8 @@
 import { isList, isObject } from "../json";
 import { AutoField, CheckField, SelectField, SeveralField } from "./ChoiceFields";
+import { CodeField } from "./CodeField";
 import { ConnectionField } from "./ConnectionField";
+import { GraphField } from "./GraphField";
 import { ListField } from "./ListField";
 import { MapField } from "./MapField";
 import { ObjectField } from "./ObjectField";
@@ -15,6 +17,8 @@ export function Field(setting: Setting) {
 
   if (kind === "auto") return <AutoField {...setting} />;
   if (kind === "model" || kind === "connection") return <ConnectionField {...setting} />;
+  if (kind === "graph") return <GraphField {...setting} />;
+  if (kind === "code" || kind === "sql") return <CodeField {...setting} />;
   if (form.type === "boolean") return <CheckField {...setting} />;
   if (form.enum) return <SelectField {...setting} />;
   if (form.items?.enum) return <SeveralField {...setting} />;

@@ -6,11 +6,12 @@ import { isUnset, labelOf, within, type Setting } from "./setting";
 
 /**
  * The settings inside an object, in the form's order, then any that the form does not know, which
- * can be emptied like the rest. An object with nothing left in it is unset.
+ * can be emptied like the rest. An object with nothing left in it is unset. A body is edited on the canvas.
  */
 export function partsOf({ path, form, value, set, problems }: Setting) {
   const keys = new Set([...(form["x-order"] ?? []), ...Object.keys(isObject(value) ? value : {})]);
-  const parts = [...keys].map((key): Setting => {
+  const shown = [...keys].filter((key) => own(form.properties, key)?.["x-kind"] !== "body");
+  const parts = shown.map((key): Setting => {
     const known = own(form.properties, key);
     const inner = path ? `${path}.${key}` : key;
     return {

@@ -1,5 +1,6 @@
 import { useState, type ChangeEvent, type ReactNode } from "react";
 import type { Form } from "../api/contract";
+import { Help } from "../controls/Help";
 import { Labelled } from "../controls/Labelled";
 import { same } from "../json";
 import { codecOf, textCodec, type Codec } from "./codecs";
@@ -47,7 +48,7 @@ export function TextField({ label, form, required, value, set, problems, list, e
   const prose = codec === textCodec && kind !== "expression" && kind !== "pattern";
   const help = (form.description ?? extra) && (
     <>
-      {form.description} {extra}
+      <Help text={form.description} /> {extra}
     </>
   );
   return (

@@ -6,6 +6,7 @@ import { forget, forgetOne, listMemory } from "../api/memory";
 import { DeleteButton } from "../controls/DeleteButton";
 import { Empty } from "../controls/Empty";
 import { Time } from "../controls/Time";
+import { prettyJson } from "../json";
 import { ConversationCard } from "./ConversationCard";
 import { conversationsOf } from "./conversations";
 
@@ -24,21 +25,22 @@ export async function loadMemory({ params: { name: graph = "" }, request }: Load
     }
     return ids;
   }
-  const [turns, lessons, notes, ...unended] = await Promise.all([
+  const [turns, lessons, notes, state, ...unended] = await Promise.all([
     list("turn"),
     list("lesson"),
     list("note"),
+    list("state"),
     runsThatAre("queued"),
     runsThatAre("running"),
     runsThatAre("waiting"),
   ]);
-  return { graph, user, pages, turns, lessons, notes, pending: unended.flat() };
+  return { graph, user, pages, turns, lessons, notes, state, pending: unended.flat() };
 }
 
-/** What a graph's agents keep between runs. */
+/** What a graph's agents and state nodes keep between runs. */
 export function MemoryPage() {
-  const { graph, user, pages, turns, lessons, notes, pending } = useLoaderData<typeof loadMemory>();
-  const empty = [turns, lessons, notes].every(({ memories }) => memories.length === 0);
+  const { graph, user, pages, turns, lessons, notes, state, pending } = useLoaderData<typeof loadMemory>();
+  const empty = [turns, lessons, notes, state].every(({ memories }) => memories.length === 0);
   const older = (
     <p className="older">
       <Link to={`?${new URLSearchParams({ user: user ?? "", pages: String(pages + 1) }).toString()}`}>
@@ -49,19 +51,20 @@ export function MemoryPage() {
   const kept = [
     ["Lessons", lessons],
     ["Notes", notes],
+    ["State", state],
   ] as const;
   return (
     <main className="page memory">
       <header className="page-title">
         <div>
           <h2>Memory</h2>
-          <p>What this graph’s agents keep between runs. The record of a run keeps its own copy.</p>
+          <p>What this graph’s agents and state nodes keep between runs. The record of a run keeps its own copy.</p>
         </div>
         {!empty && (
           <DeleteButton
             worded
             name={user ? `all of ${user}` : "all memory"}
-            consequence={`Every conversation, lesson and note of ${user ? "this user" : "this graph, whoever’s it is,"} is forgotten.`}
+            consequence={`Every conversation, lesson, note and value of state of ${user ? "this user" : "this graph, whoever’s it is,"} is forgotten.`}
             action={() => forget(graph, user ? { user } : { all: true })}
           />
         )}
@@ -74,8 +77,8 @@ export function MemoryPage() {
       {empty && (
         <Empty title={user ? `Nothing is remembered of ${user}` : "Nothing is remembered"}>
           <p>
-            Give a run a conversation to keep its turns, or set an agent’s Memory for lessons and notes. Scripted runs
-            leave nothing here.
+            Give a run a conversation to keep its turns, set an agent’s Memory for lessons and notes, or add a State
+            node. Scripted runs leave nothing here.
           </p>
         </Empty>
       )}
@@ -112,7 +115,16 @@ function Kept({ graph, kept }: { graph: string; kept: Remembered }) {
   return (
     <li>
       <div>
-        <p className="said">{memory?.text ?? `This answer was rejected: ${memory?.answer ?? ""}`}</p>
+        {kind === "state" ? (
+          <>
+            <p className="said code">
+              <b>{memory?.key}</b>
+            </p>
+            <p className="said code">{prettyJson(memory?.value)}</p>
+          </>
+        ) : (
+          <p className="said">{memory?.text ?? `This answer was rejected: ${memory?.answer ?? ""}`}</p>
+        )}
         {memory?.request && <p className="help said">The request: {memory.request}</p>}
         <p className="help">{whose.join(" · ")}</p>
       </div>
@@ -125,8 +137,10 @@ function Kept({ graph, kept }: { graph: string; kept: Remembered }) {
         <Time at={created_at} />
       )}
       <DeleteButton
-        name={`this ${kind}`}
-        consequence="No later run will recall it."
+        name={kind === "state" ? `the value of ${memory?.key ?? ""}` : `this ${kind}`}
+        consequence={
+          kind === "state" ? "Later runs will find the key empty, and take it as new." : "No later run will recall it."
+        }
         action={() => forgetOne(graph, id)}
       />
     </li>

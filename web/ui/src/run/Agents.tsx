@@ -1,16 +1,22 @@
 import type { AgentSummary } from "../api/contract";
 import { Section } from "../controls/Section";
 import { Carried } from "../controls/Status";
+import { useCapped } from "../controls/useCapped";
 import { own } from "../json";
 import { useFollowing } from "./following";
 
 /** The summary of each time that an agent ran. One that was called as a tool stands inside its caller's. */
 export function Agents() {
-  const agents = useFollowing(({ run }) => run.summary.agents);
+  // A caller starts before those that it calls, so the cap never leaves one without its caller.
+  const [agents, more] = useCapped(
+    useFollowing(({ run }) => run.summary.agents),
+    8,
+  );
   if (agents.length === 0) return null;
   return (
     <Section title="Agents">
       <Outermost agents={agents} />
+      {more}
     </Section>
   );
 }

@@ -1,28 +1,43 @@
 import { Link } from "react-router";
 import { runAddress } from "../addresses";
-import type { EarlierEffect } from "../api/contract";
+import type { EarlierEffect, Effect } from "../api/contract";
 import { Notice } from "../controls/Notice";
 import { Section } from "../controls/Section";
 import { Carried, Status } from "../controls/Status";
+import { useCapped } from "../controls/useCapped";
 import { useFollowing } from "./following";
 
-/** The ledger: every write, and who owns its channel. */
+const listed = 8;
+
+/** The ledger: every write, and who owns its channel. A long one is counted, and starts with what went wrong. */
 export function Effects() {
   const effects = useFollowing(({ run }) => run.effects);
   const ended = useFollowing(({ run }) => Boolean(run.finished_at));
+  const long = effects.length > listed;
+  const troubled = ({ status }: Effect) => Number(status === "failed" || status === "in_doubt");
+  const [shown, more] = useCapped(long ? effects.toSorted((a, b) => troubled(b) - troubled(a)) : effects, listed);
+  const counts = new Map<Effect["status"], number>();
+  for (const { status } of effects) counts.set(status, (counts.get(status) ?? 0) + 1);
   if (effects.length === 0 && !ended) return null;
   return (
     <Section title="Effects">
       {effects.length === 0 && <p className="help">Nothing was sent.</p>}
+      {long && (
+        <p className="filters">
+          {[...counts].map(([status, count]) => (
+            <Status key={status} status={status} count={count} />
+          ))}
+        </p>
+      )}
       {effects
-        .filter(({ status }) => status === "superseded")
+        .filter(({ status }) => status === "superseded" && !long)
         .map(({ node, owner }, i) => (
           <Notice key={i} tone="good">
             <b>One delivery, not two.</b> {owner} had sent it already, so {node} sent nothing.
           </Notice>
         ))}
       <ul className="effects stack">
-        {effects.map(({ node, status, owner, channel, destination, attempts, error, carried }, i) => (
+        {shown.map(({ node, status, owner, channel, destination, attempts, error, carried }, i) => (
           <li key={i} className="entry">
             <p className="spread">
               <b>{node}</b> {carried && <Carried />} <Status status={status} owner={owner} />
@@ -38,6 +53,7 @@ export function Effects() {
           </li>
         ))}
       </ul>
+      {more}
     </Section>
   );
 }
@@ -45,12 +61,13 @@ export function Effects() {
 /** The writes of a retry's earlier runs that one of its own could repeat. */
 export function EarlierEffects({ effects }: { effects: readonly EarlierEffect[] }) {
   const graph = useFollowing(({ run }) => run.graph);
+  const [shown, more] = useCapped(effects, listed);
   if (effects.length === 0) return null;
   return (
     <div className="entry" role="group" aria-label="Earlier writes">
       <h4>Earlier writes</h4>
       <ul className="effects stack">
-        {effects.map(({ node, status, run, destination, channel }, i) => (
+        {shown.map(({ node, status, run, destination, channel }, i) => (
           <li key={i} className="entry">
             <p className="spread">
               <span>
@@ -62,6 +79,7 @@ export function EarlierEffects({ effects }: { effects: readonly EarlierEffect[] 
           </li>
         ))}
       </ul>
+      {more}
     </div>
   );
 }

@@ -9,14 +9,15 @@ import { Notice } from "../controls/Notice";
 import { Time } from "../controls/Time";
 import { useAction } from "../controls/useAction";
 import { prettyJson } from "../json";
+import { ApprovalForm } from "./ApprovalForm";
 import { EarlierEffects } from "./Effects";
 import { Preview } from "./Preview";
 
-type Decide = (decision: Omit<Decision, "id">) => Promise<unknown>;
+export type Decide = (decision: Omit<Decision, "id">) => Promise<unknown>;
 
 /** One thing that the run waits for a person to decide. */
 export function Question({ run, pending }: { run: string; pending: Pending }) {
-  const { id, node, reason, preview, expires_at } = pending;
+  const { id, node, form, reason, preview, expires_at } = pending;
   const approval = pending.kind === "approval";
   const title = approval ? `${node} needs your approval` : `Did the write of ${node} arrive?`;
   const decide: Decide = (decision) =>
@@ -26,13 +27,22 @@ export function Question({ run, pending }: { run: string; pending: Pending }) {
       <h3>
         {approval ? <Hand /> : <CircleHelp />} {title}
       </h3>
-      <p className="sentence">{reason}</p>
-      <EarlierEffects effects={pending.earlier ?? []} />
-      <Preview request={preview} />
-      {approval ? <Approval args={pending.args} decide={decide} /> : <Doubt decide={decide} />}
+      {form ? (
+        <>
+          <p className="message">{reason}</p>
+          <ApprovalForm pending={pending} decide={decide} />
+        </>
+      ) : (
+        <>
+          <p className="sentence">{reason}</p>
+          <EarlierEffects effects={pending.earlier ?? []} />
+          <Preview request={preview} />
+          {approval ? <Approval args={pending.args} decide={decide} /> : <Doubt decide={decide} />}
+        </>
+      )}
       {expires_at && (
         <p className="help">
-          Counts as rejected on <Time at={expires_at} />.
+          {form ? "Times out" : "Counts as rejected"} on <Time at={expires_at} />.
         </p>
       )}
     </section>

@@ -19,7 +19,7 @@ export async function loadRun({ params: { id = "" } }: LoaderFunctionArgs) {
     body(api.GET("/runs/{id}/document", { params })),
     body(api.GET("/node-types")),
   ]);
-  const document = layOut(asDocument(written));
+  const document = layOut(asDocument(written), types);
   return { id, store: createFollowing({ run, types, document, report: await checkDocument(document) }) };
 }
 

@@ -7,8 +7,9 @@ import { Status } from "../controls/Status";
 import { Time } from "../controls/Time";
 import { Toast } from "../controls/Toast";
 import { useAction } from "../controls/useAction";
+import { useCapped } from "../controls/useCapped";
 import { Value } from "../controls/Value";
-import { nodesOf } from "../document/document";
+import { contentsOf } from "../document/bodies";
 import { Agents } from "./Agents";
 import { Diagnosis } from "./Diagnosis";
 import { Effects } from "./Effects";
@@ -17,6 +18,7 @@ import { Handoff, Limitations } from "./Handoff";
 import { NextSteps } from "./NextSteps";
 import { Failure, NodeResult } from "./Outcome";
 import { Question } from "./Question";
+import { waitsForTime } from "./repeats";
 import { sourceOf } from "./RunsPage";
 import { Spending } from "./Spending";
 import { Trace } from "./Trace";
@@ -26,7 +28,10 @@ import { counted } from "./usage";
 export function RunPanel() {
   const run = useFollowing((following) => following.run);
   const dropped = useFollowing((following) => following.dropped);
-  const node = useFollowing(({ selection, document }) => selection.find((id) => Object.hasOwn(nodesOf(document), id)));
+  const node = useFollowing((following) =>
+    following.selection.map((id) => contentsOf(following).nodes.get(id)).find(Boolean),
+  );
+  const [questions, moreQuestions] = useCapped(run.pending, 3);
   const { busy, error, start, dismiss } = useAction();
   const cancel = () => start(() => api.POST("/runs/{id}/cancel", { params: { path: { id: run.id } } }));
   const limitations = run.handoff?.limitations ?? [];
@@ -37,7 +42,7 @@ export function RunPanel() {
     <aside className="panel nokey" aria-label="Run">
       <header className="run-title">
         <span role="status" aria-label="Run status">
-          <Status status={run.status} />
+          <Status status={run.status} timed={waitsForTime(run, "")} />
         </span>
         {limitations.length > 0 && (
           <span className="badge warn" title={limitations.join("\n")}>
@@ -70,15 +75,22 @@ export function RunPanel() {
           It starts when there is room for another run{run.conversation && ", and no earlier turn is running"}.
         </p>
       )}
+      {run.wakes_at && (
+        <p className="run-note help">
+          {run.status === "waiting" && run.pending.length === 0 ? "It waits" : "A branch waits"} until{" "}
+          <Time at={run.wakes_at} exact />, and then goes on by itself.
+        </p>
+      )}
       {dropped && (
         <div className="section">
           <Notice tone="warn">The connection dropped. Reconnecting…</Notice>
         </div>
       )}
-      {run.pending.map((pending) => (
+      {questions.map((pending) => (
         <Question key={pending.id} run={run.id} pending={pending} />
       ))}
-      {node !== undefined && <NodeResult id={node} />}
+      {moreQuestions}
+      {node && <NodeResult key={node.path} node={node} />}
       {run.handoff && <Handoff handoff={run.handoff} />}
       {run.error && (
         <Section title="Error">

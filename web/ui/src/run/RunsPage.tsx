@@ -2,10 +2,11 @@ import { useEffect } from "react";
 import { Link, useLoaderData, useRevalidator, type LoaderFunctionArgs } from "react-router";
 import { runAddress } from "../addresses";
 import { api, body } from "../api/client";
-import type { Run } from "../api/contract";
+import type { Run, RunSummary } from "../api/contract";
 import { Empty } from "../controls/Empty";
 import { Status } from "../controls/Status";
 import { elapsed, Time } from "../controls/Time";
+import { useAwaited } from "./useAwaited";
 
 const refreshMs = 3000;
 
@@ -42,21 +43,7 @@ export function RunsPage() {
       ) : (
         <ul className="rows runs" aria-label="Runs">
           {runs.map((run) => (
-            <li key={run.id}>
-              <Status status={run.status} />
-              <div>
-                <Link to={runAddress(run)}>
-                  {sourceOf(run)} run <code className="faint">{run.id.slice(-8)}</code>
-                </Link>
-                {(run.user ?? run.conversation) && (
-                  <p className="help">{[run.user, run.conversation].filter(Boolean).join(" · ")}</p>
-                )}
-              </div>
-              {run.retry_of && <span className="faint">retry of {run.retry_of.slice(-8)}</span>}
-              {run.status === "waiting" && <span className="faint">needs a decision</span>}
-              {run.finished_at && <span className="faint">{elapsed(run.created_at, run.finished_at)}</span>}
-              <Time at={run.created_at} />
-            </li>
+            <Row key={run.id} run={run} />
           ))}
         </ul>
       )}
@@ -66,5 +53,32 @@ export function RunsPage() {
         </p>
       )}
     </main>
+  );
+}
+
+function Row({ run }: { run: RunSummary }) {
+  const awaited = useAwaited(run.id, run.status === "waiting");
+  const until = awaited?.person ? undefined : awaited?.until;
+  return (
+    <li>
+      <Status status={run.status} timed={Boolean(until)} />
+      <div>
+        <Link to={runAddress(run)}>
+          {sourceOf(run)} run <code className="faint">{run.id.slice(-8)}</code>
+        </Link>
+        {(run.user ?? run.conversation) && (
+          <p className="help">{[run.user, run.conversation].filter(Boolean).join(" · ")}</p>
+        )}
+      </div>
+      {run.retry_of && <span className="faint">retry of {run.retry_of.slice(-8)}</span>}
+      {awaited?.person && <span className="faint">needs a decision</span>}
+      {until && (
+        <span className="faint">
+          until <Time at={until} exact />
+        </span>
+      )}
+      {run.finished_at && <span className="faint">{elapsed(run.created_at, run.finished_at)}</span>}
+      <Time at={run.created_at} />
+    </li>
   );
 }

@@ -1,9 +1,11 @@
-import { useShallow } from "zustand/react/shallow";
+import { useMemo } from "react";
+import type { Run, RunEvent } from "../api/contract";
 import { Section } from "../controls/Section";
 import { duration } from "../controls/Time";
-import { own } from "../json";
-import { carriedCount, useFollowing, type Progress } from "./following";
-import { costText, tokensText } from "./usage";
+import { at, own } from "../json";
+import { carriedCount, useFollowing } from "./following";
+import { drawnPath } from "./repeats";
+import { costText, sum, tokensText } from "./usage";
 
 const parts = [
   ["model_ms", "Model", "info"],
@@ -13,19 +15,29 @@ const parts = [
   ["people_ms", "People", "warn"],
 ] as const;
 
-/** A node lacks usage both if it called no model and if its model reported none. Only the journal tells these apart. */
-function spenders({ run, events }: Progress): string[] {
-  const responses = events.slice(1 + carriedCount(events)).filter(({ type }) => type.endsWith(".responded"));
-  const reported = Object.keys(run.nodes).filter((id) => own(run.nodes, id)?.usage);
-  return [...new Set([...responses.map(({ node = "" }) => node), ...reported])];
+/**
+ * By path on the canvas, what each node has used over all its items. A node lacks usage both if it called
+ * no model and if its model reported none. Only the journal tells these apart.
+ */
+function spenders(nodes: Run["nodes"], events: readonly RunEvent[]): [string, unknown][] {
+  const calls = events
+    .slice(1 + carriedCount(events))
+    .filter(({ type, data }) => type.endsWith(".responded") || (/^(model|judge)\./.test(type) && at(data, "usage")));
+  const used = new Map<string, unknown>();
+  for (const { node = "", data } of calls) {
+    const [path, usage] = [drawnPath(node), at(data, "usage")];
+    used.set(path, own(nodes, path) ? own(nodes, path)?.usage : used.has(path) ? sum(used.get(path), usage) : usage);
+  }
+  return [...used];
 }
 
 /** Where the run's time, tokens and money went. */
 export function Spending() {
   const { summary, nodes, usage, handoff } = useFollowing(({ run }) => run);
-  const ids = useFollowing(useShallow(spenders));
+  const events = useFollowing((following) => following.events);
+  const rows = useMemo(() => spenders(nodes, events), [nodes, events]);
   const spent = parts.filter(([key]) => summary.time[key] > 0);
-  if (spent.length === 0 && ids.length === 0) return null;
+  if (spent.length === 0 && rows.length === 0) return null;
   return (
     <Section title="Time and cost">
       <div className="entry">
@@ -42,7 +54,7 @@ export function Spending() {
           ))}
         </ul>
       </div>
-      {ids.length > 0 && (
+      {rows.length > 0 && (
         <table className="usage" aria-label="Tokens and cost">
           <thead>
             <tr>
@@ -52,8 +64,8 @@ export function Spending() {
             </tr>
           </thead>
           <tbody>
-            {ids.map((id) => (
-              <Row key={id} name={id} usage={own(nodes, id)?.usage} />
+            {rows.map(([path, used]) => (
+              <Row key={path} name={path} usage={used} />
             ))}
           </tbody>
           <tfoot>

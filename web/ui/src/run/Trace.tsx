@@ -1,21 +1,41 @@
-import { memo, useState } from "react";
+import { memo, useMemo, useState } from "react";
 import type { RunEvent } from "../api/contract";
 import { Section } from "../controls/Section";
 import { Carried } from "../controls/Status";
 import { Value } from "../controls/Value";
 import { carriedCount, useFollowing } from "./following";
 import { narrate } from "./narrate";
+import { subjectOf } from "./repeats";
+
+const page = 200;
+
+/** The last lines of a journal, up to a limit. It is read from its end, since it may be very long. */
+function lastLines(events: readonly RunEvent[], all: boolean, limit: number) {
+  const lines: RunEvent[] = [];
+  for (let i = events.length - 1; i >= 0 && lines.length <= limit; i--) {
+    const event = events[i];
+    if (event && (all || !narrate(event).minor)) lines.push(event);
+  }
+  return { lines: lines.slice(0, limit).reverse(), earlier: lines.length > limit };
+}
 
 export function Trace() {
   const events = useFollowing((following) => following.events);
   const streams = useFollowing((following) => following.streams);
   const carried = carriedCount(events);
   const [all, setAll] = useState(false);
+  const [limit, setLimit] = useState(page);
+  const { lines, earlier } = useMemo(() => lastLines(events, all, limit), [events, all, limit]);
   return (
     <Section title="Trace">
+      {earlier && (
+        <button className="small" onClick={() => setLimit(limit + page)}>
+          Show earlier lines
+        </button>
+      )}
       <ol className="trace">
-        {events.map((event, i) => (
-          <Line key={event.seq} event={event} all={all} carried={i > 0 && i <= carried} />
+        {lines.map((event) => (
+          <Line key={event.seq} event={event} carried={event !== events[0] && (event.seq ?? 0) <= carried + 1} />
         ))}
         {Object.entries(streams).map(
           ([node, { text }]) =>
@@ -36,15 +56,14 @@ export function Trace() {
 }
 
 /** One event in words. It opens to the event's data. */
-const Line = memo(function Line({ event, all, carried }: { event: RunEvent; all: boolean; carried: boolean }) {
+const Line = memo(function Line({ event, carried }: { event: RunEvent; carried: boolean }) {
   const [open, setOpen] = useState(false);
-  const { says, quote, code, cost, tone = "plain", minor } = narrate(event);
-  if (minor && !all) return null;
+  const { says, quote, code, cost, tone = "plain" } = narrate(event);
   return (
     <li className={carried ? "plain" : tone}>
       <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
         <summary>
-          <b>{event.node ?? "The run"}</b> {says} {carried && <Carried />}
+          <b>{subjectOf(event) ?? "The run"}</b> {says} {carried && <Carried />}
         </summary>
         {open && (
           <div className="entry">

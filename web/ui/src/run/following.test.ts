@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Run, RunEvent } from "../api/contract";
-import { advance, type Progress } from "./following";
+import { advance, startOf } from "./following";
 
 const run = { status: "running", nodes: { a: { status: "running", result: null } } } as unknown as Run;
 
@@ -13,7 +13,7 @@ const delta = (step: string, text: string): RunEvent => ({
 });
 const withdrawn: RunEvent = { ...delta("1", ""), type: "text.withdrawn" };
 const responded: RunEvent = { ...delta("1", ""), type: "model.responded", seq: 1 };
-const start: Progress = { run, events: [], streams: {} };
+const start = startOf(run);
 
 test.each<[string, RunEvent[], string | undefined]>([
   ["pieces join", [delta("1", "He"), delta("1", "llo")], "Hello"],

@@ -3,6 +3,7 @@ import { createStore, useStore, type StoreApi } from "zustand";
 import type { Run, RunEvent, Update } from "../api/contract";
 import type { Scene } from "../canvas/scene";
 import { asText, at, share } from "../json";
+import { repeatsOf, tallyOf, withEnds, type Ends } from "./repeats";
 
 /** What a viewer knows of a run. */
 export interface Progress {
@@ -10,6 +11,21 @@ export interface Progress {
   /** The committed events, in order. */
   events: readonly RunEvent[];
   streams: NonNullable<Scene["streams"]>;
+  ends: Ends;
+  /** The ends, with what is under way. */
+  repeats: Ends;
+  tallies: NonNullable<Scene["tallies"]>;
+}
+
+/** What is known of a run before its journal is read. */
+export function startOf(run: Run): Progress {
+  return { run, events: [], streams: {}, ...withRepeats(run, new Map(), {}) };
+}
+
+function withRepeats(run: Run, ends: Ends, before: Progress["tallies"]) {
+  const repeats = repeatsOf(run, ends);
+  const tallies = Object.fromEntries([...repeats].map(([path, states]) => [path, tallyOf(states.values())]));
+  return { ends, repeats, tallies: share(before, tallies) };
 }
 
 /** One run being followed, on the canvas of the document that it began with. */
@@ -24,7 +40,7 @@ export interface Following extends Progress, Omit<Scene, keyof Progress> {
  */
 export function advance(known: Progress, update: Update): Progress {
   const committed = update.events.filter(({ seq }) => seq !== undefined);
-  const events = committed.length > 0 ? [...known.events, ...committed] : known.events;
+  const events = committed.length > 0 ? known.events.concat(committed) : known.events;
   const run = share(known.run, update.run ?? known.run);
   const streams = new Map(Object.entries(known.streams));
   for (const { type, node = "", step, data } of update.events) {
@@ -36,7 +52,11 @@ export function advance(known: Progress, update: Update): Progress {
       streams.set(node, { step, text: (current?.text ?? "") + asText(at(data, "text")) });
     }
   }
-  return { run, events, streams: run.finished_at ? {} : Object.fromEntries(streams) };
+  const { ends, repeats, tallies } =
+    run === known.run && events === known.events
+      ? known
+      : withRepeats(run, withEnds(known.ends, committed), known.tallies);
+  return { run, events, ends, repeats, tallies, streams: run.finished_at ? {} : Object.fromEntries(streams) };
 }
 
 /** How many of a retry's events, after its first, are copied from the run before. */
@@ -47,8 +67,7 @@ export function carriedCount(events: readonly RunEvent[]): number {
 export function createFollowing(start: Pick<Following, "run" | "types" | "document" | "report">) {
   return createStore<Following>((set) => ({
     ...start,
-    events: [],
-    streams: {},
+    ...startOf(start.run),
     dropped: false,
     selection: [],
     select: (selection) => set({ selection }),

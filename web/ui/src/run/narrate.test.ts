@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { narrate } from "./narrate";
-import { previewText } from "./Preview";
+import { httpText, partsOf } from "./Preview";
 
 test.each([
   [
@@ -23,6 +23,9 @@ test.each([
     { error: { code: "stale_evidence" } },
     "had a call refused: the same call has failed, and there is no new evidence",
   ],
+  ["run.waiting", { pending: [] }, "waits for a time"],
+  ["state.changed", { op: "add_if_new", key: "a", scope: "user", new: true }, "added the key “a” of this user"],
+  ["state.read", { op: "get", key: "a", scope: "graph", new: true }, "found nothing under the key “a” of this graph"],
   ["not.known", {}, "not.known"],
 ])("%s is told in words", (type, data, says) => {
   expect(narrate({ type, data }).says).toBe(says);
@@ -59,6 +62,14 @@ test("a preview leaves no part of a request out", () => {
     body: { n: 1 },
     host_from_data: true,
   };
-  expect(previewText(request)).toBe('POST https://a.example\nA: b\nhost_from_data: true\n\n{\n  "n": 1\n}');
-  expect(previewText({ sql: "x" })).toBe('{\n  "sql": "x"\n}');
+  expect(httpText(request)).toBe('POST https://a.example\nA: b\nhost_from_data: true\n\n{\n  "n": 1\n}');
+});
+
+test("a request that is not HTTP is shown by the shapes of its values", () => {
+  expect(partsOf({ to: ["a@example.com", null], subject: "", text: "Hi,\nbye", arguments: { n: 1 } })).toEqual([
+    { key: "to", lines: ["a@example.com", "null"], shape: "short" },
+    { key: "subject", lines: ['""'], shape: "short" },
+    { key: "text", lines: ["Hi,\nbye"], shape: "passage" },
+    { key: "arguments", lines: ['{\n  "n": 1\n}'], shape: "json" },
+  ]);
 });

@@ -1,5 +1,5 @@
 import type { RunEvent } from "../api/contract";
-import { duration } from "../controls/Time";
+import { duration, exactTime } from "../controls/Time";
 import { asText, at, isList, own, toJson } from "../json";
 import { counted, usageText } from "./usage";
 
@@ -90,6 +90,22 @@ const failure =
 
 const minor = (says: string) => (): Narration => ({ says, minor: true });
 
+/** By operation: what it did to a key that had a value, and to one that had none. */
+const stateWords = {
+  get: ["read", "found nothing under"],
+  set: ["replaced the value of", "set"],
+  add_if_new: ["found a value already under", "added"],
+  delete: ["deleted", "found nothing to delete under"],
+};
+
+function state(data: unknown): Narration {
+  const did = own(stateWords, text(data, "op"))?.[at(data, "new") ? 1 : 0] ?? "used";
+  return {
+    says: `${did} the key “${text(data, "key")}” of this ${text(data, "scope")}`,
+    code: excerpt(at(data, "value")),
+  };
+}
+
 const decisions = new Map([
   ["approve", "was approved"],
   ["reject", "was rejected"],
@@ -98,13 +114,16 @@ const decisions = new Map([
   ["fail", "was told to fail"],
 ]);
 
-const narrators = new Map<string, (data: unknown) => Narration>(
+const narrators = new Map<string, (data: unknown, step: string) => Narration>(
   Object.entries({
     "run.started": (data) => ({
       says: at(data, "handoff") ? "started as a retry" : "started",
       code: excerpt(at(data, "input")),
     }),
-    "run.waiting": minor("waits for a person"),
+    "run.waiting": (data) => ({
+      says: list(data, "pending").length > 0 ? "waits for a person" : "waits for a time",
+      minor: true,
+    }),
     "run.stopping": minor("is stopping"),
     "run.finished": (data) => {
       const status = text(data, "status");
@@ -119,6 +138,13 @@ const narrators = new Map<string, (data: unknown) => Narration>(
       at(data, "port") ? { says: `left by the port ${text(data, "port")}` } : { says: "finished", minor: true },
     "node.failed": failure("failed"),
     "node.skipped": () => ({ says: "was skipped" }),
+
+    "item.finished": (data) => ({ says: "finished", code: excerpt(at(data, "result")) }),
+    "item.failed": failure("failed"),
+    "wait.started": (data) => ({ says: `waits until ${exactTime(text(data, "until"))}`, tone: "info" }),
+    "wait.finished": () => ({ says: "has waited, and goes on" }),
+    "state.read": state,
+    "state.changed": state,
 
     "model.responded": (data) => {
       const calls = list(data, "calls").map((call) => text(call, "name"));
@@ -217,13 +243,14 @@ const narrators = new Map<string, (data: unknown) => Narration>(
 
     "approval.requested": (data) => ({
       says: at(data, "kind") === "in_doubt" ? "asks whether its write arrived" : "asks for approval",
+      quote: at(data, "form") ? text(data, "reason") : undefined,
       tone: "warn",
     }),
-    "approval.decided": (data) => {
+    "approval.decided": (data, step) => {
       if (at(data, "expired")) return { says: "was not approved in time", tone: "bad" };
       const [decision, by] = [text(data, "decision"), text(data, "by")];
       return {
-        says: `${decisions.get(decision) ?? decision}${by && ` by ${by}`}${at(data, "args") ? ", with edited arguments" : ""}`,
+        says: `${decisions.get(decision) ?? decision}${by && ` by ${by}`}${at(data, "args") && !step.endsWith("/form") ? ", with edited arguments" : ""}`,
         quote: text(data, "reason"),
         code: excerpt(at(data, "args")),
         tone: decision === "reject" || decision === "fail" ? "bad" : "good",
@@ -235,10 +262,10 @@ const narrators = new Map<string, (data: unknown) => Narration>(
     "effect.failed": failure("could not deliver"),
     "effect.in_doubt": failure("may or may not have delivered", "warn"),
     "effect.superseded": (data) => ({ says: `sent nothing: ${text(data, "owner")} had delivered`, tone: "tool" }),
-  } satisfies Record<string, (data: unknown) => Narration>),
+  } satisfies Record<string, (data: unknown, step: string) => Narration>),
 );
 
 /** An event of a type that is not known here is shown by its type and its data. */
-export function narrate({ type, data }: Pick<RunEvent, "type" | "data">): Narration {
-  return narrators.get(type)?.(data) ?? { says: type, code: excerpt(data) };
+export function narrate({ type, data, step = "" }: Pick<RunEvent, "type" | "data" | "step">): Narration {
+  return narrators.get(type)?.(data, step) ?? { says: type, code: excerpt(data) };
 }

@@ -1,6 +1,6 @@
 import { at } from "../json";
 
-const whole = new Intl.NumberFormat("en");
+export const whole = new Intl.NumberFormat("en");
 // A cost below a cent keeps its digits, so that it never reads as free.
 const dollars = new Intl.NumberFormat("en", {
   style: "currency",
@@ -10,7 +10,7 @@ const dollars = new Intl.NumberFormat("en", {
 });
 
 export function counted(n: number, thing: string): string {
-  return `${n} ${thing}${n === 1 ? "" : "s"}`;
+  return `${whole.format(n)} ${thing}${n === 1 ? "" : "s"}`;
 }
 
 export function tokensText(usage: unknown): string {
@@ -28,4 +28,13 @@ export function costText(usage: unknown): string {
 /** Tokens and cost. What was not reported is unknown, never 0. */
 export function usageText(usage: unknown): string {
   return usage == null ? tokensText(usage) : `${tokensText(usage)} · ${costText(usage)}`;
+}
+
+/** Two usages together. What is unknown in one is unknown in the sum. */
+export function sum(a: unknown, b: unknown): unknown {
+  if (a == null || b == null) return undefined;
+  const plus = (key: string) => Number(at(a, key) ?? 0) + Number(at(b, key) ?? 0);
+  const priced = at(a, "usd") != null && at(b, "usd") != null;
+  const keys = ["input_tokens", "output_tokens", "cache_read_tokens", ...(priced ? ["usd"] : [])];
+  return Object.fromEntries(keys.map((key) => [key, plus(key)]));
 }
