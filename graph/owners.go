@@ -24,9 +24,10 @@ func (c *compiler) settleOwners() (channels []Channel) {
 			}
 		}
 		for _, tool := range agent.Beneath() {
-			for _, write := range tool.Shape.Writes {
-				if tool.broken {
-					break
+			for i, write := range tool.Shape.Writes {
+				// Several tools of one node may share a channel.
+				if tool.broken || slices.ContainsFunc(tool.Shape.Writes[:i], func(w Write) bool { return w.Channel() == write.Channel() }) {
+					continue
 				}
 				write.Terminal = write.Terminal || tool.terminal()
 				channel := Channel{Name: write.Channel(), Owner: tool.ID, Agent: agent.ID}

@@ -109,6 +109,9 @@ func (c *compiler) checkTools() {
 		switch {
 		case n.Settings == nil:
 		case !n.IsTool():
+			if tool != nil && tool.Several && !n.broken && (len(n.In) > 0 || c.owner != nil) {
+				c.fail(n, "tool", "missing_setting", "a step calls one tool, so it needs tool; to offer several, wire it to an agent's tools")
+			}
 			if n.terminal() && len(n.In) > 0 {
 				c.fail(n, "terminal", "unused_setting", "terminal means nothing on a step; it is for a node wired to an agent's tools").Warning = true
 			}

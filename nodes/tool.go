@@ -15,7 +15,7 @@ type ToolNode interface {
 	// Offer lists the node's tools.
 	Offer(ctx context.Context, step Step) ([]Tool, error)
 	// RenderAnswer gives the agent's text for a terminal call.
-	RenderAnswer(env graph.Env) (string, error)
+	RenderAnswer(tool Tool, env graph.Env) (string, error)
 	// Observe gives a result as the model reads it.
 	Observe(result json.RawMessage) string
 }
@@ -40,6 +40,26 @@ func (t Tool) Check(args any) error {
 		return errors.New("they must be a JSON object")
 	}
 	return t.Parameters.Check(args)
+}
+
+// NameApart gives one agent's tools distinct names. A member whose name another tool has too gets its node's id before it.
+func NameApart(tools []Tool) error {
+	count := map[string]int{}
+	for _, tool := range tools {
+		count[tool.Name]++
+	}
+	offeredBy := map[string]string{}
+	for i := range tools {
+		tool := &tools[i]
+		if tool.Member != "" && count[tool.Name] > 1 {
+			tool.Name = tool.Node + "_" + tool.Member
+		}
+		if other, taken := offeredBy[tool.Name]; taken {
+			return Errorf("duplicate_tool", "%s and %s both offer a tool named %.80q; give one of the nodes another id, or leave the tool out of its tools", other, tool.Node, tool.Name)
+		}
+		offeredBy[tool.Name] = tool.Node
+	}
+	return nil
 }
 
 // ToolCall is a call that is ready to run.
@@ -89,7 +109,7 @@ func (t *AsTool) Offer(_ context.Context, step Step) ([]Tool, error) {
 }
 
 // RenderAnswer implements ToolNode.
-func (t *AsTool) RenderAnswer(env graph.Env) (string, error) {
+func (t *AsTool) RenderAnswer(_ Tool, env graph.Env) (string, error) {
 	if !t.Answer.IsSet() {
 		return string(graph.JSON(env.Names["args"])), nil
 	}

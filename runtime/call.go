@@ -36,6 +36,9 @@ func (s *step) Tools(ctx context.Context) ([]nodes.Tool, error) {
 		}
 		list.Tools = append(list.Tools, tools...)
 	}
+	if err := nodes.NameApart(list.Tools); err != nil {
+		return nil, err
+	}
 	s.record(eventToolListed, at, list)
 	return list.Tools, nil
 }
@@ -52,7 +55,7 @@ func (s *step) Answer(tool nodes.Tool, args json.RawMessage) (string, error) {
 	if err := child.bind(args); err != nil {
 		return "", err
 	}
-	return child.toolNode().RenderAnswer(child.Env())
+	return child.toolNode().RenderAnswer(tool, child.Env())
 }
 
 func (s *step) Refuse(address string, tool nodes.Tool, why *nodes.Error) {
