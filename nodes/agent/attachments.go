@@ -74,6 +74,9 @@ func unsupported(file nodes.File, data []byte) error {
 	if strings.HasPrefix(kind, "text/") || kind == "application/json" {
 		return nodes.Errorf("unsupported_file", "the attachment %.80q is text, but not UTF-8: save it as UTF-8", file.Name)
 	}
+	if kind == "application/octet-stream" {
+		kind = "binary data, or text with NUL bytes"
+	}
 	return nodes.Errorf("unsupported_file", "the attachment %.80q is %s, and a model reads only PNG, JPEG, GIF, WebP, PDF and UTF-8 text: save it as one of those", file.Name, kind)
 }
 

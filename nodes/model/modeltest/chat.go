@@ -17,7 +17,8 @@ func (chat) read(body []byte) (Request, error) {
 		Model    string
 		Messages []struct {
 			Message
-			Calls []struct {
+			Content content `json:"content"`
+			Calls   []struct {
 				ID       string
 				Function struct{ Name, Arguments string }
 				Extra    struct {
@@ -43,7 +44,9 @@ func (chat) read(body []byte) (Request, error) {
 	var r rules
 	req := Request{Model: wire.Model}
 	for i, message := range wire.Messages {
+		message.Message.Content = message.Content.text
 		req.Messages = append(req.Messages, message.Message)
+		r.chatParts(message.Role, message.Content.parts, isGemini(req))
 		if message.Role == "tool" {
 			r.result(message.ToolCallID)
 			continue

@@ -21,6 +21,7 @@ type block struct {
 	Thinking, Signature  string
 	Input                json.RawMessage
 	Content              []block
+	Source               source
 	ToolUseID            string    `json:"tool_use_id"`
 	ToolName             string    `json:"tool_name"`
 	CacheControl         *struct{} `json:"cache_control"`
@@ -112,6 +113,8 @@ func (r *messagesReader) message(role string, blocks []block) {
 		case "text":
 			r.need(strings.TrimSpace(b.Text) != "", "text content blocks must contain non-whitespace text")
 			texts = append(texts, b.Text)
+		case "image", "document":
+			r.anthropicFile(role, b)
 		case "tool_use":
 			r.call(b.ID, b.Name)
 			r.need(wireName.MatchString(b.ID), "tool_use.id must match %s", wireName)

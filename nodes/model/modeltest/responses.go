@@ -10,21 +10,6 @@ import (
 // responses is OpenAI's Responses API. It stores nothing, so it demands store: false.
 type responses struct{}
 
-// text is content as both newer APIs take it: a string, or a list of parts.
-type text string
-
-func (t *text) UnmarshalJSON(data []byte) error {
-	if data[0] != '[' {
-		return json.Unmarshal(data, (*string)(t))
-	}
-	var parts []struct{ Text text }
-	err := json.Unmarshal(data, &parts)
-	for _, part := range parts {
-		*t += part.Text
-	}
-	return err
-}
-
 func (responses) read(body []byte) (Request, error) {
 	var wire struct {
 		Model, Instructions string
@@ -32,8 +17,8 @@ func (responses) read(body []byte) (Request, error) {
 		MaxOutputTokens     *int `json:"max_output_tokens"`
 		Input               []struct {
 			Type, ID, Role, Name string
-			Content              text
-			Output               *text
+			Content              content
+			Output               *content
 			Summary              json.RawMessage
 			CallID               string `json:"call_id"`
 			Encrypted            string `json:"encrypted_content"`
@@ -81,9 +66,10 @@ func (responses) read(body []byte) (Request, error) {
 		case "function_call_output":
 			r.result(item.CallID)
 			r.need(item.Output != nil, "output is required")
-			req.Messages = append(req.Messages, Message{Role: "tool", Content: string(*cmp.Or(item.Output, new(text))), ToolCallID: item.CallID})
+			req.Messages = append(req.Messages, Message{Role: "tool", Content: cmp.Or(item.Output, &content{}).text, ToolCallID: item.CallID})
 		default:
-			req.Messages = append(req.Messages, Message{Role: item.Role, Content: string(item.Content)})
+			r.responsesParts(item.Role, item.Content.parts)
+			req.Messages = append(req.Messages, Message{Role: item.Role, Content: item.Content.text})
 		}
 	}
 	for _, tool := range wire.Tools {

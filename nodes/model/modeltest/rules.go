@@ -22,6 +22,7 @@ type rules struct {
 	faults []error
 	// called has every call id so far, and open those that have no result yet.
 	called, open []string
+	files        []File
 }
 
 func (r *rules) need(ok bool, format string, args ...any) {
@@ -96,6 +97,7 @@ func walk(schema any, visit func(object)) {
 func (r *rules) end(req Request) (Request, error) {
 	r.answered()
 	r.need(len(req.Tools) <= maxTools, "too many tools: %d, and the most is %d", len(req.Tools), maxTools)
+	req.Files = r.files
 	return req, errors.Join(r.faults...)
 }
 

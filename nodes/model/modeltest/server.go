@@ -19,6 +19,8 @@ type Request struct {
 	Messages []Message
 	// Tools holds the names of the tools that the model can see.
 	Tools []string
+	// Files are the images and PDFs of all its messages.
+	Files []File
 	// Thoughts are the Thinking of earlier replies that came back intact.
 	Thoughts []string
 	Header   http.Header
