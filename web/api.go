@@ -59,7 +59,7 @@ func (s *Server) serveOpenAPI(api huma.API) gin.HandlerFunc {
 // declare adds every operation to the router.
 func (s *Server) declare(router *gin.Engine) huma.API {
 	format := huma.Format{Marshal: huma.DefaultJSONFormat.Marshal, Unmarshal: unmarshalBody}
-	api := humagin.NewWithGroup(router, router.Group(prefix, assumeJSON), huma.Config{
+	api := humagin.NewWithGroup(router, router.Group(prefix, assumeJSON, s.storePlayFiles), huma.Config{
 		OpenAPI: &huma.OpenAPI{
 			Info:    &huma.Info{Title: "Tenon", Version: "1", Description: "Graphs, their runs, and the decisions that runs wait for."},
 			Servers: []*huma.Server{{URL: prefix}},
@@ -134,9 +134,11 @@ func list[S ~[]E, E any](items S) S {
 }
 
 // assumeJSON overrides the declared type of a body, since curl calls every body
-// a form. Documents are read as bytes, so YAML is not affected.
+// a form. Documents are read as bytes, so YAML is not affected. A file keeps its type.
 func assumeJSON(c *gin.Context) {
-	c.Request.Header.Set("Content-Type", "application/json")
+	if c.FullPath() != prefix+"/files" {
+		c.Request.Header.Set("Content-Type", "application/json")
+	}
 }
 
 // unmarshalBody reads one JSON value, after any BOM, and makes no number a float.
