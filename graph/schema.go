@@ -82,6 +82,13 @@ func (s Schema) IsSet() bool { return s.compiled != nil }
 // IsObject reports whether the schema has type: object.
 func (s Schema) IsObject() bool { return s.tree.Get("type").Value() == "object" }
 
+// HasList reports whether the schema says that a property is a list.
+func (s Schema) HasList(property string) bool {
+	types := s.tree.Get("properties").Get(property).Get("type").Value()
+	several, _ := types.([]any)
+	return types == "array" || slices.Contains(several, "array")
+}
+
 // JSON returns the schema with its keys in the author's order, or nil if it is unset.
 func (s Schema) JSON() json.RawMessage { return s.json }
 

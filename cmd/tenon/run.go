@@ -18,11 +18,13 @@ import (
 )
 
 type runCommand struct {
-	Graph        string `arg:"" help:"The graph's file, YAML or JSON."`
-	Input        string `env:"TENON_INPUT" default:"{}" placeholder:"JSON|@FILE" help:"The run's input. @- reads it from stdin."`
-	User         string `env:"TENON_USER" help:"Who the run is for."`
-	Conversation string `env:"TENON_CONVERSATION" help:"The conversation that the run belongs to."`
-	Data         string `env:"TENON_DATA" placeholder:"DIR" help:"Keep the run in this data folder, and use its connections."`
+	Graph        string   `arg:"" help:"The graph's file, YAML or JSON."`
+	Input        string   `env:"TENON_INPUT" default:"{}" placeholder:"JSON|@FILE" help:"The run's input. @- reads it from stdin."`
+	File         []string `env:"TENON_FILE" sep:"none" placeholder:"FIELD=PATH" help:"Add a file to the input. The same field twice makes a list."`
+	Save         string   `env:"TENON_SAVE" placeholder:"DIR" help:"Write the output's files to this folder. A name that is taken gets a number."`
+	User         string   `env:"TENON_USER" help:"Who the run is for."`
+	Conversation string   `env:"TENON_CONVERSATION" help:"The conversation that the run belongs to."`
+	Data         string   `env:"TENON_DATA" placeholder:"DIR" help:"Keep the run in this data folder, and use its connections."`
 	connectionsFlag
 	jsonFlag
 }
@@ -44,12 +46,26 @@ func (c runCommand) Run(ctx context.Context) (err error) {
 	if plan == nil {
 		return refuse(c.JSON, &nodes.Error{Code: "invalid_graph", Message: "the graph has problems", Details: graph.JSON(compiled.Problems)})
 	}
+	input, uploads, err := addFiles(input, c.File, plan.Entry.Shape.Input)
+	if err != nil {
+		return badUsage(err)
+	}
+	if c.Save != "" { // Finding out after the run would lose its files.
+		if err := os.MkdirAll(c.Save, 0o777); err != nil {
+			return badUsage(fmt.Errorf("cannot make --save: %w", err))
+		}
+	}
 
 	sys, err := openSystem(ctx, c.Data, c.Connections)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, sys.store.Close()) }()
+	for _, upload := range uploads {
+		if _, err := sys.engine.Files().Put(ctx, upload); err != nil {
+			return err
+		}
+	}
 	interrupt, stop := untilSignal(ctx, "Cancelling the run")
 	defer stop()
 
@@ -67,7 +83,10 @@ func (c runCommand) Run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	return report(run, c.JSON, keptIn(c.Data, c.Connections))
+	if err := report(run, c.JSON, keptIn(c.Data, c.Connections)); err != nil {
+		return err
+	}
+	return c.saveFiles(ctx, sys.engine.Files(), run.Output)
 }
 
 // checkTurn refuses a run that would only queue behind an unfinished turn. It would be sent later, after this command had reported a failure.
