@@ -1,6 +1,7 @@
 import type { NodeType, Report } from "../api/contract";
 import { at, isList, isObject } from "../json";
 import { typeOf, type GraphDocument } from "./document";
+import { isFileSchema } from "./sampleFiles";
 
 const blanks = new Map<unknown, unknown>([
   ["string", ""],
@@ -15,7 +16,7 @@ function first(value: unknown): unknown {
   return isList(value) ? value[0] : undefined;
 }
 
-/** A value in the shape of a JSON Schema, for a person to fill in. */
+/** A value in the shape of a JSON Schema, for a person to fill in. It has no files, which are not typed. */
 export function sampleOf(schema: unknown): unknown {
   const given = [first(at(schema, "examples")), at(schema, "default"), at(schema, "const"), first(at(schema, "enum"))];
   const value = given.find((candidate) => candidate !== undefined);
@@ -24,13 +25,18 @@ export function sampleOf(schema: unknown): unknown {
   if (blanks.has(type)) return blanks.get(type);
   const properties = at(schema, "properties");
   if (!isObject(properties)) return {};
-  return Object.fromEntries(Object.entries(properties).map(([key, inner]) => [key, sampleOf(inner)]));
+  const typed = Object.entries(properties).filter(([, inner]) => !isFileSchema(inner));
+  return Object.fromEntries(typed.map(([key, inner]) => [key, sampleOf(inner)]));
 }
 
-/** A sample of the graph's input, from the schema among its entry node's settings. */
-export function sampleInput(document: GraphDocument, report: Report, types: readonly NodeType[]): unknown {
+/** The schema among the settings of the graph's entry node. */
+export function inputSchema(document: GraphDocument, report: Report, types: readonly NodeType[]): unknown {
   const [entry = ""] = Object.entries(report.nodes).find(([, outline]) => outline.entry) ?? [];
   const form = types.find((type) => type.name === typeOf(document, entry))?.form;
   const [key = ""] = Object.entries(form?.properties ?? {}).find(([, field]) => field["x-kind"] === "schema") ?? [];
-  return sampleOf(at(document, "nodes", entry, "settings", key));
+  return at(document, "nodes", entry, "settings", key);
+}
+
+export function sampleInput(document: GraphDocument, report: Report, types: readonly NodeType[]): unknown {
+  return sampleOf(inputSchema(document, report, types));
 }

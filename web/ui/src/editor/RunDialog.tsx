@@ -1,3 +1,4 @@
+import { useEffect, useRef } from "react";
 import { useNavigate } from "react-router";
 import { runAddress } from "../addresses";
 import { api, body } from "../api/client";
@@ -6,19 +7,39 @@ import { Dialog } from "../controls/Dialog";
 import { JsonInput, typedJson } from "../controls/JsonInput";
 import { LabelledInput } from "../controls/Labelled";
 import { Notice } from "../controls/Notice";
-import { sampleInput } from "../document/sample";
-import { prettyJson } from "../json";
+import { inputSchema, sampleOf } from "../document/sample";
+import { fileFields } from "../document/sampleFiles";
+import { prettyJson, tryJson } from "../json";
 import { isDirty, useDraft, useDraftStore } from "./draft";
+import { InputFiles } from "./InputFiles";
 
 export function RunDialog({ close }: { close: () => void }) {
   const store = useDraftStore();
   const navigate = useNavigate();
   const dirty = useDraft(isDirty);
-  const text = useDraft((draft) => draft.input ?? prettyJson(sampleInput(draft.document, draft.report, draft.types)));
+  const schema = useDraft((draft) => inputSchema(draft.document, draft.report, draft.types));
+  const sample = prettyJson(sampleOf(schema));
+  const text = useDraft((draft) => draft.input ?? sample);
   const user = useDraft((draft) => draft.user);
   const conversation = useDraft((draft) => draft.conversation);
+  const open = useRef(false);
+  useEffect(() => {
+    open.current = true;
+    return () => {
+      open.current = false;
+    };
+  }, []);
+  const uploads = useRef(new Set<Promise<unknown>>());
+  const currentInput = () => typedJson(store.getState().input ?? sample);
+  function track(uploading: Promise<unknown>) {
+    const forget = () => uploads.current.delete(uploading);
+    uploads.current.add(uploading);
+    uploading.then(forget, forget);
+  }
   async function run() {
-    const input = typedJson(text);
+    await Promise.all(uploads.current);
+    if (!open.current) return; // It was cancelled while files were uploading.
+    const input = currentInput();
     const { save, stored } = store.getState();
     if (await save()) {
       const params = { path: { name: stored.name } };
@@ -32,6 +53,12 @@ export function RunDialog({ close }: { close: () => void }) {
     <Dialog title="Run the draft" close={close}>
       <ActionForm submit={dirty ? "Save and run" : "Start run"} action={run} cancel={close}>
         <JsonInput label="Input" text={text} set={(input) => store.setState({ input })} />
+        <InputFiles
+          fields={fileFields(schema)}
+          input={tryJson(text).value}
+          edit={(change) => store.setState({ input: prettyJson(change(currentInput())) })}
+          track={track}
+        />
         <div className="columns">
           <LabelledInput
             label="User"
