@@ -73,6 +73,30 @@ func (v Value) LeadingText() string {
 	return v.template.parts[0].text
 }
 
+// Template returns the value's text as written. It is unset if the value is written as anything else.
+func (v Value) Template() Template { return v.template }
+
+// Items returns the value's items, if it is written as a list.
+func (v Value) Items() ([]Value, bool) { return v.items, v.kind == List }
+
+// Fields returns the value's fields, if it is written as an object.
+func (v Value) Fields() (Fields, bool) { return v.fields, v.kind == Object }
+
+// IsExpression reports whether the value is just one expression, and so may be of any type.
+func (v Value) IsExpression() bool {
+	_, ok := v.template.only()
+	return ok
+}
+
+// IsRaw reports whether the value is just one expression, whose result the author wrapped in raw().
+func (v Value) IsRaw(env Env) bool {
+	e, ok := v.template.only()
+	if ok {
+		_, ok, _ = e.eval(env)
+	}
+	return ok
+}
+
 // Render returns the data, in the types of ParseJSON. Unset, it is nil.
 func (v Value) Render(env Env) (any, error) {
 	if e, ok := v.template.only(); ok {

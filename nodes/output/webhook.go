@@ -12,7 +12,7 @@ import (
 // Webhook posts the run's outcome.
 var Webhook = nodes.Type{
 	Name: "output.webhook", Title: "Webhook", Group: "output",
-	Help:   "POSTs JSON, once. If an agent's terminal tool has already delivered on its channel, it sends nothing.",
+	Help:   "POSTs a body, once. If an agent's terminal tool has already delivered on its channel, it sends nothing.",
 	Yields: "The receipt, as `http` gives it. If superseded, the tool's receipt.",
 	New:    func() nodes.Node { return &webhook{} },
 }

@@ -3,6 +3,7 @@ package tool
 import (
 	"cmp"
 	"encoding/json"
+	"iter"
 	"maps"
 	"net/url"
 	"slices"
@@ -17,7 +18,8 @@ import (
 // Message holds the settings that every HTTP request has. Embed it.
 type Message struct {
 	URL        graph.URL    `json:"url" required:"true" help:"Values are escaped for the part that they stand in. A URL that starts with an expression takes its address from it."`
-	Body       graph.Value  `json:"body" help:"Sent as JSON: any data, with templates in its texts."`
+	Body       graph.Value  `json:"body" help:"Any data, with templates in its texts."`
+	BodyType   string       `json:"body_type" enum:"json,form,multipart,text,file" default:"json" help:"How body is sent. form and multipart take an object, and multipart sends the files in it. text is sent as written, and file as one file's bytes."`
 	Headers    graph.Fields `json:"headers" help:"Keep credentials out of these, and in a connection."`
 	Connection string       `json:"connection" kind:"connection" help:"An http connection, which adds its credential and signs writes."`
 }
@@ -25,20 +27,35 @@ type Message struct {
 // Exchange is an HTTP request as a nodes.Action.
 type Exchange struct {
 	Message
+	Reading
 	nodes.Delivery
 	Method            string
 	Query             graph.Fields
 	Write, Repeatable bool
+	// paged makes the receipt say where a redirect ended, since a link to the next page may be relative.
+	paged bool
 }
 
-// prepared is an Exchange's payload.
+// prepared is an Exchange's payload. Journals and approvals bind its bytes, so a new field is left out while it is unused.
 type prepared struct {
 	Method  string            `json:"method"`
 	URL     string            `json:"url"`
 	Headers map[string]string `json:"headers,omitempty"`
-	Body    json.RawMessage   `json:"body,omitempty"`
+	// BodyType is empty for JSON. A text body is in Text, and any other in Body, with files as values.
+	BodyType string          `json:"body_type,omitempty"`
+	Body     json.RawMessage `json:"body,omitempty"`
+	Text     string          `json:"text,omitempty"`
 	// HostFromData warns whoever approves that the author did not choose the host.
 	HostFromData bool `json:"host_from_data,omitempty"`
+}
+
+func (p prepared) header(name string) string {
+	for key, value := range p.Headers {
+		if strings.EqualFold(key, name) {
+			return value
+		}
+	}
+	return ""
 }
 
 // Shape returns what every node that makes this exchange has in its shape.
@@ -59,7 +76,10 @@ func (x Exchange) write() *graph.Write {
 	if !x.Write {
 		return nil
 	}
-	request := graph.Fields{"method": graph.Literal(x.Method), "url": x.URL.Written(), "body": x.Body, "connection": graph.Literal(x.Connection)}
+	request := graph.Fields{
+		"method": graph.Literal(x.Method), "url": x.URL.Written(), "connection": graph.Literal(x.Connection),
+		"body": x.Body, "body_type": graph.Literal(x.BodyType),
+	}
 	for name, value := range x.Query {
 		request["query."+name] = value
 	}
@@ -70,15 +90,13 @@ func (x Exchange) write() *graph.Write {
 }
 
 func (x Exchange) check(shape *graph.Shape) {
-	if strings.HasPrefix(strings.Join(strings.Fields(x.Body.LeadingText()), ""), `{"`) {
-		shape.Invalid("body", "body is text that looks like JSON, and would be sent as one string; write it as an object, without the outer quotes")
-	}
+	x.checkBody(shape)
 	for _, name := range slices.Sorted(maps.Keys(x.Headers)) {
-		switch field, value := "headers."+name, x.Headers[name].LeadingText(); {
+		switch field := "headers." + name; {
 		case !httpguts.ValidHeaderFieldName(name):
 			shape.Invalid(field, "%.80q cannot name a header", name)
-		case strings.EqualFold(name, "Content-Type") && x.Body.IsSet() && value != "" && !strings.Contains(strings.ToLower(value), "json"):
-			shape.Invalid(field, "body is sent as JSON, so its Content-Type cannot be %.80q", value)
+		case strings.EqualFold(name, "Content-Type"):
+			x.checkContentType(shape, field, x.Headers[name].LeadingText())
 		}
 	}
 }
@@ -90,25 +108,33 @@ func (x Exchange) Policy() nodes.Policy {
 
 // Prepare implements nodes.Action.
 func (x Exchange) Prepare(env graph.Env) (nodes.Request, error) {
-	address, err := x.URL.Render(env)
+	request, address, err := x.render(env)
 	if err != nil {
 		return nodes.Request{}, err
 	}
+	return request.to(address), nil
+}
+
+// render returns the request but for its URL, and the address that it is for.
+func (x Exchange) render(env graph.Env) (prepared, *url.URL, error) {
+	address, err := x.URL.Render(env)
+	if err != nil {
+		return prepared{}, nil, err
+	}
 	if err := addQuery(address.URL, x.Query, env); err != nil {
-		return nodes.Request{}, err
+		return prepared{}, nil, err
 	}
-	request := prepared{Method: x.Method, URL: address.URL.String(), HostFromData: address.HostFromData}
+	request := prepared{Method: x.Method, HostFromData: address.HostFromData}
 	if request.Headers, err = renderHeaders(x.Headers, env); err != nil {
-		return nodes.Request{}, err
+		return prepared{}, nil, err
 	}
-	if x.Body.IsSet() {
-		body, err := x.Body.Render(env)
-		if err != nil {
-			return nodes.Request{}, err
-		}
-		request.Body = graph.JSON(body)
-	}
-	return nodes.Request{Destination: x.Method + " " + place(address.URL), Payload: graph.JSON(request)}, nil
+	err = x.prepareBody(&request, env)
+	return request, address.URL, err
+}
+
+func (p prepared) to(address *url.URL) nodes.Request {
+	p.URL = address.String()
+	return nodes.Request{Destination: p.Method + " " + place(address), Payload: graph.JSON(p)}
 }
 
 func addQuery(u *url.URL, query graph.Fields, env graph.Env) error {
@@ -117,22 +143,31 @@ func addQuery(u *url.URL, query graph.Fields, env graph.Env) error {
 		return err
 	}
 	values := url.Values{}
-	for name, value := range rendered {
-		items, isList := value.([]any)
-		if !isList {
-			items = []any{value}
-		}
-		for _, item := range items {
-			if item != nil {
-				values.Add(name, graph.AsText(item))
-			}
-		}
+	for name, value := range eachValue(rendered) {
+		values.Add(name, graph.AsText(value))
 	}
 	if len(values) > 0 && u.RawQuery != "" {
 		u.RawQuery += "&"
 	}
 	u.RawQuery += values.Encode()
 	return nil
+}
+
+// eachValue yields fields in the order of their names: a list once for each item, and nil not at all.
+func eachValue(fields map[string]any) iter.Seq2[string, any] {
+	return func(yield func(string, any) bool) {
+		for _, name := range slices.Sorted(maps.Keys(fields)) {
+			items, isList := fields[name].([]any)
+			if !isList {
+				items = []any{fields[name]}
+			}
+			for _, item := range items {
+				if item != nil && !yield(name, item) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func renderHeaders(fields graph.Fields, env graph.Env) (map[string]string, error) {

@@ -15,7 +15,7 @@ import (
 var HTTP = nodes.Type{
 	Name: "http", Title: "HTTP", Group: "tool",
 	Help:   "Makes an HTTP request, as a step or as an agent's tool. A reply outside 2xx fails, but for a write's 303.",
-	Yields: "`status`, `headers` (names in lower case) and `body` (parsed if it is JSON, nil if empty). A model sees `status` and `body`.",
+	Yields: "`status`, `headers` (names in lower case) and `body`, as `response` reads it. With `paginate` these are the last page's, beside all the `items` and the count of `pages`. A model sees `status`, and `body` or `items`.",
 	New:    func() nodes.Node { return &httpNode{} },
 }
 
@@ -24,13 +24,15 @@ type httpNode struct {
 	Message
 	Query  graph.Fields `json:"query" help:"Added to the URL. A list repeats its name, and nil leaves it out."`
 	Effect string       `json:"effect" enum:"read,write" help:"Whether the request changes anything. Unset, GET and HEAD read and the rest write."`
+	Reading
+	Paginate *paging `json:"paginate" help:"For a read: fetches page after page, and gathers their items."`
 	nodes.AsTool
 	nodes.Delivery
 }
 
 func (n *httpNode) exchange() Exchange {
 	return Exchange{
-		Method: n.Method, Message: n.Message, Query: n.Query, Delivery: n.Delivery, Repeatable: n.Repeatable,
+		Method: n.Method, Message: n.Message, Reading: n.Reading, Query: n.Query, Delivery: n.Delivery, Repeatable: n.Repeatable,
 		Write: n.Effect == "write" || n.Effect == "" && !n.bodiless(),
 	}
 }
@@ -44,10 +46,17 @@ func (n *httpNode) Shape() graph.Shape {
 	if n.Body.IsSet() && n.bodiless() {
 		shape.Invalid("body", "a %s request has no body; set method, or use query", n.Method)
 	}
+	n.check(&shape)
+	if n.Paginate != nil {
+		n.Paginate.check(&shape, n.exchange())
+	}
 	return shape
 }
 
 func (n *httpNode) Run(ctx context.Context, step nodes.Step) (nodes.Result, error) {
+	if n.Paginate != nil {
+		return n.Paginate.run(ctx, step, n.exchange())
+	}
 	receipt, err := step.Perform(ctx, "request", n.exchange())
 	return nodes.Result{Value: receipt}, err
 }
@@ -55,11 +64,16 @@ func (n *httpNode) Run(ctx context.Context, step nodes.Step) (nodes.Result, erro
 // Observe leaves the headers out: they cost tokens, and may hold cookies.
 func (n *httpNode) Observe(result json.RawMessage) string {
 	var seen struct {
-		Status int             `json:"status"`
-		Body   json.RawMessage `json:"body"`
+		Status    int             `json:"status"`
+		Body      json.RawMessage `json:"body,omitempty"`
+		BodyError string          `json:"body_error,omitempty"`
+		Items     json.RawMessage `json:"items,omitempty"`
 	}
 	if json.Unmarshal(result, &seen) != nil || seen.Status == 0 {
 		return "Delivered. The reply was not seen."
+	}
+	if seen.Items != nil { // The body is only the last page's.
+		seen.Body = nil
 	}
 	return string(graph.JSON(seen))
 }
