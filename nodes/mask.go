@@ -22,7 +22,10 @@ func (c Connection) Mask(text string) string {
 	}
 	for _, secret := range c.secrets() {
 		if text = strings.ReplaceAll(text, secret, masked); strings.ContainsAny(text, `%+\`) {
-			text = maskEscaped(text, secret)
+			text = maskEscaped(text, secret, "%")
+		}
+		if strings.Contains(text, "%25") { // A URL inside another's query is escaped again.
+			text = maskEscaped(text, secret, "%25")
 		}
 	}
 	return text
@@ -51,11 +54,12 @@ func (c Connection) secrets() []string {
 	return secrets
 }
 
-func maskEscaped(text, secret string) string {
+// maskEscaped takes escape and two hex digits to stand for a byte.
+func maskEscaped(text, secret, escape string) string {
 	var out strings.Builder
 	copied := 0
 	for i := 0; i+len(secret) <= len(text); {
-		if n := spells(text[i:], secret); n > 0 {
+		if n := spells(text[i:], secret, escape); n > 0 {
 			out.WriteString(text[copied:i] + masked)
 			copied = i + n
 		}
@@ -68,9 +72,9 @@ func maskEscaped(text, secret string) string {
 }
 
 // spells returns how many bytes at the start of text spell the secret, or 0.
-func spells(text, secret string) (n int) {
+func spells(text, secret, escape string) (n int) {
 	for i := range len(secret) {
-		width := spellsByte(text[n:], secret[i])
+		width := spellsByte(text[n:], secret[i], escape)
 		if width == 0 {
 			return 0
 		}
@@ -79,25 +83,26 @@ func spells(text, secret string) (n int) {
 	return n
 }
 
-func spellsByte(text string, b byte) (width int) {
+func spellsByte(text string, b byte, escape string) (width int) {
 	if text == "" {
 		return 0
 	}
-	// A URL inside another's query is escaped again, so %3A becomes %253A.
-	for end := 3; text[0] == '%' && end <= min(len(text), 7); end += 2 {
-		code, err := strconv.ParseUint(text[end-2:end], 16, 8)
-		if err == nil && byte(code) == b {
-			return end
-		}
-		if code != '%' {
-			break
+	if text[0] == '%' {
+		for _, escape := range [...]string{escape, "%"} {
+			if digits, ok := strings.CutPrefix(text, escape); ok && len(digits) >= 2 {
+				if code, err := strconv.ParseUint(digits[:2], 16, 8); err == nil && standsFor(byte(code), b) {
+					return len(escape) + 2
+				}
+			}
 		}
 	}
 	switch {
 	case text[0] == '\\' && len(text) > 1 && text[1] == b:
 		return 2
-	case text[0] == b, text[0] == '+' && b == ' ':
+	case standsFor(text[0], b):
 		return 1
 	}
 	return 0
 }
+
+func standsFor(written, b byte) bool { return written == b || written == '+' && b == ' ' }

@@ -1,7 +1,6 @@
 package runtime
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -27,8 +26,10 @@ type Connections struct {
 	// known is the file's and the stored together, so that a model call decrypts
 	// nothing. It is nil until first needed, and on SQLite after each change.
 	known atomic.Pointer[loadedConnections]
-	// changing orders loads, saves and deletes.
+	// changing orders loads, saves and deletes, and guards keepers.
 	changing sync.Mutex
+	// keepers has those of the last load, by revision and name.
+	keepers map[string]*keeper
 }
 
 type connectionSet map[string]knownConnection
@@ -42,6 +43,8 @@ type loadedConnections struct {
 type knownConnection struct {
 	conn nodes.Connection
 	info ConnectionInfo
+	// keeper is conn.Tokens, or nil.
+	keeper *keeper
 }
 
 // NewConnections reads the operator's file, which may be nil. If the file has
@@ -55,9 +58,27 @@ func NewConnections(s *store.Store, file []byte, lookupEnv func(string) (string,
 	return c, nil
 }
 
-// Get returns a connection that can serve the purpose. It refuses with a
-// *nodes.Error: unknown_connection or invalid_connection.
+// Get returns a connection that can serve the purpose. It refuses with a *nodes.Error:
+// unknown_connection, invalid_connection, secret_required, invalid_secret or not_connected.
 func (c *Connections) Get(ctx context.Context, name string, purpose nodes.Purpose) (nodes.Connection, error) {
+	conn, err := c.find(ctx, name)
+	switch token, given := runToken(ctx); {
+	case err != nil:
+		return nodes.Connection{}, err
+	case connectionPurposes[conn.Type] != purpose:
+		return nodes.Connection{}, invalidConnection(name, fmt.Sprintf("its type is %s, and %s calls need %s", conn.Type, purpose, connectionTypesFor(purpose)))
+	case given:
+		return c.standIn(name, conn, token)
+	case conn.PerRun:
+		return nodes.Connection{}, nodes.Errorf("secret_required", "connection %q has no credential of its own: start the run with a token for it in secrets", name)
+	case conn.AuthorizeURL != "" && conn.Tokens == nil:
+		return nodes.Connection{}, nodes.Errorf("not_connected", "connection %q has no authorization: connect it under Connections in the browser", name)
+	}
+	return conn, nil
+}
+
+// find returns a connection whose settings are sound.
+func (c *Connections) find(ctx context.Context, name string) (nodes.Connection, error) {
 	known, err := c.all(ctx)
 	if err != nil {
 		return nodes.Connection{}, err
@@ -73,9 +94,6 @@ func (c *Connections) Get(ctx context.Context, name string, purpose nodes.Purpos
 			"unknown connection %q%s: add it under Connections in the browser, or to the file given with --connections", name, hint)
 	case found.info.Problem != "":
 		return nodes.Connection{}, invalidConnection(name, found.info.Problem)
-	case connectionPurposes[found.conn.Type] != purpose:
-		return nodes.Connection{}, invalidConnection(name,
-			fmt.Sprintf("its type is %s, and %s calls need %s", found.conn.Type, purpose, connectionTypesFor(purpose)))
 	}
 	return found.conn, nil
 }
@@ -89,7 +107,11 @@ func (c *Connections) List(ctx context.Context) ([]ConnectionInfo, error) {
 	known, err := c.all(ctx)
 	infos := make([]ConnectionInfo, 0, len(known))
 	for _, name := range slices.Sorted(maps.Keys(known)) {
-		infos = append(infos, known[name].info)
+		info := known[name].info
+		if info.Authorization, err = known[name].authorization(ctx); err != nil {
+			return nil, err
+		}
+		infos = append(infos, info)
 	}
 	return infos, err
 }
@@ -135,6 +157,9 @@ func (c *Connections) load(ctx context.Context, revision string) (connectionSet,
 		known[name] = c.describe(name, "stored", conn, conn, problem)
 	}
 	maps.Copy(known, c.file)
+	if err := c.giveKeepers(ctx, known); err != nil {
+		return nil, err
+	}
 	c.known.Store(&loadedConnections{known, revision})
 	return known, nil
 }
@@ -148,80 +173,4 @@ func (c *Connections) stored(ctx context.Context, name string) (conn nodes.Conne
 		err = json.Unmarshal(settings, &conn)
 	}
 	return conn, err
-}
-
-// Save stores a connection, encrypted. An empty secret keeps the stored one, unless
-// the type, the address or the way of sending it changed: a secret never follows an edit to another place.
-// It refuses with a *nodes.Error: invalid_connection or connection_in_file.
-func (c *Connections) Save(ctx context.Context, name string, conn nodes.Connection) error {
-	if err := c.refuseFile(name); err != nil {
-		return err
-	}
-	if !graph.ValidName(name) {
-		return invalidConnection(name, connectionNameRule)
-	}
-	r := tidy(conn)
-	r.stored = true
-
-	c.changing.Lock()
-	defer c.changing.Unlock()
-	old, err := c.stored(ctx, name)
-	switch {
-	case errors.Is(err, store.ErrWrongKey) && r.APIKey+r.SigningSecret+r.Password+r.ClientSecret == "":
-		return invalidConnection(name, wrongKeyProblem)
-	case err != nil && !errors.Is(err, store.ErrNotFound) && !errors.Is(err, store.ErrWrongKey):
-		return err
-	}
-	keepSecrets(&r.Connection, old)
-	if r.check(); r.faults != nil {
-		return invalidConnection(name, r.faults[0].Message)
-	}
-	defer c.forget()
-	return c.store.SaveConnection(ctx, name, graph.JSON(r.Connection))
-}
-
-// keepSecrets fills in the secrets that an edit left empty, where each would still go to the same place in the same way.
-func keepSecrets(conn *nodes.Connection, old nodes.Connection) {
-	if old.Type != conn.Type || old.Address() != conn.Address() {
-		return
-	}
-	conn.SigningSecret = cmp.Or(conn.SigningSecret, old.SigningSecret)
-	if conn.PerRun || old.AuthKind() != conn.AuthKind() || old.AuthName != conn.AuthName || old.TokenURL != conn.TokenURL ||
-		(old.Username == "") != (conn.Username == "") {
-		return
-	}
-	conn.APIKey, conn.Password = cmp.Or(conn.APIKey, old.APIKey), cmp.Or(conn.Password, old.Password)
-	conn.ClientSecret = cmp.Or(conn.ClientSecret, old.ClientSecret)
-}
-
-// Delete removes a stored connection. It refuses with a *nodes.Error: not_found or connection_in_file.
-func (c *Connections) Delete(ctx context.Context, name string) error {
-	if err := c.refuseFile(name); err != nil {
-		return err
-	}
-	c.changing.Lock()
-	defer c.changing.Unlock()
-	defer c.forget()
-	err := c.store.DeleteConnection(ctx, name)
-	if _, ok := c.environment[name]; ok && errors.Is(err, store.ErrNotFound) {
-		return nodes.Errorf("not_found", "connection %q is not stored: it comes from a key in Tenon's environment", name)
-	}
-	if errors.Is(err, store.ErrNotFound) {
-		return nodes.Errorf("not_found", "there is no connection %q", name)
-	}
-	return err
-}
-
-// forget follows a change made here. On a shared database the revision shows it, and what is known must outlast an outage.
-func (c *Connections) forget() {
-	if !c.store.Shared() {
-		c.known.Store(nil)
-	}
-}
-
-func (c *Connections) refuseFile(name string) error {
-	if _, ok := c.file[name]; ok {
-		return nodes.Errorf("connection_in_file", "connection %q comes from the connections file: change it there, and restart Tenon", name)
-	}
-	return nil
 }

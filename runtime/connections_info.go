@@ -23,6 +23,7 @@ type ConnectionInfo struct {
 	HasSigningSecret bool         `json:"has_signing_secret"`
 	HasPassword      bool         `json:"has_password,omitempty"`
 	HasClientSecret  bool         `json:"has_client_secret,omitempty"`
+	Authorization    string       `json:"authorization,omitempty" enum:"needed,connected,expired" doc:"For oauth2 with an authorize_url."`
 	From             string       `json:"from,omitempty"`
 	Command          string       `json:"command,omitempty" doc:"Without its arguments."`
 	EnvNames         []string     `json:"env_names,omitempty" doc:"Of the command's variables."`

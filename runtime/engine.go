@@ -86,14 +86,14 @@ func New(c Config) *Engine {
 }
 
 // worldOf returns the world that a run acts on. A scripted run never gets the real one.
-func (e *Engine) worldOf(script []byte, decisions []Decided) (nodes.World, error) {
-	switch {
+func (e *Engine) worldOf(script []byte, g *given) (nodes.World, error) {
+	switch g = cmp.Or(g, &given{}); {
 	case script == nil:
-		return e.world, nil
+		return e.withSecrets(g.row), nil
 	case e.scripted == nil:
 		return nil, errors.New("the run is scripted, and this engine plays no scripts")
 	}
-	return e.scripted(script, decisions)
+	return e.scripted(script, g.decisions)
 }
 
 // snapshot is a run as the store has it.
@@ -143,14 +143,21 @@ func (e *Engine) replay(ctx context.Context, id string, strict bool) (folded, er
 	}
 }
 
-// decisions lists what people have decided, in order.
-func (f folded) decisions() (decisions []Decided) {
+// given is what people have given a run: the secrets in its row, and their decisions, in order.
+type given struct {
+	row       store.Run
+	decisions []Decided
+}
+
+// decisions gathers what people have decided, and given the run to act with.
+func (f folded) decisions() *given {
+	g := &given{row: f.row}
 	for _, m := range f.inbox {
 		if node, ok := f.state.askers[m.Key]; ok {
-			decisions = append(decisions, Decided{node, answerIn(m).Decision})
+			g.decisions = append(g.decisions, Decided{node, answerIn(m).Decision})
 		}
 	}
-	return decisions
+	return g
 }
 
 func answerIn(m store.Message) answer {

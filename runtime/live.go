@@ -37,18 +37,22 @@ type live struct {
 func Live(connections *Connections) nodes.World {
 	pooled := http.DefaultTransport.(*http.Transport).Clone()
 	pooled.MaxIdleConns, pooled.MaxIdleConnsPerHost = maxIdleConns, maxIdleConns
+	return &live{
+		connections: connections, writes: unpooled(),
+		models: &http.Client{Transport: pooled}, reads: &http.Client{Transport: pooled, CheckRedirect: follow},
+	}
+}
 
-	// The transport sends a request again by itself when a reused connection breaks,
-	// or an HTTP/2 stream is reset. So each write gets a fresh HTTP/1 connection.
+// unpooled gives each request a fresh HTTP/1 connection. A transport sends a request
+// again by itself when a reused connection breaks, or an HTTP/2 stream is reset.
+func unpooled() *http.Transport {
+	usual := http.DefaultTransport.(*http.Transport)
 	fresh := &http.Transport{
-		Proxy: pooled.Proxy, DialContext: pooled.DialContext, TLSHandshakeTimeout: pooled.TLSHandshakeTimeout,
+		Proxy: usual.Proxy, DialContext: usual.DialContext, TLSHandshakeTimeout: usual.TLSHandshakeTimeout,
 		DisableKeepAlives: true, Protocols: new(http.Protocols),
 	}
 	fresh.Protocols.SetHTTP1(true)
-	return &live{
-		connections: connections, writes: fresh,
-		models: &http.Client{Transport: pooled}, reads: &http.Client{Transport: pooled, CheckRedirect: follow},
-	}
+	return fresh
 }
 
 // follow lets a read be redirected. Once it has left the first origin, it has none of the

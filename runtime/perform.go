@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"net/http"
 	"sync"
 	"time"
 
@@ -21,6 +22,8 @@ type performance struct {
 	// connection is looked up once, so the revision that was approved is the one
 	// that sends. It is not looked up at all if the journal has the answer.
 	connection func() (nodes.Connection, error)
+	// unauthorized says that an attempt has had a 401 for a token that can be renewed.
+	unauthorized bool
 }
 
 func (s *step) Perform(ctx context.Context, address string, action nodes.Action) (json.RawMessage, error) {
@@ -110,6 +113,9 @@ func (p *performance) send(ctx context.Context, attempt nodes.Attempt) (outcome,
 	failure, ok := errors.AsType[*nodes.Failure](err)
 	if !ok {
 		failure = &nodes.Failure{Cause: nodes.AsError(err), Refused: true}
+	}
+	if failure.Status == http.StatusUnauthorized && failure.Refused && attempt.Connection.Tokens != nil && !p.unauthorized {
+		p.unauthorized, failure.Transient = true, true // The next attempt has a fresh token. A second 401 is not the token's fault.
 	}
 	result.Error, result.Fatal = failure.Cause, !ok
 	result.Status, result.Phase, result.Transient = failure.Status, reached(), failure.Transient

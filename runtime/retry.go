@@ -28,6 +28,8 @@ type Retry struct {
 	Evidence []string
 	// StartOver carries nothing over.
 	StartOver bool
+	// Secrets is as in Start. The old run's are erased, so each that is still used must be given again.
+	Secrets map[string]string
 }
 
 // Handoff is what a retry knows of the runs before it.
@@ -91,6 +93,7 @@ func (e *Engine) makeRetry(ctx context.Context, id string, r Retry) (retryID str
 	b, _, err := e.conceive(ctx, Start{
 		Graphs: r.Graphs, Trigger: st.started.Trigger, History: st.started.History,
 		Graph: old.row.Graph, Version: r.Version, Source: r.Source, Input: r.Input, User: old.row.User, Conversation: old.row.Conversation, Script: old.row.Script,
+		Secrets: r.Secrets, owed: strings.Fields(old.row.SecretNames),
 	})
 	if err != nil {
 		return "", err

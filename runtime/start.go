@@ -47,7 +47,11 @@ type Start struct {
 	// History, from a caller that keeps the conversation itself, stands in for the turns that agents would recall.
 	History []nodes.Turn
 	// Secrets holds, by connection, a token that the run sends in place of that connection's own.
+	// It is stored encrypted, outside the journal, until the run ends.
 	Secrets map[string]string
+
+	// owed names the connections that earlier runs of a retry's chain had secrets for.
+	owed []string
 }
 
 // A birth is a run that has passed its checks and is not stored yet.
@@ -151,7 +155,9 @@ func (e *Engine) conceive(ctx context.Context, s Start) (b *birth, earlier strin
 		Status: string(Queued), User: s.User, Conversation: s.Conversation, Script: s.Script,
 	}}}
 	if s.IdempotencyKey != "" {
-		b.row.IdempotencyKey, b.row.RequestDigest = &s.IdempotencyKey, digest(string(s.Input), s.User, s.Conversation, s.Asked)
+		// A repeat may bring newer tokens, so only their names count.
+		request := append([]string{string(s.Input), s.User, s.Conversation, s.Asked}, secretNames(s.Secrets)...)
+		b.row.IdempotencyKey, b.row.RequestDigest = &s.IdempotencyKey, digest(request...)
 		if s.Merge {
 			b.row.RequestDigest = ""
 		}
@@ -173,7 +179,10 @@ func (e *Engine) conceive(ctx context.Context, s Start) (b *birth, earlier strin
 	if err := b.plan.Entry.Shape.Input.Check(input); err != nil {
 		return nil, "", &nodes.Error{Code: "invalid_input", Node: b.plan.Entry.ID, Message: "the input does not fit the graph's schema: " + err.Error()}
 	}
-	if b.world, err = e.worldOf(s.Script, nil); err != nil {
+	if err := e.sealSecrets(ctx, b, s); err != nil {
+		return nil, "", err
+	}
+	if b.world, err = e.worldOf(s.Script, &given{row: b.row}); err != nil {
 		return nil, "", err
 	}
 	revisions, err := checkConnections(ctx, b.world, b.plan)

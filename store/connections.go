@@ -8,7 +8,7 @@ import (
 	"gorm.io/gorm/clause"
 )
 
-// connection is sealed with its name, so that one row's bytes are of no use in another.
+// connection is sealed for its name.
 type connection struct {
 	Name   string `gorm:"primaryKey"`
 	Sealed []byte
@@ -16,7 +16,7 @@ type connection struct {
 
 // SaveConnection encrypts a connection's settings and stores them, in place of any before.
 func (s *Store) SaveConnection(ctx context.Context, name string, settings []byte) error {
-	row := connection{Name: name, Sealed: s.keys.sealer.Seal(nil, nil, settings, []byte(name))}
+	row := connection{Name: name, Sealed: s.keys.seal(settings, name)}
 	return s.changeConnections(ctx, func(t *tx) error { return t.Clauses(clause.OnConflict{UpdateAll: true}).Create(&row).Error })
 }
 
@@ -47,11 +47,7 @@ func (s *Store) Connection(ctx context.Context, name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings, err := s.keys.sealer.Open(nil, nil, row.Sealed, []byte(name))
-	if err != nil {
-		return nil, ErrWrongKey
-	}
-	return settings, nil
+	return s.keys.open(row.Sealed, name)
 }
 
 // ConnectionNames lists the stored connections in order.
@@ -61,9 +57,12 @@ func (s *Store) ConnectionNames(ctx context.Context) ([]string, error) {
 	return names, err
 }
 
-// DeleteConnection removes a connection, or is ErrNotFound.
+// DeleteConnection removes a connection and its tokens, or is ErrNotFound.
 func (s *Store) DeleteConnection(ctx context.Context, name string) error {
 	return s.changeConnections(ctx, func(t *tx) error {
+		if err := t.dropTokens(name); err != nil {
+			return err
+		}
 		return affected(t.Exec("DELETE FROM connections WHERE name = ?", name), ErrNotFound)
 	})
 }

@@ -77,7 +77,7 @@ func (s *Store) Append(ctx context.Context, c Commit) error {
 				t.jobs = append(t.jobs, Job{RunID: c.RunID, Wake: wake})
 			}
 		default:
-			set, values = set+", finished_at = ?", append(values, c.At)
+			set, values = set+", finished_at = ?, secrets = NULL", append(values, c.At)
 		}
 
 		var run Run

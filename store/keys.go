@@ -48,3 +48,17 @@ func (s *Store) Fingerprint(data []byte) string {
 	mac.Write(data)
 	return hex.EncodeToString(mac.Sum(nil))
 }
+
+// seal encrypts data for one place, so that one row's bytes are of no use in another.
+func (k keys) seal(data []byte, place string) []byte {
+	return k.sealer.Seal(nil, nil, data, []byte(place))
+}
+
+// open is ErrWrongKey unless these keys sealed the data for this place.
+func (k keys) open(sealed []byte, place string) ([]byte, error) {
+	data, err := k.sealer.Open(nil, nil, sealed, []byte(place))
+	if err != nil {
+		return nil, ErrWrongKey
+	}
+	return data, nil
+}

@@ -30,6 +30,10 @@ type Run struct {
 	Conversation string
 	// Script stands in for the outside. It is nil on a real run.
 	Script []byte
+	// Secrets comes from SealSecrets, and is erased by the commit that ends the run.
+	// SecretNames, which stays, says in the runtime's own words what they were for.
+	Secrets     []byte
+	SecretNames string
 
 	// IdempotencyKey is unique within the graph.
 	IdempotencyKey *string
@@ -49,6 +53,12 @@ type Run struct {
 	CreatedAt  time.Time
 	FinishedAt *time.Time
 }
+
+// SealSecrets encrypts data as the Secrets of the run id.
+func (s *Store) SealSecrets(id string, data []byte) []byte { return s.keys.seal(data, "run "+id) }
+
+// OpenSecrets returns what SealSecrets was given for a run, or ErrWrongKey.
+func (s *Store) OpenSecrets(run Run) ([]byte, error) { return s.keys.open(run.Secrets, "run "+run.ID) }
 
 // CreateRun stores a run and its first events, and source under run.Document unless
 // it is nil. A queued run gets a job; a running one comes with its Epoch and

@@ -48,6 +48,7 @@ func (s *Server) connectionRoutes(api huma.API) {
 	handle(s, api, operation("listConnections", "GET /connections", "List the connections, without their secrets"), s.listConnections)
 	handle(s, api, operation("saveConnection", "PUT /connections/{name}", "Store a connection, encrypted"), s.saveConnection)
 	handle(s, api, operation("deleteConnection", "DELETE /connections/{name}", "Delete a stored connection"), s.deleteConnection)
+	s.authorizationRoutes(api)
 }
 
 func (s *Server) listConnections(ctx context.Context, _ *nothing) (*reply[connectionList], error) {

@@ -12,11 +12,12 @@ import (
 
 // RetryRequest is the body of a retry.
 type RetryRequest struct {
-	Version   int             `json:"version,omitempty" minimum:"0" doc:"Left out, the document that the old run ran."`
-	Draft     bool            `json:"draft,omitempty" doc:"Run the graph's draft instead."`
-	Input     json.RawMessage `json:"input,omitempty" doc:"Left out, the old run's."`
-	Evidence  []string        `json:"evidence,omitempty" maxItems:"100" doc:"What has been learned since it failed."`
-	StartOver bool            `json:"start_over,omitempty" doc:"Carry nothing over."`
+	Version   int               `json:"version,omitempty" minimum:"0" doc:"Left out, the document that the old run ran."`
+	Draft     bool              `json:"draft,omitempty" doc:"Run the graph's draft instead."`
+	Input     json.RawMessage   `json:"input,omitempty" doc:"Left out, the old run's."`
+	Evidence  []string          `json:"evidence,omitempty" maxItems:"100" doc:"What has been learned since it failed."`
+	StartOver bool              `json:"start_over,omitempty" doc:"Carry nothing over."`
+	Secrets   map[string]string `json:"secrets,omitempty" writeOnly:"true" doc:"As at a start. The old run's are erased, so each must be given again."`
 }
 
 type retryInput struct {
@@ -37,7 +38,7 @@ func (s *Server) diagnoseRun(ctx context.Context, in *runIDInput) (*reply[runtim
 
 func (s *Server) retryRun(ctx context.Context, in *retryInput) (*startReply, error) {
 	req := cmp.Or(in.Body, &RetryRequest{})
-	retry := runtime.Retry{Input: req.Input, Evidence: req.Evidence, StartOver: req.StartOver}
+	retry := runtime.Retry{Input: req.Input, Evidence: req.Evidence, StartOver: req.StartOver, Secrets: req.Secrets}
 	if req.Draft || req.Version != 0 {
 		old, err := s.store.Run(ctx, in.ID)
 		if err != nil {
