@@ -1,6 +1,7 @@
 import { useId, useState } from "react";
 import { useDraft } from "../editor/draft";
 import { ConnectionDialog } from "../pages/ConnectionDialog";
+import { isForModel, kinds } from "../pages/connectionDraft";
 import { isUnset, type Setting } from "./setting";
 import { TextField } from "./TextField";
 
@@ -11,6 +12,9 @@ export function ConnectionField(setting: Setting) {
   const [adding, setAdding] = useState(false);
   const list = useId();
   const forModel = setting.form["x-kind"] === "model";
+  // A setting's help names the type that it takes: "A postgres connection."
+  const wanted = kinds.find(({ type }) => setting.form.description?.includes(` ${type} connection`))?.type;
+  const suits = (type: string) => (wanted ? type === wanted : isForModel(type) === forModel);
   const suggestion = (name: string) => (forModel ? `${name}/` : name);
   const add = (
     <button type="button" className="link" onClick={() => setAdding(true)}>
@@ -22,14 +26,14 @@ export function ConnectionField(setting: Setting) {
       <TextField {...setting} list={list} extra={add} />
       <datalist id={list}>
         {connections
-          .filter(({ type }) => (type !== "http") === forModel)
+          .filter(({ type }) => suits(type))
           .map(({ name }) => (
             <option key={name} value={suggestion(name)} />
           ))}
       </datalist>
       {adding && (
         <ConnectionDialog
-          type={forModel ? "openai_compatible" : "http"}
+          type={forModel ? "openai_compatible" : (wanted ?? "http")}
           taken={connections}
           close={() => setAdding(false)}
           saved={(connection) => {

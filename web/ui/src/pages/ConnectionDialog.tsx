@@ -1,25 +1,12 @@
 import { useState } from "react";
 import { api, body } from "../api/client";
-import type { Connection, ConnectionRequest } from "../api/contract";
+import type { Connection } from "../api/contract";
 import { ActionForm } from "../controls/ActionForm";
 import { Dialog } from "../controls/Dialog";
-import { Labelled, LabelledInput } from "../controls/Labelled";
-import { asText } from "../json";
-
-type Kind = Pick<ConnectionRequest, "type" | "preset"> & { title: string; needsAddress?: boolean };
-
-const ownServer: Kind = { title: "Model server (OpenAI-compatible)", type: "openai_compatible", needsAddress: true };
-const kinds: Kind[] = [
-  ownServer,
-  { title: "OpenAI", type: "openai" },
-  { title: "Anthropic", type: "anthropic" },
-  { title: "Gemini", type: "openai_compatible", preset: "gemini" },
-  { title: "Ollama", type: "openai_compatible", preset: "ollama" },
-  { title: "OpenRouter", type: "openai_compatible", preset: "openrouter" },
-  { title: "HTTP service", type: "http" },
-];
-
-const dollars = { type: "number", min: 0, step: "any", placeholder: "Unknown" };
+import { ConnectionConsent, redirectUri } from "./ConnectionConsent";
+import { ConnectionCredential } from "./ConnectionCredential";
+import { credentialParts, draftOf, isForModel, isOverHttp, kinds, requestOf, type Kind } from "./connectionDraft";
+import { Choice, Secret, Text, Tick, type Editing } from "./ConnectionInputs";
 
 interface Props {
   editing?: Connection;
@@ -31,118 +18,127 @@ interface Props {
   close: () => void;
 }
 
-export function ConnectionDialog({ editing, type: initial = "openai_compatible", taken, saved, close }: Props) {
-  const [name, setName] = useState(editing?.name ?? "");
-  const [kind, setKind] = useState(
-    kinds.find(({ type, preset }) => type === (editing?.type ?? initial) && preset === editing?.preset) ?? ownServer,
-  );
-  const { type, preset, needsAddress } = kind;
-  const [address, setAddress] = useState(editing?.base_url ?? "");
-  const [key, setKey] = useState("");
-  const [secret, setSecret] = useState("");
-  const [priceIn, setPriceIn] = useState(asText(editing?.price?.input));
-  const [priceOut, setPriceOut] = useState(asText(editing?.price?.output));
-  const [context, setContext] = useState(asText(editing?.context_tokens));
-  const http = type === "http";
-  const kept = "Leave it empty to keep the stored one, unless the type or the address changes.";
+export function ConnectionDialog({ editing: opened, type: initial = "openai_compatible", taken, saved, close }: Props) {
+  const [stored, setStored] = useState(opened);
+  const [draft, setDraft] = useState(() => draftOf(initial, opened));
+  const editing: Editing = { draft, stored, change: (part) => setDraft((before) => ({ ...before, ...part })) };
+  const { name, kind } = draft;
+  const oauth = credentialParts(draft) === "oauth2";
 
-  async function save() {
-    if (!editing && taken.some((other) => other.name === name && other.source !== "environment"))
+  async function store() {
+    if (!stored && taken.some((other) => other.name === name && other.source !== "environment"))
       throw new Error(`A connection named ${name} exists already.`);
-    const price = priceIn && priceOut ? { input: Number(priceIn), output: Number(priceOut) } : undefined;
-    const rest = http ? { signing_secret: secret } : { price, context_tokens: context ? Number(context) : undefined };
-    const connection = { type, preset, base_url: address.trim(), api_key: key, ...rest };
-    saved(await body(api.PUT("/connections/{name}", { params: { path: { name } }, body: connection })));
-    close();
+    const params = { path: { name } };
+    const connection = await body(api.PUT("/connections/{name}", { params, body: requestOf(draft) }));
+    setStored(connection);
+    saved(connection);
+    return name;
   }
 
   return (
-    <Dialog title={editing ? `Edit ${name}` : "New connection"} close={close}>
-      <ActionForm submit="Save connection" action={save} cancel={close}>
-        {!editing && (
-          <LabelledInput
-            label="Name"
-            help={http ? "Nodes refer to it by this name." : `A model is then written ${name || "name"}/model.`}
-            required
-            pattern="[^\s.\/]+"
-            title="Letters, digits, - and _"
-            value={name}
-            set={setName}
-          />
-        )}
-        <Labelled label="Type">
-          {(control) => (
-            <select
-              {...control}
-              value={kind.title}
-              onChange={({ target }) => setKind(kinds[target.selectedIndex] ?? kind)}
-            >
-              {kinds.map(({ title }) => (
-                <option key={title}>{title}</option>
-              ))}
-            </select>
+    <Dialog title={stored ? `Edit ${name}` : "New connection"} close={close} wide={oauth}>
+      <ActionForm submit="Save connection" action={() => store().then(close)} cancel={close}>
+        <div className={oauth ? "columns" : "stack"}>
+          {!stored && (
+            <Text
+              editing={editing}
+              of="name"
+              label="Name"
+              help={
+                isForModel(kind.type)
+                  ? `A model is then written ${name || "name"}/model.`
+                  : "Nodes refer to it by this name."
+              }
+              required
+              pattern="[^\s.\/]+"
+              title="Letters, digits, - and _"
+            />
           )}
-        </Labelled>
-        <LabelledInput
-          label="Base URL"
-          help="The credential is sent to this origin only."
-          placeholder={
-            http ? "https://api.example.com" : needsAddress ? "http://127.0.0.1:11434/v1" : "The provider’s own"
-          }
-          required={needsAddress}
-          value={address}
-          set={setAddress}
-        />
-        <LabelledInput
-          label="API key"
-          help={editing?.has_api_key ? kept : "Leave it empty if the other end needs none."}
-          type="password"
-          autoComplete="new-password"
-          value={key}
-          set={setKey}
-        />
-        {!http && (
-          <fieldset className="field">
-            <div className="columns three">
-              <LabelledInput
-                label="Input price"
-                {...dollars}
-                required={priceOut !== ""}
-                value={priceIn}
-                set={setPriceIn}
-              />
-              <LabelledInput
-                label="Output price"
-                {...dollars}
-                required={priceIn !== ""}
-                value={priceOut}
-                set={setPriceOut}
-              />
-              <LabelledInput
-                label="Context tokens"
-                type="number"
-                min={1}
-                placeholder="Unknown"
-                value={context}
-                set={setContext}
-              />
-            </div>
-            <p className="help">
-              For models that Tenon’s catalogue lacks. Prices are in US dollars for a million tokens; 0 means free.
-            </p>
-          </fieldset>
-        )}
-        {http && (
-          <LabelledInput
-            label="Signing secret"
-            help={editing?.has_signing_secret ? kept : "Optional. Signs webhooks, as Standard Webhooks do (whsec_…)."}
-            type="password"
-            autoComplete="new-password"
-            value={secret}
-            set={setSecret}
+          <Choice
+            label="Type"
+            titles={kinds.map(({ title }) => title)}
+            chosen={kind.title}
+            choose={(index) => editing.change({ kind: kinds[index] ?? kind })}
           />
+        </div>
+        <Address {...editing} />
+        <ConnectionCredential {...editing} />
+        {isForModel(kind.type) && <Prices {...editing} />}
+        {kind.type === "smtp" && (
+          <Text
+            editing={editing}
+            of="from"
+            label="From"
+            help="The sender, unless a node names another."
+            placeholder="Desk <desk@example.com>"
+          />
+        )}
+        {kind.type === "mcp" && (
+          <Tick
+            editing={editing}
+            of="trust_hints"
+            label="Trust its hints"
+            help="A tool that the server marks read-only needs no approval."
+          />
+        )}
+        {kind.type === "http" && (
+          <Secret
+            editing={editing}
+            of="signing_secret"
+            label="Signing secret"
+            help="Optional. Signs webhooks, as Standard Webhooks do (whsec_…)."
+          />
+        )}
+        {oauth && draft.credential === "consent" && (
+          <div className="field">
+            <ConnectionConsent status={stored?.authorization ?? "needed"} prepare={store} />
+            <p className="help">
+              Register <code>{redirectUri()}</code> at the provider as the redirect URI. Connecting saves first.
+            </p>
+          </div>
         )}
       </ActionForm>
     </Dialog>
+  );
+}
+
+function Address(editing: Editing) {
+  const { kind, credential } = editing.draft;
+  let help = "The credential is sent to this origin only.";
+  let example = kind.example;
+  if (isOverHttp(kind.type) && credential === "path") {
+    help = "Write {secret} where the key goes, here and in each node’s URL.";
+    example = "https://api.telegram.org/bot{secret}";
+  } else if (credentialParts(editing.draft) === "password") {
+    help = "A user and password in it are moved to their own fields.";
+  }
+  return (
+    <Text
+      editing={editing}
+      of="base_url"
+      label="Base URL"
+      help={help}
+      placeholder={example ?? "The provider’s own"}
+      required={example !== undefined && kind.type !== "http"}
+      autoComplete="off"
+    />
+  );
+}
+
+const dollars = { type: "number", min: 0, step: "any", placeholder: "Unknown" };
+
+function Prices(editing: Editing) {
+  const { priceIn, priceOut } = editing.draft;
+  return (
+    <fieldset className="field">
+      <div className="columns three">
+        <Text editing={editing} of="priceIn" label="Input price" {...dollars} required={priceOut !== ""} />
+        <Text editing={editing} of="priceOut" label="Output price" {...dollars} required={priceIn !== ""} />
+        <Text editing={editing} of="context" label="Context tokens" type="number" min={1} placeholder="Unknown" />
+      </div>
+      <p className="help">
+        For models that Tenon’s catalogue lacks. Prices are in US dollars for a million tokens; 0 means free.
+      </p>
+    </fieldset>
   );
 }

@@ -1,13 +1,20 @@
 import { Pencil, Plus } from "lucide-react";
-import { useState } from "react";
-import { useLoaderData, useRevalidator } from "react-router";
+import { useEffect, useState } from "react";
+import { replace, useLoaderData, useRevalidator, type LoaderFunctionArgs } from "react-router";
 import { api, body } from "../api/client";
 import type { Connection } from "../api/contract";
 import { DeleteButton } from "../controls/DeleteButton";
 import { Empty } from "../controls/Empty";
+import { Notice } from "../controls/Notice";
+import { completeConsent, ConnectionConsent, useConsent } from "./ConnectionConsent";
 import { ConnectionDialog } from "./ConnectionDialog";
 
-export function loadConnections() {
+export async function loadConnections({ request }: LoaderFunctionArgs) {
+  const query = new URL(request.url).searchParams;
+  if (query.has("state")) {
+    await completeConsent(query);
+    return replace("/connections"); // The code has no place in the history.
+  }
   return body(api.GET("/connections"));
 }
 
@@ -15,6 +22,8 @@ export function ConnectionsPage() {
   const { connections } = useLoaderData<typeof loadConnections>();
   const { revalidate } = useRevalidator();
   const [dialog, setDialog] = useState<{ editing?: Connection }>();
+  const [outcome] = useState(useConsent.getState().outcome);
+  useEffect(() => useConsent.setState({ outcome: undefined }), []);
   return (
     <main className="page">
       <title>Connections · Tenon</title>
@@ -27,6 +36,7 @@ export function ConnectionsPage() {
           <Plus /> New connection
         </button>
       </header>
+      {outcome && <Notice tone={outcome.tone}>{outcome.text}</Notice>}
       {connections.length === 0 ? (
         <Empty title="No connections yet">
           <p>An agent needs a model. Choose New connection to add a provider, or a model server of your own.</p>
@@ -53,7 +63,9 @@ export function ConnectionsPage() {
 function Row({ connection, edit }: { connection: Connection; edit: () => void }) {
   const { name, problem, price, context_tokens } = connection;
   const facts = [
-    connection.base_url || (connection.type !== "http" && "The provider’s own address"),
+    connection.base_url || (connection.command ?? (connection.type !== "http" && "The provider’s own address")),
+    connection.username && `as ${connection.username}`,
+    connection.from && `from ${connection.from}`,
     price && `$${price.input} in and $${price.output} out for a million tokens`,
     context_tokens && `a context of ${context_tokens.toLocaleString("en")} tokens`,
   ];
@@ -64,7 +76,13 @@ function Row({ connection, edit }: { connection: Connection; edit: () => void })
         <p className="help">{facts.filter(Boolean).join(" · ")}</p>
         {problem && <p className="problem bad">{problem}</p>}
       </div>
+      {connection.authorization && (
+        <ConnectionConsent status={connection.authorization} prepare={() => Promise.resolve(name)} />
+      )}
       {connection.has_api_key && <span className="badge good">has a key</span>}
+      {connection.has_password && <span className="badge good">has a password</span>}
+      {connection.per_run && <span className="badge plain">each run’s own</span>}
+      {connection.auth === "oauth2" && <span className="badge plain">OAuth2</span>}
       {connection.has_signing_secret && <span className="badge good">signs</span>}
       <span className="badge plain">{connection.preset ?? connection.type}</span>
       {connection.source !== "stored" ? (
