@@ -1,6 +1,7 @@
 GOLANGCI_LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 NPM := npm --prefix web/ui
 MODULES := web/ui/node_modules/.package-lock.json
+VENV := .venv/installed
 GENERATED := docs/nodes.md web/openapi.json web/ui/src/api/schema.d.ts web/ui/dist go.mod go.sum
 
 .PHONY: build test race crash-long lint generate fresh
@@ -9,13 +10,13 @@ build:
 	CGO_ENABLED=0 go build -o bin/tenon ./cmd/tenon
 
 # Every test. The browser tests need Chromium, and say so if it is missing.
-test: build $(MODULES)
+test: build $(MODULES) $(VENV)
 	go test ./...
 	$(NPM) test
 	TENON_BIN=$(CURDIR)/bin/tenon $(NPM) run e2e
 
 # The crash tests only drive a binary, which the detector cannot see into.
-race:
+race: $(MODULES) $(VENV)
 	go test -race $$(go list ./... | grep -v /crashtest)
 
 # The tests of kill -9, with 5,000 runs each and a new seed. SEED=N repeats one.
@@ -43,3 +44,9 @@ fresh: generate
 
 $(MODULES): web/ui/package-lock.json
 	$(NPM) ci
+
+# OpenAI's own client, which a test has talk to a graph.
+$(VENV): web/testdata/requirements.txt
+	python3 -m venv --clear .venv
+	.venv/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	touch $@

@@ -252,6 +252,8 @@ type textDelta struct {
 	// Offset counts the attempt's bytes before this piece, and Epoch is that of the holder which made the attempt.
 	Offset int `json:"offset,omitempty"`
 	Epoch  int `json:"epoch,omitempty"`
+	// Repeated marks text that is sent again, for a viewer who came late or fell behind.
+	Repeated bool `json:"repeated,omitempty"`
 }
 
 type millis int64

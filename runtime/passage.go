@@ -22,21 +22,22 @@ type passage struct {
 	over bool
 }
 
-func (p *passage) event(eventType string, offset int, text string) Event {
-	return newEvent(eventType, p.node, p.step, p.now(), textDelta{Public: p.public, Text: text, Offset: offset, Epoch: p.epoch})
+func (p *passage) event(eventType string, piece textDelta) Event {
+	piece.Public, piece.Epoch = p.public, p.epoch
+	return newEvent(eventType, p.node, p.step, p.now(), piece)
 }
 
 func (p *passage) add(piece string) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	offset := p.text.Len()
 	if piece == "" {
 		return
 	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	offset := p.text.Len()
 	if p.text.WriteString(piece); offset == 0 {
 		p.viewers.keep(p)
 	}
-	p.viewers.show(p.runID, func() Event { return p.event(eventTextDelta, offset, piece) })
+	p.viewers.show(p.runID, func() Event { return p.event(eventTextDelta, textDelta{Text: piece, Offset: offset}) })
 }
 
 // end forgets the text. Unless the attempt gave a response, it is withdrawn too.
@@ -47,7 +48,7 @@ func (p *passage) end(responded bool) {
 		return
 	}
 	if p.viewers.forget(p); !responded {
-		p.viewers.show(p.runID, func() Event { return p.event(eventTextWithdrawn, 0, "") })
+		p.viewers.show(p.runID, func() Event { return p.event(eventTextWithdrawn, textDelta{}) })
 	}
 }
 
@@ -76,7 +77,7 @@ func (vs *viewers) repeat(runID string, to func(Event)) {
 	for _, p := range passages {
 		p.mu.Lock()
 		if !p.over {
-			to(p.event(eventTextDelta, 0, p.text.String()))
+			to(p.event(eventTextDelta, textDelta{Text: p.text.String(), Repeated: true}))
 		}
 		p.mu.Unlock()
 	}

@@ -121,7 +121,7 @@ func (e *Engine) Watch(ctx context.Context, id string, after int) iter.Seq2[Upda
 	return func(yield func(Update, error) bool) {
 		v, remove := e.viewers.add(id, maxProvisional)
 		defer remove()
-		w := &watch{engine: e, id: id, viewer: v, seen: fold(nil), text: splicer{open: map[string]spliced{}}, yield: yield}
+		w := &watch{engine: e, id: id, viewer: v, seen: fold(nil), text: splicer{open: map[string]spliced{}, resumed: after > 0}, yield: yield}
 		w.catchUp()
 		read, polls := 0, e.polls()
 		var shown store.Run

@@ -18,6 +18,8 @@ type splicer struct {
 	open map[string]spliced
 	// behind is set when a piece was left out, because one before it is missing.
 	behind bool
+	// resumed says that the viewer may have pieces from an earlier connection.
+	resumed bool
 }
 
 type spliced struct {
@@ -42,6 +44,9 @@ func (s *splicer) splice(events []Event, seen *state) (joined []Event) {
 		case piece.Offset > had.length:
 			s.behind = true
 		case piece.Offset+len(piece.Text) > had.length:
+			if s.resumed && piece.Repeated && !isOpen {
+				joined = append(joined, newEvent(eventTextWithdrawn, e.Node, e.Step, e.At, textDelta{Public: piece.Public}))
+			}
 			if piece.Offset < had.length {
 				piece.Text, piece.Offset = piece.Text[had.length-piece.Offset:], had.length
 				e.Data = graph.JSON(piece)

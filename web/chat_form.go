@@ -66,7 +66,7 @@ func chatFormOf(plan *graph.Plan) (chatForm, error) {
 	return form, nil
 }
 
-// start stores the conversation's files, and returns a start that lacks only its graph.
+// start stores the last message's files, and returns a start that lacks only its graph.
 func (f chatForm) start(ctx context.Context, req chatRequest, files nodes.Files) (runtime.Start, error) {
 	start := runtime.Start{User: cmp.Or(req.User, req.SafetyIdentifier)}
 	system, messages, err := req.transcript()
@@ -74,31 +74,28 @@ func (f chatForm) start(ctx context.Context, req chatRequest, files nodes.Files)
 		return start, err
 	}
 	declaresFiles := slices.Contains(f.declared, chatFilesField)
-	var last nodes.Speech
+	last := messages[len(messages)-1]
+	if len(last.uploads) > 0 && !declaresFiles && f.plan.Entry.Shape.Input.IsSet() {
+		return start, unsupportedChat("messages: the graph %q takes no files, since its input's schema has no property %s", f.plan.Name, chatFilesField)
+	}
 	var attached []nodes.File
-	for i, m := range messages {
-		if len(m.uploads) > 0 && !declaresFiles && f.plan.Entry.Shape.Input.IsSet() {
-			return start, unsupportedChat("messages: the graph %q takes no files, since its input's schema has no property %s", f.plan.Name, chatFilesField)
+	for _, upload := range last.uploads {
+		file, err := files.Put(ctx, upload)
+		if err != nil {
+			return start, err
 		}
-		last, attached = nodes.Speech{Role: m.role, Text: m.text}, nil
-		for _, upload := range m.uploads {
-			file, err := files.Put(ctx, upload)
-			if err != nil {
-				return start, err
-			}
-			attached = append(attached, file)
-		}
-		if i < len(messages)-1 {
-			start.History = withSpeech(start.History, last, attached)
-		}
+		attached = append(attached, file)
+	}
+	for _, m := range messages[:len(messages)-1] {
+		start.History = withSpeech(start.History, m)
 	}
 	// A repeat of an Idempotency-Key must have the same earlier messages too.
 	start.Asked = store.Digest(graph.JSON(start.History))
 	if f.field == "" {
-		start.Input = graph.JSON(last.Text)
+		start.Input = graph.JSON(last.text)
 		return start, nil
 	}
-	input := map[string]any{f.field: last.Text}
+	input := map[string]any{f.field: last.text}
 	if declaresFiles || len(attached) > 0 {
 		input[chatFilesField] = list(attached)
 	}
@@ -109,10 +106,11 @@ func (f chatForm) start(ctx context.Context, req chatRequest, files nodes.Files)
 	return start, nil
 }
 
-// withSpeech adds an earlier message to the turns, each of which the user begins.
-func withSpeech(turns []nodes.Turn, speech nodes.Speech, files []nodes.File) []nodes.Turn {
-	for _, file := range files {
-		speech.Text += fmt.Sprintf("\n[Attached: %s]", file.Name)
+// withSpeech adds an earlier message to the turns, each of which the user begins. As in any conversation, its files leave only their names.
+func withSpeech(turns []nodes.Turn, m said) []nodes.Turn {
+	speech := nodes.Speech{Role: m.role, Text: m.text}
+	for _, upload := range m.uploads {
+		speech.Text += fmt.Sprintf("\n\n[Attached to this message, and no longer shown: %q]", cmp.Or(upload.Name, "file"))
 	}
 	if strings.TrimSpace(speech.Text) == "" { // Providers refuse an empty message.
 		return turns

@@ -6,10 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
+	"net/url"
 	"runtime/debug"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/gin-gonic/gin"
@@ -32,6 +33,10 @@ type mcpExchange struct {
 }
 
 func (s *Server) serveMCP(c *gin.Context) {
+	if fromWebPage(c.GetHeader("Origin")) {
+		abort(c, refuse(http.StatusForbidden, "cross_origin", "MCP is not served to web pages: call it from a backend, with no Origin header"))
+		return
+	}
 	x := &mcpExchange{Server: s, c: c, out: &sharedWriter{ResponseWriter: c.Writer}}
 	x.server = mcp.NewServer(&mcp.Implementation{Name: "tenon", Title: "Tenon", Version: "1"}, &mcp.ServerOptions{
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
@@ -41,9 +46,19 @@ func (s *Server) serveMCP(c *gin.Context) {
 	_ = http.NewResponseController(c.Writer).SetReadDeadline(time.Now().Add(bodyTimeout)) // A writer with no deadlines can still answer.
 	mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return x.server }, &mcp.StreamableHTTPOptions{
 		Stateless: true, MaxRequestBodyBytes: largeBody,
-		// That would refuse a proxy on this machine which passes Host on. A page that rebinds its name to this one has no key.
+		// That would refuse a proxy on this machine which passes Host on. fromWebPage does its job.
 		DisableLocalhostProtection: true,
 	}).ServeHTTP(x.out, c.Request)
+}
+
+// fromWebPage is the check of Origin that MCP requires. Host is no guide: a page that has rebound its name to this machine matches it.
+// Pages on this machine, and desktop programs with schemes of their own, are let through.
+func fromWebPage(origin string) bool {
+	u, err := url.Parse(origin)
+	if err != nil || origin == "null" {
+		return true
+	}
+	return (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != "localhost" && !net.ParseIP(u.Hostname()).IsLoopback()
 }
 
 func (x *mcpExchange) route(next mcp.MethodHandler) mcp.MethodHandler {
@@ -151,24 +166,4 @@ func mcpProgress(ctx context.Context, session *mcp.ServerSession, token any) att
 		notice.Message = e.Data.Kind + " " + cmp.Or(e.Data.Node, e.Data.Run)
 		return notify()
 	}}
-}
-
-// sharedWriter lets keep-alives go between the library's events, so that a proxy does not give a long call up.
-type sharedWriter struct {
-	http.ResponseWriter
-	mu sync.Mutex
-}
-
-func (w *sharedWriter) Write(data []byte) (int, error) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	control := http.NewResponseController(w.ResponseWriter)
-	_ = control.SetWriteDeadline(time.Now().Add(writeTimeout)) // A writer with no deadlines can still stream.
-	return w.ResponseWriter.Write(data)
-}
-
-func (w *sharedWriter) FlushError() error {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return http.NewResponseController(w.ResponseWriter).Flush()
 }
