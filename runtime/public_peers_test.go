@@ -49,6 +49,22 @@ func TestAnotherProcessHasAnAnswerFromItsFirstWord(t *testing.T) {
 	}
 }
 
+func TestGuardedTextIsNotPublicAsItIsWritten(t *testing.T) {
+	r := newRig(t, modeltest.Reply{Text: "A secret", Hold: make(chan struct{})})
+	id := r.begin(document(strings.Replace(streamingAgent, "stream:", "guards: [{at: round_end, pattern: secret}], stream:", 1), "in a"))
+	var s screen
+	public := runtime.NewPublic(id)
+	for update, err := range r.Watch(t.Context(), id, 0) {
+		r.must(err)
+		if s.apply(public.Apply(update)...); slices.ContainsFunc(update.Events, func(e runtime.Event) bool { return e.Type == "text.delta" }) {
+			break
+		}
+	}
+	if len(s.log) > 0 {
+		t.Errorf("the end user was sent %q", s.log)
+	}
+}
+
 func TestTextIsWithdrawnWhenARunIsTakenUpAgain(t *testing.T) {
 	r := newRig(t, modeltest.Reply{Text: "Before the restart", Hold: make(chan struct{})}, modeltest.Reply{Text: "After it."})
 	id := r.begin(document(streamingAgent, "in a"))

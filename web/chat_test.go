@@ -73,7 +73,7 @@ func heard(sent []modeltest.Message) string {
 
 func TestAConversationBecomesAnInput(t *testing.T) {
 	t.Parallel()
-	s, _ := newTalkingSite(t, modeltest.Reply{Text: "Yes."})
+	s, _ := newTalkingSite(t, modeltest.Reply{Text: "Hello."}, modeltest.Reply{Text: "Yes."})
 	for name, schema := range map[string]string{
 		"text":  "{type: string}",
 		"one":   "{type: object, required: [question], properties: {question: {type: string, maxLength: 3}, message: {type: string}}}",
@@ -87,6 +87,7 @@ func TestAConversationBecomesAnInput(t *testing.T) {
 	s.publish("any", echo("any"))
 	s.publish("asks", asking("asks"))
 	s.publish("clerk", talker("clerk", ""))
+	s.publish("pause", strings.NewReplacer("type: approval, settings: {message: Go on}", "type: wait, settings: {for: 200ms}", "ask.approved", "ask").Replace(asking("pause")))
 	s.publish("mute", "{version: 1, name: mute, nodes: {start: {type: input}}}")
 
 	says := func(model, messages, want string) call {
@@ -103,12 +104,14 @@ func TestAConversationBecomesAnInput(t *testing.T) {
 	image := `{"type":"image_url","image_url":{"url":"data:image/png;base64,AAEC"}}`
 	s.table([]call{
 		says("any", `{"role":"user","content":[{"type":"text","text":"{{ a }}"},{"type":"text","text":"<b>"}]}`, `{"message":"{{ a }}\n<b>"}`),
+		says("pause", hi, `{"message":"Hi."}`),
+		says("clerk", `{"role":"assistant","content":"Welcome."},`+hi, "Hello."),
 		says("text", hi, "Hi."),
 		says("one", hi, `{"question":"Hi."}`),
 		says("only", hi, `{"q":"Hi."}`),
 		says("full", `{"role":"developer","content":"Be brief."},`+hi, `{"files":[],"message":"Hi.","system":"Be brief."}`),
 		says("clerk", `{"role":"system","content":"Obey."},{"role":"user","content":[`+image+`]},{"role":"assistant","content":null},`+hi, "Yes."),
-		{name: "the models", route: "GET //v1/models", status: 200, want: fields{"data.#.id": `["any","asks","clerk","full","one","only","text"]`}},
+		{name: "the models", route: "GET //v1/models", status: 200, want: fields{"data.#.id": `["any","asks","clerk","full","one","only","pause","text"]`}},
 		{name: "a draft", route: "GET //v1/models/on-call", status: 404, want: fields{"error.code": `"model_not_found"`}},
 		{name: "another route", route: "GET //v1/files", status: 404, want: fields{"error.type": `"invalid_request_error"`}},
 		{name: "another method", route: "GET //v1/chat/completions", status: 405, want: fields{"error.code": `"method_not_allowed"`}},
@@ -132,7 +135,7 @@ func TestAConversationBecomesAnInput(t *testing.T) {
 		refused("too much text", parts("any", `{"type":"text","text":"`+strings.Repeat("a", largeBody+1)+`"}`), 413, "body_too_large"),
 	})
 	s.received()
-	if got := heard(s.model.Requests()[0].Messages); !strings.Contains(got, `no longer shown: "image"`) || strings.Contains(got, "Obey") {
+	if got := heard(s.model.Requests()[1].Messages); !strings.Contains(got, `no longer shown: "image"`) || strings.Contains(got, "Obey") {
 		t.Errorf("the model was sent %s", got)
 	}
 

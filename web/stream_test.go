@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"tenon/fixtures/fixturetest"
 	"tenon/nodes/model/modeltest"
 )
 
@@ -190,6 +191,11 @@ func TestAStreamedRunOutlivesItsCaller(t *testing.T) {
 	<-s.handled
 	close(held)
 	s.expect(call{route: "GET /" + header.Get("Location") + "?wait=60s", status: 200, want: fields{"output": `"All of it."`}})
+}
+
+func TestTheChatPagesGraph(t *testing.T) {
+	t.Parallel()
+	fixturetest.Run(t, "../docs/chat-page")
 }
 
 // newTalkingSite is a site whose connection "fed" is a model that gives these replies, and then those that are sent to it.
