@@ -125,6 +125,7 @@ require (
 	modernc.org/mathutil v1.7.1 // indirect
 	modernc.org/memory v1.12.1 // indirect
 	modernc.org/quickjs v0.27.0 // indirect
+	mvdan.cc/sh/v3 v3.14.1 // indirect
 )
 
 ignore ./web/ui/node_modules

@@ -5,6 +5,8 @@ import (
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
+
+	"tenon/nodes/tool/curl"
 )
 
 type curlCommand struct {
@@ -22,6 +24,10 @@ func (s *Server) curlRoutes(api huma.API) {
 	handle(s, api, op, importCurl)
 }
 
-func importCurl(context.Context, *struct{ Body curlCommand }) (*reply[curlImport], error) {
-	return nil, refuse(http.StatusNotImplemented, "not_implemented", "curl commands cannot be imported yet")
+func importCurl(_ context.Context, in *struct{ Body curlCommand }) (*reply[curlImport], error) {
+	settings, notes, err := curl.Import(in.Body.Command)
+	if err != nil {
+		return nil, refuse(http.StatusUnprocessableEntity, "invalid_command", "%v", err)
+	}
+	return &reply[curlImport]{curlImport{Settings: settings, Notes: list(notes)}}, nil
 }
