@@ -42,7 +42,7 @@ test("a for_each is built in its frame, and its run shows each item", async ({ p
   await addNode(page, "Transform", "note");
   await field(page, "Value").fill("{{ item.id }} shipped on {{ nodes.fetch.body.shipped }}");
   await wire(page, "Out of fetch", "Into note");
-  await shows(page.getByRole("alert"), "An edge cannot cross the border of each.");
+  await shows(page.getByRole("alert"), "An edge cannot cross the border of the frame “each”.");
   await photograph(page, "frame-refusal");
   const fetch = await boxOf(node(page, "each/fetch"));
   await drag(node(page, "note").locator("header"), { x: fetch.x + fetch.width, y: fetch.y + 20 });
@@ -54,7 +54,7 @@ test("a for_each is built in its frame, and its run shows each item", async ({ p
   // A wired node neither enters a frame nor leaves it.
   const start = await boxOf(node(page, "start"));
   await drag(node(page, "start").locator("header"), await boxOf(node(page, "each/fetch")));
-  await shows(page.getByRole("alert"), "The edge start → each would cross the border of each.");
+  await shows(page.getByRole("alert"), "The edge start → each would cross the border of the frame “each”.");
   expect(await boxOf(node(page, "start"))).toEqual(start);
   const note = await boxOf(node(page, "each/note"));
   await drag(node(page, "each/note").locator("header"), { x: note.x + note.width / 2, y: note.y + 200 });

@@ -3,7 +3,7 @@ import { createContext, memo, use } from "react";
 import { contentsOf } from "../document/bodies";
 import { sameNode, statusAt } from "./NodeCard";
 import { NodeLabel, NodeProblems, NodeSummary } from "./NodeNotes";
-import { FrameProgress, NodeProgress } from "./NodeProgress";
+import { FrameProgress, NodeProgress, repeatOf } from "./NodeProgress";
 import { NodeTitle } from "./NodeTitle";
 import { Ports } from "./Ports";
 import { useScene } from "./scene";
@@ -14,6 +14,7 @@ export const TargetContext = createContext<string | undefined>(undefined);
 /** Draws a node that has a body. The body's nodes are drawn over it. */
 export const Frame = memo(function Frame({ id: path, isConnectable }: NodeProps) {
   const status = useScene((scene) => statusAt(scene, path));
+  const repeat = useScene((scene) => repeatOf(scene, path));
   const empty = useScene((scene) => ![...contentsOf(scene).nodes.values()].some(({ owner }) => owner === path));
   return (
     <div className={use(TargetContext) === path ? "node frame target" : "node frame"} data-status={status}>
@@ -23,6 +24,7 @@ export const Frame = memo(function Frame({ id: path, isConnectable }: NodeProps)
         {status ? <FrameProgress path={path} /> : <NodeProblems path={path} />}
         <NodeLabel path={path} />
         <NodeSummary path={path} />
+        <p className="frame-hint">These nodes run once for each {repeat}.</p>
       </div>
       <div className="frame-body">
         {empty && isConnectable && <p>Drop the nodes to repeat here, or select this frame and choose Add node.</p>}

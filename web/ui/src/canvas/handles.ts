@@ -40,7 +40,7 @@ export function endsOf({ source, target, sourceHandle, targetHandle }: Wiring): 
 export function crossingRefusal(one: string, other: string): string | undefined {
   if (one === other) return undefined;
   const frame = one.length > other.length ? one : other;
-  return `An edge cannot cross the border of ${frame}. Wire the frame itself: its nodes can read all that is upstream of it, and its Result carries their work out.`;
+  return `An edge cannot cross the border of the frame “${frame}”. Wire the frame itself: its nodes can read all that is upstream of it, and its Result carries their work out.`;
 }
 
 export interface Ports {

@@ -16,7 +16,7 @@ export const nodeSize: Size = { width: 208, height: 150 };
 export const inset: Point = { x: 28, y: 100 };
 
 const leastBody: Size = { width: 260, height: 84 };
-const foot = 36;
+const foot = 28;
 
 export function frameSize(inner: readonly Box[]): Size {
   return {

@@ -78,7 +78,7 @@ export interface Transfer {
 export function transferRefusal(document: GraphDocument, { from, to, spots }: Transfer): string | undefined {
   const cut = edgesOf(scopeOf(document, from)).find((edge) => spots.has(edge.from.node) !== spots.has(edge.to.node));
   if (cut)
-    return `The edge ${cut.id} would cross the border of ${to || from}. Delete it first, or move both its nodes.`;
+    return `The edge ${cut.id} would cross the border of the frame “${to || from}”. Delete it first, or move both its nodes.`;
   const clash = Object.keys(nodesOf(scopeOf(document, to))).find((id) => spots.has(id));
   return clash && `A node there is named ${clash} too. Rename one of them first.`;
 }

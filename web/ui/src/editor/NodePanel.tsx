@@ -9,6 +9,7 @@ import { idRefusal, remove, setOnNode } from "../document/edits";
 import { SettingsForm } from "../form/SettingsForm";
 import { asText, at, own } from "../json";
 import { useDraft, useDraftStore } from "./draft";
+import { ImportRequest } from "./ImportRequest";
 
 export function NodePanel({ node: { path, id, frame, type: typeName, written } }: { node: Member }) {
   const store = useDraftStore();
@@ -16,6 +17,8 @@ export function NodePanel({ node: { path, id, frame, type: typeName, written } }
   const outline = useDraft((draft) => own(draft.report.nodes, path));
   const problems = useDraft(useShallow((draft) => draft.report.problems.filter((problem) => problem.node === path)));
   const { edit, rename, types } = store.getState();
+  const settings = at(written, "settings");
+  const setSettings = (next: unknown) => edit((document) => setOnNode(document, path, "settings", next));
   return (
     <>
       <div className="section stack">
@@ -54,14 +57,15 @@ export function NodePanel({ node: { path, id, frame, type: typeName, written } }
             set={(label) => edit((document) => setOnNode(document, path, "label", label || undefined))}
           />
         </div>
+        {typeName === "http" && <ImportRequest settings={settings} set={setSettings} />}
       </div>
       <SettingsForm
         label="Settings"
         path=""
         form={type?.form ?? {}}
         outline={outline}
-        value={at(written, "settings")}
-        set={(settings) => edit((document) => setOnNode(document, path, "settings", settings))}
+        value={settings}
+        set={setSettings}
         problems={problems}
       />
     </>

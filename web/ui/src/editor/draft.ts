@@ -11,7 +11,7 @@ import { refile, renameNode } from "../document/edits";
 import { fitFrames } from "../document/frames";
 import { layOut } from "../document/layout";
 import { unfinishedProblems } from "../document/unfinished";
-import { same, share } from "../json";
+import { at, same, share } from "../json";
 
 /** One graph being edited. */
 export interface Draft extends Scene {
@@ -48,7 +48,25 @@ export function isDirty({ saved, document }: Draft): boolean {
 
 function opened(stored: StoredDraft, types: Types) {
   const document = layOut(asDocument(stored.document), types);
-  return { stored, document, saved: document, checked: document, report: stored.report, selection: [] };
+  return {
+    stored,
+    document,
+    saved: document,
+    checked: document,
+    report: reworded(stored.report, document, types),
+    selection: [],
+  };
+}
+
+/** On the canvas a body is not a setting to fill in, but a frame. */
+function reworded(report: Report, document: GraphDocument, types: Types): Report {
+  const { nodes } = contentsOf({ document, types });
+  const problems = report.problems.map((problem) => {
+    const node = nodes.get(problem.node ?? "");
+    const bare = problem.field === "body" && node?.frame && at(node.written, "settings", "body") === undefined;
+    return bare ? { ...problem, message: "its frame holds no nodes yet" } : problem;
+  });
+  return { ...report, problems };
 }
 
 /** Text that does not parse is checked as unset, so the server's word on that field gives way. */
@@ -69,7 +87,7 @@ export function createDraft(first: StoredDraft, types: readonly NodeType[], conn
     async function check() {
       const { document } = get();
       try {
-        const report = withUnfinished(await checkDocument(document), document, types);
+        const report = withUnfinished(reworded(await checkDocument(document), document, types), document, types);
         if (get().document === document) set({ report: share(get().report, report), checked: document });
       } catch (error) {
         set({ failure: messageOf(error) });

@@ -23,7 +23,8 @@ export function Field(setting: Setting) {
   if (form.enum) return <SelectField {...setting} />;
   if (form.items?.enum) return <SeveralField {...setting} />;
   if (form.items && holds(isList)) return <ListField {...setting} />;
-  if (form.properties && holds(isObject)) return <ObjectField {...setting} />;
+  if (form.properties && holds((held) => isObject(held) || ("x-short" in form && typeof held === "string")))
+    return <ObjectField {...setting} />;
   if ((kind === "fields" || form.additionalProperties) && holds(isObject)) return <MapField {...setting} />;
   return <TextField {...setting} />;
 }

@@ -1,8 +1,10 @@
+import { X } from "lucide-react";
+import { Help } from "../controls/Help";
 import { ProblemLines } from "../controls/ProblemLines";
 import { at, isObject, own, withKey } from "../json";
 import { Field } from "./Field";
 import { Fold } from "./Fold";
-import { isUnset, labelOf, within, type Setting } from "./setting";
+import { isUnset, labelOf, spelledOut, within, type Setting } from "./setting";
 
 /**
  * The settings inside an object, in the form's order, then any that the form does not know, which
@@ -48,11 +50,22 @@ export function ObjectParts(setting: Setting) {
   );
 }
 
+/** An object may mean something by being there at all, as a webhook does, so it can be taken away whole. */
 export function ObjectField(setting: Setting) {
+  const { label, form, value, set } = setting;
   return (
-    <Fold title={setting.label} notable={isNotable(setting)}>
-      {setting.form.description && <p className="help">{setting.form.description}</p>}
-      <ObjectParts {...setting} />
+    <Fold title={label} notable={isNotable(setting)}>
+      {form.description && (
+        <p className="help">
+          <Help text={form.description} />
+        </p>
+      )}
+      <ObjectParts {...spelledOut({ ...setting, set: (next) => set(isUnset(next) ? undefined : next) })} />
+      {!isUnset(value) && (
+        <button className="small" onClick={() => set(undefined)}>
+          <X /> Remove {label.toLowerCase()}
+        </button>
+      )}
     </Fold>
   );
 }

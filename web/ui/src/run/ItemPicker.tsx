@@ -2,6 +2,7 @@ import { ChevronLeft, ChevronRight } from "lucide-react";
 import { useMemo, useState, type ReactNode } from "react";
 import type { NodeState } from "../api/contract";
 import { Status } from "../controls/Status";
+import { useFollowing } from "./following";
 import { tallyOf } from "./repeats";
 
 interface Props {
@@ -18,6 +19,16 @@ function indexesOf(path: string): number[] {
   return (path.match(/(?<=\[)\d+(?=\])/g) ?? []).map(Number);
 }
 
+function itemOf(path: string): string {
+  return path.slice(0, path.lastIndexOf("]") + 1);
+}
+
+/** Turns count from 1, as their frame's do. */
+function nameOf(path: string, repeat: Props["repeat"]): string {
+  const [index = 0, inner] = indexesOf(path);
+  return repeat === "turn" && inner === undefined ? `Turn ${index + 1}` : itemOf(path);
+}
+
 function inOrder(paths: Iterable<string>): string[] {
   return [...paths]
     .map((path) => ({ path, indexes: indexesOf(path) }))
@@ -25,22 +36,27 @@ function inOrder(paths: Iterable<string>): string[] {
     .map(({ path }) => path);
 }
 
-/** Picks one of the times that something ran. Until the user does, it is the first with the most pressing status. */
+/**
+ * Picks one of the times that something ran. Until the user does, it is the first with the most pressing status.
+ * The pick stays when another node is selected, so that an item can be followed through its body.
+ */
 export function ItemPicker({ repeat, states, show }: Props) {
   const [only, setOnly] = useState<NodeState["status"]>();
-  const [picked, setPicked] = useState<string>();
+  const item = useFollowing((following) => following.item);
+  const pickItem = useFollowing((following) => following.pickItem);
   const [sought, setSought] = useState("");
   const all = useMemo(() => inOrder(states.keys()), [states]);
   const { counts } = useMemo(() => tallyOf(states.values()), [states]);
   const having = (status: string | undefined) => all.filter((path) => states.get(path)?.status === status);
   const filter = counts.some(([status]) => status === only) ? only : undefined;
   const paths = filter ? having(filter) : all;
-  const path = (picked && paths.includes(picked) ? picked : having(filter ?? counts[0]?.[0])[0]) ?? "";
+  const picked = item === undefined ? undefined : paths.find((other) => `${itemOf(other)}/`.startsWith(`${item}/`));
+  const path = picked ?? having(filter ?? counts[0]?.[0])[0] ?? "";
   const place = paths.indexOf(path);
   const [previous, next] = [paths[place - 1], paths[place + 1]];
   const seek = (text: string) => all.find((other) => String(indexesOf(other)[0]) === text);
   const pick = (other: string | undefined) => {
-    setPicked(other);
+    pickItem(itemOf(other ?? path));
     setSought("");
   };
   return (
@@ -67,7 +83,7 @@ export function ItemPicker({ repeat, states, show }: Props) {
         >
           {paths.slice(Math.max(0, place - reach), place + reach).map((other) => (
             <option key={other} value={other}>
-              {other.slice(0, other.lastIndexOf("]") + 1)} · {states.get(other)?.status}
+              {nameOf(other, repeat)} · {states.get(other)?.status}
             </option>
           ))}
         </select>
@@ -81,7 +97,7 @@ export function ItemPicker({ repeat, states, show }: Props) {
             onChange={({ target: { value } }) => {
               setSought(value.trim());
               setOnly(undefined);
-              setPicked(seek(value.trim()) ?? path);
+              pickItem(itemOf(seek(value.trim()) ?? path));
             }}
           />
         )}

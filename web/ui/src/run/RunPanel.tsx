@@ -78,7 +78,7 @@ export function RunPanel() {
       {run.wakes_at && (
         <p className="run-note help">
           {run.status === "waiting" && run.pending.length === 0 ? "It waits" : "A branch waits"} until{" "}
-          <Time at={run.wakes_at} exact />, and then goes on by itself.
+          <Time at={run.wakes_at} exact />.
         </p>
       )}
       {dropped && (

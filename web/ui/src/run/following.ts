@@ -32,6 +32,9 @@ function withRepeats(run: Run, ends: Ends, before: Progress["tallies"]) {
 export interface Following extends Progress, Omit<Scene, keyof Progress> {
   /** The socket broke, and is not back yet. */
   dropped: boolean;
+  /** The item or turn that the user picked, such as each[3]. */
+  item?: string;
+  pickItem: (item: string) => void;
 }
 
 /**
@@ -71,6 +74,7 @@ export function createFollowing(start: Pick<Following, "run" | "types" | "docume
     dropped: false,
     selection: [],
     select: (selection) => set({ selection }),
+    pickItem: (item) => set({ item }),
   }));
 }
 
