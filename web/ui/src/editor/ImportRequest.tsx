@@ -9,7 +9,7 @@ import { isObject, type JsonObject } from "../json";
 import { Points } from "../run/Points";
 
 /** What a command says of a request. One that it leaves out is unset, so that nothing of an earlier request stays. */
-const ofTheRequest = ["method", "url", "query", "headers", "body"];
+const ofTheRequest = ["method", "url", "query", "headers", "body", "body_type"];
 
 /** Fills an HTTP node's settings from a curl command. The server reads the command, and never runs it. */
 export function ImportRequest({ settings, set }: { settings: unknown; set: (settings: JsonObject) => void }) {

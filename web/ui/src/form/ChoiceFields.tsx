@@ -1,3 +1,4 @@
+import { Help } from "../controls/Help";
 import { Labelled } from "../controls/Labelled";
 import { ProblemLines } from "../controls/ProblemLines";
 import { asText, isList } from "../json";
@@ -13,7 +14,7 @@ const states = [
 export function AutoField({ label, form, value, set, problems }: Setting) {
   const chosen = isUnset(value) ? undefined : value;
   return (
-    <Labelled label={label} help={form.description} problems={problems}>
+    <Labelled label={label} help={form.description && <Help text={form.description} />} problems={problems}>
       {(control) => (
         <div {...control} className="segments" role="radiogroup" aria-labelledby={`${control.id}-label`}>
           {states.map(([name, state]) => (
@@ -32,7 +33,7 @@ export function AutoField({ label, form, value, set, problems }: Setting) {
 export function CheckField({ label, form, value, set, problems }: Setting) {
   const byDefault = form.default === true;
   return (
-    <Labelled label={label} help={form.description} problems={problems} inline>
+    <Labelled label={label} help={form.description && <Help text={form.description} />} problems={problems} inline>
       {(control) => (
         <input
           {...control}
@@ -49,7 +50,12 @@ export function SelectField({ label, form, required, value, set, problems }: Set
   const chosen = asText(value);
   const options = new Set([...(form.enum ?? []), chosen].filter(Boolean));
   return (
-    <Labelled label={label} help={form.description} required={required} problems={problems}>
+    <Labelled
+      label={label}
+      help={form.description && <Help text={form.description} />}
+      required={required}
+      problems={problems}
+    >
       {(control) => (
         <select {...control} value={chosen} onChange={(event) => set(event.target.value || undefined)}>
           <option value="">{form.default === undefined ? "Not set" : `Default (${asText(form.default)})`}</option>
@@ -86,7 +92,11 @@ export function SeveralField({ label, form, value, set, problems }: Setting) {
         ))}
       </div>
       <ProblemLines problems={problems} />
-      {form.description && <p className="help">{form.description}</p>}
+      {form.description && (
+        <p className="help">
+          <Help text={form.description} />
+        </p>
+      )}
     </fieldset>
   );
 }

@@ -33,8 +33,7 @@ export function CodeField({ label, form, required, value, set, problems }: Setti
 
   const help = (
     <>
-      <Help text={form.description} />{" "}
-      <span className="while-focused">Tab indents. To leave, press Esc and then Tab.</span>
+      <Help text={form.description} /> <span className="while-focused">Esc, then Tab, to leave</span>
     </>
   );
   return (

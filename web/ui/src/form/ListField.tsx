@@ -1,4 +1,5 @@
 import { ArrowUp, Plus, X } from "lucide-react";
+import { Help } from "../controls/Help";
 import { ProblemLines } from "../controls/ProblemLines";
 import { isList } from "../json";
 import { Field } from "./Field";
@@ -22,10 +23,19 @@ export function ListField({ label, path, form, value, set, problems }: Setting) 
   return (
     <fieldset className="field">
       <legend>{label}</legend>
-      {form.description && <p className="help">{form.description}</p>}
+      {form.description && (
+        <p className="help">
+          <Help text={form.description} />
+        </p>
+      )}
       <ProblemLines problems={problems.filter((problem) => !parts.some((part) => within(problem, part.path)))} />
       {parts.map((part, i) => (
-        <div key={part.path} className="item stack" role="group" aria-label={part.label}>
+        <div
+          key={part.path}
+          className={itemForm.properties ? "item stack" : "item single"}
+          role="group"
+          aria-label={part.label}
+        >
           <div className="item-tools">
             {i > 0 && (
               <button className="icon" aria-label={`Move ${part.label} up`} onClick={() => moveUp(i)}>

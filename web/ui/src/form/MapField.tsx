@@ -1,5 +1,6 @@
 import { Plus, X } from "lucide-react";
 import type { Form } from "../api/contract";
+import { Help } from "../controls/Help";
 import { NameInput } from "../controls/NameInput";
 import { ProblemLines } from "../controls/ProblemLines";
 import { isObject, renameKey, withKey } from "../json";
@@ -21,7 +22,11 @@ export function MapField({ label, form, value, set, problems }: Setting) {
   return (
     <fieldset className="field">
       <legend>{label}</legend>
-      {form.description && <p className="help">{form.description}</p>}
+      {form.description && (
+        <p className="help">
+          <Help text={form.description} />
+        </p>
+      )}
       {keys.map((key, i) => (
         <div key={i} className="pair">
           <NameInput

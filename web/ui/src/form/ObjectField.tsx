@@ -1,7 +1,8 @@
 import { X } from "lucide-react";
 import { Help } from "../controls/Help";
 import { ProblemLines } from "../controls/ProblemLines";
-import { at, isObject, own, withKey } from "../json";
+import { asText, at, isObject, own, withKey } from "../json";
+import { NextTimes } from "../ways/NextTimes";
 import { Field } from "./Field";
 import { Fold } from "./Fold";
 import { isUnset, labelOf, spelledOut, within, type Setting } from "./setting";
@@ -53,6 +54,8 @@ export function ObjectParts(setting: Setting) {
 /** An object may mean something by being there at all, as a webhook does, so it can be taken away whole. */
 export function ObjectField(setting: Setting) {
   const { label, form, value, set } = setting;
+  const object = spelledOut({ ...setting, set: (next) => set(isUnset(next) ? undefined : next) });
+  const cron = own(form.properties, "cron") && asText(at(object.value, "cron"));
   return (
     <Fold title={label} notable={isNotable(setting)}>
       {form.description && (
@@ -60,7 +63,8 @@ export function ObjectField(setting: Setting) {
           <Help text={form.description} />
         </p>
       )}
-      <ObjectParts {...spelledOut({ ...setting, set: (next) => set(isUnset(next) ? undefined : next) })} />
+      <ObjectParts {...object} />
+      {cron && <NextTimes cron={cron} timezone={asText(at(object.value, "timezone")) || undefined} />}
       {!isUnset(value) && (
         <button className="small" onClick={() => set(undefined)}>
           <X /> Remove {label.toLowerCase()}

@@ -23,8 +23,8 @@ export function useTypedText(codec: Codec, value: unknown, set: (value: unknown)
 }
 
 const hints: Partial<Record<NonNullable<Form["x-kind"]>, string>> = {
-  schema: '{"type": "object", "properties": {…}}',
-  value: "JSON or text, with {{ expressions }}",
+  schema: '{"type": "object", …}',
+  value: "Text, JSON or {{ … }}",
   url: "https://…",
   model: "connection/model",
 };

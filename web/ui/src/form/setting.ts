@@ -37,7 +37,7 @@ export function spelledOut(setting: Setting): Setting {
   };
 }
 
-const initialisms = /\b(url|usd|api|sql|http|pii|id)\b/g;
+const initialisms = /\b(url|usd|api|sql|http|html|xml|json|csv|mb|pii|id)\b/g;
 
 export function labelOf(key: string): string {
   const words = key.replaceAll("_", " ").replace(initialisms, (word) => word.toUpperCase());

@@ -20,34 +20,41 @@ export function GraphsPage() {
   const [creating, setCreating] = useState(false);
   const examples = graphs.filter((graph) => graph.cases.length > 0);
   const others = graphs.filter((graph) => graph.cases.length === 0);
+  const newcomer = others.length === 0 && examples.length > 0;
+  const create = (
+    <button onClick={() => setCreating(true)}>
+      <Plus /> New graph
+    </button>
+  );
+  const shelf = examples.length > 0 && (
+    <section aria-label="Examples">
+      <header className="page-title">
+        <div>
+          {newcomer ? <h1>See an agent at work</h1> : <h2>Examples</h2>}
+          <p>Play an example. It is scripted, so it needs no model, key or network, and you make the decisions.</p>
+        </div>
+        {newcomer && create}
+      </header>
+      <div className="examples">
+        {examples.map((graph, i) => (
+          <Example key={graph.name} graph={graph} first={i === 0} />
+        ))}
+      </div>
+    </section>
+  );
+  // The examples come first only until there is a graph of one's own.
   return (
     <main className="page">
       <title>Graphs · Tenon</title>
-      {examples.length > 0 && (
-        <section aria-label="Examples">
-          <header className="page-title">
-            <div>
-              <h1>See an agent at work</h1>
-              <p>Play an example. It is scripted, so it needs no model, key or network, and you make the decisions.</p>
-            </div>
-          </header>
-          <div className="examples">
-            {examples.map((graph, i) => (
-              <Example key={graph.name} graph={graph} first={i === 0} />
-            ))}
-          </div>
-        </section>
-      )}
+      {newcomer && shelf}
       <section aria-label="Your graphs">
         <header className="page-title">
-          <h2>Your graphs</h2>
-          <button onClick={() => setCreating(true)}>
-            <Plus /> New graph
-          </button>
+          {newcomer ? <h2>Your graphs</h2> : <h1>Your graphs</h1>}
+          {!newcomer && create}
         </header>
         {others.length === 0 ? (
           <Empty title="No graphs of your own yet">
-            <p>Choose New graph to start from an empty canvas.</p>
+            <p>Choose New graph, above, to start from an empty canvas.</p>
           </Empty>
         ) : (
           <ul className="rows">
@@ -67,6 +74,7 @@ export function GraphsPage() {
           </ul>
         )}
       </section>
+      {!newcomer && shelf}
       {creating && <NewGraphDialog close={() => setCreating(false)} />}
     </main>
   );
@@ -84,7 +92,7 @@ function Example({ graph: { name, description, cases }, first }: { graph: GraphS
       <p>{description}</p>
       {error && <Notice tone="bad">{error}</Notice>}
       <div className="actions">
-        <button className={first ? "primary large" : undefined} disabled={busy} onClick={() => play(cases[0] ?? "")}>
+        <button className={first ? "primary large" : "small"} disabled={busy} onClick={() => play(cases[0] ?? "")}>
           <Play /> Play
         </button>
         <Link to={graphAddress(name)}>Open in the editor</Link>

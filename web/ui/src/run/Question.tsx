@@ -3,6 +3,7 @@ import { useState } from "react";
 import { api } from "../api/client";
 import type { Decision, Pending } from "../api/contract";
 import { ActionForm } from "../controls/ActionForm";
+import { FileLinks } from "../controls/FileLinks";
 import { JsonInput, typedJson } from "../controls/JsonInput";
 import { LabelledInput } from "../controls/Labelled";
 import { Notice } from "../controls/Notice";
@@ -37,6 +38,7 @@ export function Question({ run, pending }: { run: string; pending: Pending }) {
           <p className="sentence">{reason}</p>
           <EarlierEffects effects={pending.earlier ?? []} />
           <Preview request={preview} />
+          <FileLinks value={preview} />
           {approval ? <Approval args={pending.args} decide={decide} /> : <Doubt decide={decide} />}
         </>
       )}

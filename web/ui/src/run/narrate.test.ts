@@ -31,8 +31,8 @@ test.each([
   expect(narrate({ type, data }).says).toBe(says);
 });
 
-test("every event that the runtime and the agent name has words", () => {
-  const source = ["runtime/event.go", "nodes/agent/events.go"]
+test("every event that the runtime and the nodes name has words", () => {
+  const source = ["runtime/event.go", "nodes/agent/events.go", "nodes/tool/code.go"]
     .map((file) => readFileSync(`../../${file}`, "utf8"))
     .join("");
   const named: string[] = source.match(/(?<== ")[a-z]*\.[a-z_]+(?=")/g) ?? [];

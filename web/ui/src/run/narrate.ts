@@ -238,6 +238,10 @@ const narrators = new Map<string, (data: unknown, step: string) => Narration>(
             tone: "tool",
           },
     "tool.refused": (data) => failure(`had a call refused: ${refusal(text(data, "error", "code"))}`, "warn")(data),
+    "code.logged": (data) => ({
+      says: `logged ${counted(list(data, "lines").length, "line")}${at(data, "truncated") ? ", and more that were not kept" : ""}`,
+      quote: list(data, "lines").map(asText).join("\n"),
+    }),
     "read.retried": failure("could not read", "warn"),
     "read.finished": minor("finished a read"),
 
