@@ -1,10 +1,12 @@
-import { Rocket, Zap } from "lucide-react";
+import { DoorOpen, Rocket, Zap } from "lucide-react";
 import { useEffect, useEffectEvent, useState } from "react";
 import { Link, NavLink } from "react-router";
 import { graphAddress, memoryAddress, runsAddress } from "../addresses";
+import { Dialog } from "../controls/Dialog";
 import { Toast } from "../controls/Toast";
 import { messageOf } from "../controls/useAction";
 import { Mark } from "../pages/Mark";
+import { Ways } from "../ways/Ways";
 import { isDirty, useDraft, useDraftStore } from "./draft";
 import { PlayButton } from "./PlayButton";
 import { PublishDialog } from "./PublishDialog";
@@ -15,7 +17,7 @@ export function Toolbar() {
   const { name, version, published } = useDraft((draft) => draft.stored);
   const dirty = useDraft(isDirty);
   const failure = useDraft((draft) => draft.failure);
-  const [dialog, setDialog] = useState<"run" | "publish">();
+  const [dialog, setDialog] = useState<"run" | "publish" | "ways">();
   const close = () => setDialog(undefined);
 
   function save() {
@@ -54,6 +56,9 @@ export function Toolbar() {
       <button onClick={save} disabled={!dirty} title="Ctrl+S">
         Save
       </button>
+      <button onClick={() => setDialog("ways")}>
+        <DoorOpen /> Ways in
+      </button>
       <button onClick={() => setDialog("publish")}>
         <Rocket /> Publish
       </button>
@@ -63,6 +68,11 @@ export function Toolbar() {
       </button>
       {dialog === "run" && <RunDialog close={close} />}
       {dialog === "publish" && <PublishDialog close={close} />}
+      {dialog === "ways" && (
+        <Dialog title={`Ways in to ${name}`} close={close} wide>
+          <Ways close={close} />
+        </Dialog>
+      )}
       <Toast message={failure} dismiss={() => store.setState({ failure: undefined })} />
     </header>
   );

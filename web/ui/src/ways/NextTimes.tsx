@@ -6,8 +6,15 @@ import { ZonedTime } from "./ZonedTime";
 
 const typingPauseMs = 200;
 
+interface Props {
+  cron: string;
+  timezone?: string;
+  /** When this changes, the times are read again. */
+  asOf?: string;
+}
+
 /** The next five times of a cron. A cron that has none shows nothing: the draft's problems say why. */
-export function NextTimes({ cron, timezone }: { cron: string; timezone?: string }) {
+export function NextTimes({ cron, timezone, asOf }: Props) {
   const [found, setFound] = useState<{ times: string[]; zone?: string; failure?: string }>({ times: [] });
   const blank = cron.trim() === "";
   useEffect(() => {
@@ -23,7 +30,7 @@ export function NextTimes({ cron, timezone }: { cron: string; timezone?: string 
       current = false;
       clearTimeout(pause);
     };
-  }, [blank, cron, timezone]);
+  }, [blank, cron, timezone, asOf]);
 
   if (found.failure) return <p className="problem bad">{found.failure}</p>;
   if (blank || found.times.length === 0) return null;
