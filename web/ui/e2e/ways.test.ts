@@ -12,7 +12,7 @@ const message = "it's $HOME & `pwd`, 한글";
 /** A graph that answers with what its run was started with. */
 function echo(name: string, triggers: object) {
   const schema = { type: "object", properties: { message: { type: "string" } }, examples: [{ message }] };
-  const value = "{{ input.message }} by {{ run.user }} via {{ trigger?.query?.via ?? 'a call' }}";
+  const value = "{{ input.message }} by {{ run.user ?? 'nobody' }} via {{ trigger?.query?.via ?? 'a call' }}";
   return {
     version: 1,
     name,
@@ -63,7 +63,7 @@ test("a delivery is captured before publishing, and then every way in works as p
   await photograph(page, "ways-captured", true);
   expect(at(await tenon.call("GET", "/runs"), "runs")).toEqual([]);
   await button(dialog, "Run the draft on it").click();
-  await runIs(page, "Succeeded");
+  await runIs(page, "succeeded");
   await shows(page.locator("main"), `${message} by kim via post`);
 
   await button(page, "Publish").click();
@@ -78,10 +78,10 @@ test("a delivery is captured before publishing, and then every way in works as p
     `${message} by anyone via a call`,
   );
 
-  const TENON_API_KEY = asText(at(await tenon.call("POST", "/keys", { name: "ways" }), "secret"));
+  const TENON_API_KEY = asText(at(await tenon.call("POST", "/keys", { name: "ways" }), "key"));
   for (const [way, said] of Object.entries({ API: message, Streaming: message, Chat: "Hello!", MCP: message })) {
     const answer = await shell(await commandOf(page, way), { TENON_API_KEY });
-    expect(answer.replaceAll("\\u0026", "&"), way).toContain(`${said} by  via a call`);
+    expect(answer.replaceAll("\\u0026", "&"), way).toContain(`${said} by nobody via a call`);
     await photograph(page, `ways-${way}`);
   }
 
@@ -96,7 +96,7 @@ test("a delivery is captured before publishing, and then every way in works as p
     await tenon.call("POST", `${graph}/publish`);
     const path = asText(at(await tenon.call("GET", `${graph}/webhook`), "path"));
     const answer = await shell(deliveryCommand(tenon.origin + path, sender, { message }), { WEBHOOK_SECRET });
-    expect(parseJson(answer), signature).toBe(`${message} by  via a call`);
+    expect(parseJson(answer), signature).toBe(`${message} by nobody via a call`);
   }
 
   await tenon.call("PUT", "/graphs/plain", echo("plain", {}));

@@ -34,13 +34,13 @@ export function Ways({ close }: { close: () => void }) {
   const View = views[way];
   return (
     <div className="ways stack">
-      <nav aria-label="Ways in">
+      <div className="way-tabs" role="group" aria-label="Ways in">
         {(Object.keys(views) as Way[]).map((each) => (
           <button key={each} aria-pressed={each === way} onClick={() => setWay(each)}>
             {each}
           </button>
         ))}
-      </nav>
+      </div>
       <section className="stack" aria-label={way}>
         {error && <Notice tone="bad">{error}</Notice>}
         {facts?.version === 0 && <Notice tone="info">This starts runs once the graph is published.</Notice>}

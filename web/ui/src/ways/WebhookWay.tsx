@@ -60,8 +60,8 @@ export function WebhookWay({ name, facts, input, close }: WayProps) {
         ) : (
           <div className="way-row">
             <p className="help">
-              {sender.secret ? `Takes what ${sender.title} has signed.` : "Anyone who has it can start a run."} It stays
-              the same when you publish.
+              {sender.secret ? `Deliveries must be signed (${sender.title}).` : "Anyone who has it can start a run."}{" "}
+              The address stays the same when you publish.
             </p>
             <button className="small" onClick={() => setRotating(true)}>
               <RefreshCw /> Rotate
