@@ -1,11 +1,13 @@
 package runtime_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
 	"time"
 
+	"tenon/nodes/builtin"
 	"tenon/runtime"
 	"tenon/store"
 )
@@ -57,5 +59,21 @@ func TestMissedTicksMakeOneRunAndARefusedOneIsKept(t *testing.T) {
 	schedule, err := r.store.Schedule(t.Context(), "broken")
 	if r.must(err); !schedule.NextAt.After(time.Now()) {
 		t.Errorf("after a refusal, the schedule waits for %s", schedule.NextAt)
+	}
+}
+
+// A store in memory drops every job.
+func TestATickWhoseJobIsLostStillComes(t *testing.T) {
+	db, err := store.OpenMemory(t.Context())
+	r := &rig{t: t, store: db}
+	r.must(err)
+	connections, _ := runtime.NewConnections(db, nil, nil)
+	engine := runtime.New(runtime.Config{Store: db, Types: builtin.Registry(), World: runtime.Live(connections), Lease: time.Second})
+	served := make(chan error)
+	go func() { served <- engine.Serve(t.Context()) }()
+	t.Cleanup(func() { r.must(errors.Join(<-served, db.Close())) })
+
+	if ticks := r.overdueSince2020("lost", `{type: transform, settings: {value: 1}}`); ticks[0].Outcome != runtime.TickStarted {
+		t.Errorf("the ticks are %+v", ticks)
 	}
 }
