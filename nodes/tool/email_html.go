@@ -12,12 +12,14 @@ import (
 )
 
 // html/template knows how to escape a value for each place in a page. What it must leave alone is
-// hidden from it behind a NUL, which it lets through from no value: raw text, and each "<!", since
-// it would drop the conditional comments that mail for Outlook is laid out with.
+// hidden from it behind a NUL, which it lets through from no value: raw text, and the < of "<!" and "<?",
+// since it would drop the conditional comments and declarations that mail for Outlook is laid out with.
 const (
 	hiddenRaw     = "\x00r"
-	hiddenComment = "\x00c"
+	hiddenBracket = "\x00b"
 )
+
+var hideFromEscaper = strings.NewReplacer("\x00", "", "<!", hiddenBracket+"!", "<?", hiddenBracket+"?")
 
 // refusedInHTML is what html/template writes for a value that cannot be made safe.
 const refusedInHTML = "ZgotmplZ"
@@ -40,7 +42,7 @@ func fillMailHTML(html graph.Template, eval func(graph.Expr) (value any, isRaw b
 	var values, raws []string
 	for _, s := range html.Segments() {
 		if !s.Expr.IsSet() {
-			source.WriteString(strings.NewReplacer("\x00", "", "<!", hiddenComment).Replace(s.Text))
+			source.WriteString(hideFromEscaper.Replace(s.Text))
 			continue
 		}
 		value, isRaw, err := eval(s.Expr)
@@ -56,7 +58,9 @@ func fillMailHTML(html graph.Template, eval func(graph.Expr) (value any, isRaw b
 			source.WriteString(hiddenRaw)
 			continue
 		case inLinkPath.MatchString(before[max(strings.LastIndex(before, "<"), 0):]):
-			text = url.PathEscape(text)
+			if text = url.PathEscape(text); text == "." || text == ".." {
+				return "", s.Expr.Errorf("%q would lead out of its place in the link's path", text)
+			}
 		}
 		fmt.Fprintf(&source, "{{.V%d}}", len(values))
 		values = append(values, text)
@@ -65,7 +69,7 @@ func fillMailHTML(html graph.Template, eval func(graph.Expr) (value any, isRaw b
 	if err != nil {
 		return "", &graph.RenderError{Field: "html", Reason: err.Error()}
 	}
-	pieces := strings.Split(strings.ReplaceAll(page, hiddenComment, "<!"), hiddenRaw)
+	pieces := strings.Split(strings.ReplaceAll(page, hiddenBracket, "<"), hiddenRaw)
 	for i := range len(pieces) - 1 {
 		pieces[i] += raws[i]
 	}

@@ -128,10 +128,11 @@ func TestEmailValuesKeepTheirPlace(t *testing.T) {
 		{"in_reply_to", `{{ input.a }}`, `{"a": null}`, `…"to":["a@x.example"],"subject"`},
 		{"html", `<b title={{ input }}>{{ input }}</b>`, `"<i> {{ x }}"`, `…"html":"<b title=&lt;i&gt;&#32;{{&#32;x&#32;}}>&lt;i&gt; {{ x }}</b>"`},
 		{"html", `<a href='https://x.example/{{ input }}?q={{ input }}'>`, `"../a?b&c'"`, `…x.example/..%2Fa%3Fb&amp;c%27?q=..%2fa%3fb%26c%27'>"`},
+		{"html", `<a href='https://x.example/a/{{ input }}/b'>`, `".."`, "expression_failed html: …out of its place"},
 		{"html", `<a href='{{ input }}'>`, `"https://x.example/a?b=c"`, `…"html":"<a href='https://x.example/a?b=c'>"`},
 		{"html", `<a href='{{ input }}'>`, `"javascript:alert(1)"`, "expression_failed html: a value is not safe"},
 		{"html", `<p style='color: {{ input }}'>`, `"red; background: url(x)"`, "expression_failed html: a value is not safe"},
-		{"html", `<!--[if mso]><b>{{ input }}</b><![endif]-->`, `"-->\u0000c"`, "…\"html\":\"<!--[if mso]><b>--&gt;\uFFFDc</b><![endif]-->\""},
+		{"html", `<?xml?><!--[if mso]><b>{{ input }}</b><![endif]-->`, `"-->\u0000b"`, "…\"html\":\"<?xml?><!--[if mso]><b>--&gt;\uFFFDb</b><![endif]-->\""},
 		{"html", `{{ raw(input) }}{{ input }}`, `"<a href='{{ .V0 }}"`, `…"html":"<a href='{{ .V0 }}&lt;a href=&#39;{{ .V0 }}"`},
 	} {
 		settings := fmt.Sprintf("approval: always, subject: Hi, text: x, %s: %q", c.setting, c.template)

@@ -77,11 +77,11 @@ func (n *sqlNode) Observe(encoded json.RawMessage) string {
 	rows := string(graph.JSON(result.Rows))
 	switch {
 	case n.writes() && result.Truncated:
-		return fmt.Sprintf("Done. Rows changed: %d. It returned too much to show, so these are only the first %d:\n%s", result.Count, len(result.Rows), rows)
+		return fmt.Sprintf("Done. Row count: %d. It returned too much to show, so these are only the first %d:\n%s", result.Count, len(result.Rows), rows)
 	case n.writes() && len(result.Rows) == 0:
-		return fmt.Sprintf("Done. Rows changed: %d.", result.Count)
+		return fmt.Sprintf("Done. Row count: %d.", result.Count)
 	case n.writes():
-		return fmt.Sprintf("Done. Rows changed: %d.\n%s", result.Count, rows)
+		return fmt.Sprintf("Done. Row count: %d.\n%s", result.Count, rows)
 	case result.Truncated:
 		return fmt.Sprintf("Incomplete: there are more rows than the %d shown. Do not count or total these; ask for less, or for the total itself.\n%s", len(result.Rows), rows)
 	}

@@ -100,7 +100,7 @@ func (a sqlAction) collect(ctx context.Context, conn *pgconn.PgConn, reader *pgc
 			continue
 		}
 		if result.Truncated = true; !a.writes() {
-			_ = conn.CancelRequest(ctx) // If this fails, the server stops when it finds the connection closed.
+			cancelSQL(ctx, conn)
 			return result, nil
 		}
 	}
@@ -113,6 +113,13 @@ func (a sqlAction) collect(ctx context.Context, conn *pgconn.PgConn, reader *pgc
 	}
 	result.Count = int(tag.RowsAffected())
 	return result, err
+}
+
+// cancelSQL only spares the server some work: it also stops when it finds the connection closed.
+func cancelSQL(ctx context.Context, conn *pgconn.PgConn) {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	_ = conn.CancelRequest(ctx)
 }
 
 // sqlPassing are the states that another attempt may not meet: a serialization failure, a deadlock,

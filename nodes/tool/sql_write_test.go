@@ -100,7 +100,7 @@ func TestSQLTakesNothingFromTheEnvironment(t *testing.T) {
 	}
 	const leaks = `SELECT count(*) n FROM pg_settings WHERE setting IN ('leaked', 'Asia/Tokyo')`
 	r.want(with("", r.conn.Password).query(leaks, "", ""), `…{"n":0}`)
-	r.want(with("search_path=shop", r.conn.Password).query(`SHOW search_path`, "", ""), `…"search_path":"shop"`)
+	r.want(with("search_path=shop&dbname=postgres", r.conn.Password).query(`SELECT current_setting('search_path') || current_database() a`, "", ""), `…"shoppostgres"`)
 	r.want(with("", "").query(leaks, "", ""), "sql_error …password")
 	r.want(with("passfile="+passwords, "").query(leaks, "", ""), `invalid_connection …"passfile"`)
 	refused := with("sslmode=maybe", r.conn.Password).query(leaks, "", "")

@@ -45,7 +45,7 @@ cases:
     models:
       clerk:
         - calls: [{tool: reserve, args: {part: 7}}]
-        - {text: Reserved., request_contains: "Done. Rows changed: 1."}
+        - {text: Reserved., request_contains: "Done. Row count: 1."}
     expect:
       effects:
         - {node: reserve, status: delivered, channel: "shop: UPDATE parts SET held = true, note = {{ args.note }} WHERE id = {{ args.part }}"}
