@@ -21,12 +21,19 @@ func TestEmailFixtures(t *testing.T) {
 
 func newMailRig(t *testing.T, options smtptest.Options) (errandRig, *smtptest.Server) {
 	t.Helper()
-	server := smtptest.New(t, options)
+	r := newErrandRig(t, nodes.Connection{})
+	return r, r.mailServer(options)
+}
+
+// mailServer starts a server, and points the rig's connection at it.
+func (r errandRig) mailServer(options smtptest.Options) *smtptest.Server {
+	server := smtptest.New(r.t, options)
 	conn := nodes.Connection{Type: "smtp", BaseURL: server.URL, Username: "shop", Password: "open sesame", From: "Café <shop@example.com>"}
 	if options.Username == "" {
 		conn.Username, conn.Password = "", ""
 	}
-	return newErrandRig(t, errandWorld{conn: conn}), server
+	r.world.conn = conn
+	return server
 }
 
 const plainMail = "to: ann@example.com, subject: Hi, text: Hello"
@@ -149,6 +156,7 @@ func TestEmailValuesKeepTheirPlace(t *testing.T) {
 
 func TestEmailFailures(t *testing.T) {
 	t.Parallel()
+	r := newErrandRig(t, nodes.Connection{})
 	type turns = []smtptest.Turn
 	for name, c := range map[string]struct {
 		server         smtptest.Options
@@ -166,8 +174,8 @@ func TestEmailFailures(t *testing.T) {
 		"a server that has it":           {smtptest.Options{UTF8: true}, "cc: zoë@example.com", "delivered …zoë@example.com", 1},
 	} {
 		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			r, server := newMailRig(t, c.server)
+			r.t = t
+			server := r.mailServer(c.server)
 			r.want(r.run("output.email", plainMail+", on_doubt: fail, "+c.settings, ""), c.want)
 			if kept := len(server.Mails()); kept != c.kept {
 				t.Errorf("the server kept %d mails, want %d", kept, c.kept)

@@ -18,7 +18,9 @@ import (
 // An errandRig is a real engine whose every connection is one server.
 type errandRig struct {
 	*runtime.Engine
-	t *testing.T
+	// world may be changed between runs, which is cheaper than another engine.
+	world *errandWorld
+	t     *testing.T
 }
 
 type errandWorld struct {
@@ -28,28 +30,28 @@ type errandWorld struct {
 	dial func(nodes.Dial) nodes.Dial
 }
 
-func (w errandWorld) Connection(context.Context, string, nodes.Purpose) (nodes.Connection, error) {
+func (w *errandWorld) Connection(context.Context, string, nodes.Purpose) (nodes.Connection, error) {
 	return w.conn, nil
 }
 
 // Sleep skips the waits between retries.
-func (errandWorld) Sleep(ctx context.Context, _ time.Duration) error { return ctx.Err() }
+func (*errandWorld) Sleep(ctx context.Context, _ time.Duration) error { return ctx.Err() }
 
-func (w errandWorld) Errand(ctx context.Context, at nodes.Site, errand nodes.Errand) (json.RawMessage, error) {
+func (w *errandWorld) Errand(ctx context.Context, at nodes.Site, errand nodes.Errand) (json.RawMessage, error) {
 	if do := errand.Do; w.dial != nil {
 		errand.Do = func(ctx context.Context, dial nodes.Dial) (json.RawMessage, error) { return do(ctx, w.dial(dial)) }
 	}
 	return w.World.Errand(ctx, at, errand)
 }
 
-func newErrandRig(t *testing.T, world errandWorld) errandRig {
+func newErrandRig(t *testing.T, conn nodes.Connection) errandRig {
 	t.Helper()
 	s, err := store.Open(t.Context(), store.Options{Dir: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
 	}
 	connections, _ := runtime.NewConnections(s, nil, nil)
-	world.World = runtime.Live(connections)
+	world := &errandWorld{World: runtime.Live(connections), conn: conn}
 	engine := runtime.New(runtime.Config{Store: s, Types: builtin.Registry(), World: world})
 	served := make(chan error)
 	go func() { served <- engine.Serve(t.Context()) }()
@@ -57,7 +59,7 @@ func newErrandRig(t *testing.T, world errandWorld) errandRig {
 		<-served
 		_ = s.Close()
 	})
-	return errandRig{engine, t}
+	return errandRig{engine, world, t}
 }
 
 // errandGraph has one node, whose result is the output. Its settings are the inside of a YAML map.

@@ -40,7 +40,7 @@ func newSQLRig(t *testing.T, setup string) sqlRig {
 	conn.Password, _ = address.User.Password()
 	address.User = nil
 	conn.BaseURL = address.String()
-	r := sqlRig{newErrandRig(t, errandWorld{conn: conn}), conn, db}
+	r := sqlRig{newErrandRig(t, conn), conn, db}
 	r.exec(setup)
 	return r
 }
@@ -67,7 +67,7 @@ func (r sqlRig) wantNumber(query string, want int) {
 	}
 }
 
-func (r errandRig) query(query, settings, input string) *runtime.Run {
+func (r sqlRig) query(query, settings, input string) *runtime.Run {
 	r.t.Helper()
 	return r.run("sql", "query: "+strconv.Quote(query)+", "+settings, input)
 }

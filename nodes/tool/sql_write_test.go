@@ -59,13 +59,14 @@ func (c *sqlCutConn) Read(p []byte) (int, error) {
 func TestSQLCutWrite(t *testing.T) {
 	t.Parallel()
 	r := newSQLRig(t, `CREATE TABLE t (a text)`)
-	cutAt := func(word string) errandRig {
-		return newErrandRig(t, errandWorld{conn: r.conn, dial: func(dial nodes.Dial) nodes.Dial {
+	cutAt := func(word string) sqlRig {
+		r.world.dial = func(dial nodes.Dial) nodes.Dial {
 			return func(ctx context.Context, network, address string) (net.Conn, error) {
 				conn, err := dial(ctx, network, address)
 				return &sqlCutConn{Conn: conn, word: []byte(word)}, err
 			}
-		}})
+		}
+		return r
 	}
 	const insert = `INSERT INTO t VALUES ({{ "bound value" }})`
 	r.want(cutAt("bound value").query(insert, "effect: write", ""), "failed no_connection")
@@ -92,11 +93,10 @@ func TestSQLTakesNothingFromTheEnvironment(t *testing.T) {
 	} {
 		t.Setenv(name, value)
 	}
-	with := func(query, password string) errandRig {
-		conn := r.conn
+	with := func(query, password string) sqlRig {
 		address.RawQuery = query
-		conn.BaseURL, conn.Password = address.String(), password
-		return newErrandRig(t, errandWorld{conn: conn})
+		r.world.conn.BaseURL, r.world.conn.Password = address.String(), password
+		return r
 	}
 	const leaks = `SELECT count(*) n FROM pg_settings WHERE setting IN ('leaked', 'Asia/Tokyo')`
 	r.want(with("", r.conn.Password).query(leaks, "", ""), `…{"n":0}`)
