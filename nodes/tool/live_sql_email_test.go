@@ -3,6 +3,7 @@ package tool_test
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -56,8 +57,9 @@ func newErrandRig(t *testing.T, conn nodes.Connection) errandRig {
 	served := make(chan error)
 	go func() { served <- engine.Serve(t.Context()) }()
 	t.Cleanup(func() {
-		<-served
-		_ = s.Close()
+		if err := errors.Join(<-served, s.Close()); err != nil {
+			t.Error(err)
+		}
 	})
 	return errandRig{engine, world, t}
 }

@@ -52,18 +52,12 @@ func (r sqlRig) exec(statements string) {
 	}
 }
 
-func (r sqlRig) number(query string) (n int) {
+// wantRows counts what is committed in the table t.
+func (r sqlRig) wantRows(want int) {
 	r.t.Helper()
-	if err := r.db.QueryRow(r.t.Context(), query).Scan(&n); err != nil {
-		r.t.Fatal(err)
-	}
-	return n
-}
-
-func (r sqlRig) wantNumber(query string, want int) {
-	r.t.Helper()
-	if got := r.number(query); got != want {
-		r.t.Errorf("%s gave %d, want %d", query, got, want)
+	var got int
+	if err := r.db.QueryRow(r.t.Context(), "SELECT count(*) FROM t").Scan(&got); err != nil || got != want {
+		r.t.Errorf("t has %d rows (%v), want %d", got, err, want)
 	}
 }
 
@@ -205,7 +199,7 @@ func TestSQLReadsOnly(t *testing.T) {
 	r.want(raw(`SELECT unlock(), wipe()`), "sql_error …(SQLSTATE 25001)")
 	r.want(raw(`SELECT $1`), "sql_error …takes 1 parameters")
 	raw(`SELECT reset(), wipe()`) // Postgres 15 allows it, and it is never committed.
-	r.wantNumber(`SELECT count(*) FROM t`, 1)
+	r.wantRows(1)
 
 	r.want(raw(`SELECT mark(), 'set_config; commit' b;`), `…"mark":"left"`)
 	r.want(raw(`SELECT current_setting('my.mark', true) mark`), `…"mark":null`)
@@ -226,13 +220,13 @@ func TestSQLLimits(t *testing.T) {
 	const insert = `INSERT INTO t SELECT generate_series(1, 5) RETURNING a`
 	r.want(r.query(insert, "effect: write, max_rows: 1", ""), "failed too_many_rows …rolled back")
 	r.want(r.query(`INSERT INTO t VALUES (1), (2) RETURNING repeat('x', 6000000 * (a - 1))`, "effect: write, truncate: true", ""), "failed too_large …rolled back")
-	r.wantNumber(`SELECT count(*) FROM t`, 0)
+	r.wantRows(0)
 	r.want(r.query(insert, "effect: write, max_rows: 1, truncate: true", ""), `delivered …"count":5,"rows":[{"a":1}],"truncated":true`)
-	r.wantNumber(`SELECT count(*) FROM t`, 5)
+	r.wantRows(5)
 
 	r.want(r.query(`SHOW statement_timeout`, "timeout: 40s", ""), `…"statement_timeout":"40s"`)
 	r.exec(`DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET statement_timeout = 20000', current_database()); END $$`)
 	r.want(r.query(`SHOW statement_timeout`, "timeout: 40s", ""), `…"statement_timeout":"20s"`)
 	r.want(r.query(`DELETE FROM t WHERE pg_sleep(60) IS NOT NULL`, "effect: write, timeout: 200ms, retries: 0", ""), "failed ")
-	r.wantNumber(`SELECT count(*) FROM t`, 5)
+	r.wantRows(5)
 }

@@ -29,7 +29,7 @@ func TestSQLWrites(t *testing.T) {
 	wantErrandText(t, string(duplicate.Error.Details), `{"sqlstate":"23505"}`)
 	r.want(r.query(`INSERT INTO t VALUES (2, 1)`, write, ""), "failed sql_error …Key (b)=(1) already exists")
 	r.want(r.query(`INSERT INTO t VALUES (clash()) RETURNING a`, write, ""), `delivered …{"a":7}`)
-	r.wantNumber(`SELECT count(*) FROM t`, 2)
+	r.wantRows(2)
 	r.want(r.query(`INSERT INTO doomed VALUES (1)`, write+", on_doubt: fail", ""), "in_doubt in_doubt …during COMMIT")
 }
 
@@ -70,12 +70,12 @@ func TestSQLCutWrite(t *testing.T) {
 	}
 	const insert = `INSERT INTO t VALUES ({{ "bound value" }})`
 	r.want(cutAt("bound value").query(insert, "effect: write", ""), "failed no_connection")
-	r.wantNumber(`SELECT count(*) FROM t`, 0)
+	r.wantRows(0)
 
 	run := cutAt("COMMIT").query(insert, "effect: write", "")
 	r.want(run, "in_doubt")
 	wantErrandText(t, string(run.Pending[0].Preview), `{"connection":"c","query":"INSERT INTO t VALUES ($1)","parameters":["bound value"]}`)
-	r.wantNumber(`SELECT count(*) FROM t`, 1)
+	r.wantRows(1)
 }
 
 func TestSQLTakesNothingFromTheEnvironment(t *testing.T) {
