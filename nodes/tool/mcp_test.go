@@ -82,7 +82,9 @@ func mcpRun(t *testing.T, connections string, document []byte) (*runtime.Engine,
 	go func() { served <- engine.Serve(ctx) }()
 	t.Cleanup(func() {
 		stop()
-		<-served
+		if err := <-served; err != nil {
+			t.Error(err)
+		}
 		_ = db.Close()
 	})
 	run, err := engine.Start(t.Context(), runtime.Start{Source: document}, time.Minute)

@@ -18,6 +18,8 @@ import (
 const (
 	maxChecked    = 64 << 10
 	checkMemoryMB = 32
+	// The parser reads what is in brackets once for each pair around it, so this bounds its time too.
+	checkStack = 200
 )
 
 //go:embed harness.js
@@ -47,8 +49,9 @@ func Check(code string) (fault *Fault) {
 	}
 	defer func() { _ = vm.Close() }()
 	vm.SetMemoryLimit(checkMemoryMB << 20)
+	vm.SetMaxStackSize(checkStack)
 	_, err = vm.Compile(function(code), quickjs.EvalGlobal)
-	if thrown, ok := errors.AsType[*quickjs.Error](err); ok && thrown.Name == "SyntaxError" {
+	if thrown, ok := errors.AsType[*quickjs.Error](err); ok && thrown.Name == "SyntaxError" && thrown.Message != "stack overflow" && thrown.Message != "out of memory" {
 		return Job{Code: code}.thrown(thrown.Error(), thrown.Stack)
 	}
 	return nil

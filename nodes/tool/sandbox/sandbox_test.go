@@ -15,7 +15,7 @@ import (
 func job(code string) Job {
 	return Job{
 		Code: code, Input: []byte(`{"id":9007199254740993,"huge":-123456789012345678901234567890,"n":2,"text":"a\u0000\"é"}`),
-		Now: time.Date(2025, time.January, 6, 9, 0, 0, 0, time.UTC), Timeout: time.Minute, MemoryMB: 8, MaxResult: 1 << 20,
+		Now: time.Date(2025, time.January, 6, 9, 0, 0, 0, time.UTC), Timeout: time.Minute, MemoryMB: 2, MaxResult: 1 << 10,
 	}
 }
 
@@ -57,8 +57,8 @@ func TestFaults(t *testing.T) {
 		{"return [1].map(async (n) => n)", BadResult, "result[0] is a promise"},
 		{"return new Date('soon')", BadResult, "invalid Date"},
 		{"let a = []; for (let i = 0; i < 300; i++) a = [a]; return a", BadResult, "more than 200 deep"},
-		{"return 'x'.repeat(1 << 20)", TooLarge, "larger than 1 MiB"},
-		{"\nnew ArrayBuffer(1 << 30)", OutOfMemory, "line 2: the code needs more than 8 MiB"},
+		{"return 'x'.repeat(1 << 10)", TooLarge, "the result is larger"},
+		{"\nnew ArrayBuffer(1 << 30)", OutOfMemory, "line 2: the code needs more than 2 MiB"},
 		{"const all = []; for (;;) all.push('x'.repeat(1000) + all.length)", OutOfMemory, "raise memory_mb"},
 		{"for (;;) globalThis.chain = {next: globalThis.chain}", OutOfMemory, "raise memory_mb"},
 	} {
@@ -151,9 +151,12 @@ func TestCheck(t *testing.T) {
 			t.Errorf("%q gave %v, want line %d", code, fault, line)
 		}
 	}
-	for _, opener := range []string{"(", "[", "{", "a=>", "!", "`${"} {
-		if Check(strings.Repeat(opener, maxChecked/3)) == nil {
-			t.Errorf("endless %s passed", opener)
+	for opener, closer := range map[string]string{"(": ")", "[": "]", "{": "}", "a=>": "", "!": "", "`${": "}`"} {
+		nested := func(depth int, inner string) string {
+			return strings.Repeat(opener, depth) + inner + strings.Repeat(closer, depth)
+		}
+		if shallow, deep := Check(nested(8, "1 +")), Check(nested(1000, "1")); shallow == nil || deep != nil {
+			t.Errorf("within %s, a slip gave %v, and what is too deep to check %v", opener, shallow, deep)
 		}
 	}
 }
