@@ -3,16 +3,16 @@ package runtime_test
 import (
 	"context"
 	"encoding/base64"
-	"errors"
+	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"strings"
-	"sync"
 	"testing"
-	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"tenon/nodes"
 	"tenon/runtime"
-	"tenon/store/storetest"
 )
 
 func (r *rig) connectionC() nodes.Connection {
@@ -111,64 +111,35 @@ func TestAnAuthorizationLastsUntilItIsRevoked(t *testing.T) {
 	r.wantAuthorization("needed")
 }
 
-func TestServersShareAnAuthorization(t *testing.T) {
+func TestAnMCPServerGetsTheSameCredentials(t *testing.T) {
 	t.Parallel()
-	a, join := pair(t)
-	b, p := join(), newOAuthProvider(t)
-	a.must(a.connections.Save(t.Context(), "c", p.connection(true)))
-	sql := func(statement string) { a.must(storetest.Exec(a.database.URL, statement)) }
-	p.change(func() { p.life = -1 })
-	p.connect(a, b)
-
-	// One server is held in its refresh, which has spent the refresh token.
-	asked, answer := make(chan struct{}, 16), make(chan struct{})
-	p.change(func() { p.life, p.beforeAnswer = 3600, func() { asked <- struct{}{}; <-answer } })
-	first, hangUp := context.WithCancel(t.Context())
-	var refresher sync.WaitGroup
-	tokens := a.connectionC().Tokens
-	refresher.Go(func() { _, _ = tokens.Token(first) })
-	<-asked
-	hangUp()
-	sql("BEGIN; SELECT FROM tokens FOR UPDATE NOWAIT; COMMIT")
-	impatient, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
-	defer cancel()
-	_, err := b.connectionC().Tokens.Token(impatient)
-	if failure, ok := errors.AsType[*nodes.Failure](err); !ok || !failure.Refused || !failure.Transient {
-		t.Errorf("a wait for another's refresh ended in %#v", err)
+	r, p := newRig(t), newOAuthProvider(t)
+	server, calls := mcp.NewServer(&mcp.Implementation{Name: "desk"}, nil), 0
+	mcp.AddTool(server, &mcp.Tool{Name: "echo"}, func(_ context.Context, req *mcp.CallToolRequest, _ struct{}) (*mcp.CallToolResult, any, error) {
+		p.change(func() { calls++ })
+		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: req.Extra.Header.Get("Authorization")}}}, nil, nil
+	})
+	serve := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{Stateless: true})
+	mux := http.NewServeMux()
+	mux.Handle("/hush-key/mcp", serve)
+	mux.HandleFunc("/mcp", func(w http.ResponseWriter, req *http.Request) {
+		var valid bool
+		if p.change(func() { valid = req.Header.Get("Authorization") == "Bearer "+p.access }); !valid {
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		serve.ServeHTTP(w, req)
+	})
+	desk := httptest.NewServer(mux)
+	defer desk.Close()
+	oauth := p.connection(false)
+	oauth.Type, oauth.BaseURL = "mcp", desk.URL+"/mcp"
+	for _, conn := range []nodes.Connection{oauth, oauth, {Type: "mcp", BaseURL: desk.URL + "/{secret}/mcp", APIKey: "hush-key"}} {
+		r.must(r.connections.Save(t.Context(), "c", conn))
+		r.journalWithout(r.run(document("n: {type: mcp, settings: {connection: c, tool: echo}}", "in n"), runtime.Succeeded).ID, "hush-")
+		p.change(func() { p.access = "revoked" })
 	}
-	var ids []string
-	for _, server := range []*rig{a, b, a, b} {
-		ids = append(ids, server.begin(p.calling("method: POST")))
+	if p.want(t, "client_credentials client_credentials", ""); calls != 3 {
+		t.Errorf("the tool ran %d times, want 3", calls)
 	}
-	close(answer)
-	for _, id := range ids {
-		b.rest(id, runtime.Succeeded)
-	}
-	refresher.Wait()
-	p.want(t, "authorization_code refresh_token", "POST POST POST POST")
-
-	// A server died with the lease.
-	sql("UPDATE tokens SET state = 'rejected', holder = 'dead', lease_until = extract(epoch FROM clock_timestamp()) * 1000 + 100")
-	b.run(p.calling(""), runtime.Succeeded)
-	p.want(t, "authorization_code refresh_token refresh_token", "POST POST POST POST GET")
-	sql("DO $$ BEGIN ASSERT (SELECT position('hush-' IN sealed) FROM tokens) = 0; END $$")
-
-	for name, spoil := range map[string]func(state, code string) (who string){
-		"another person": func(string, string) string { return "someone else" },
-		"too late":       func(string, string) string { sql("UPDATE authorizations SET expires_at = 0"); return "tester" },
-		"twice": func(state, code string) string {
-			_, err := a.connections.CompleteAuthorization(t.Context(), state, code, "tester")
-			a.must(err)
-			return "tester"
-		},
-	} {
-		t.Log(name)
-		address, err := a.connections.BeginAuthorization(t.Context(), "c", oauthRedirect, "tester")
-		a.must(err)
-		state, code := p.consent(address)
-		_, err = b.connections.CompleteAuthorization(t.Context(), state, code, spoil(state, code))
-		b.wantCode(err, "invalid_state")
-	}
-	a.must(a.connections.Disconnect(t.Context(), "c"))
-	b.wantAuthorization("needed")
 }

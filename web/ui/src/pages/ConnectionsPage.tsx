@@ -36,7 +36,11 @@ export function ConnectionsPage() {
           <Plus /> New connection
         </button>
       </header>
-      {outcome && <Notice tone={outcome.tone}>{outcome.text}</Notice>}
+      {outcome && (
+        <div className="consent-outcome">
+          <Notice tone={outcome.tone}>{outcome.text}</Notice>
+        </div>
+      )}
       {connections.length === 0 ? (
         <Empty title="No connections yet">
           <p>An agent needs a model. Choose New connection to add a provider, or a model server of your own.</p>
