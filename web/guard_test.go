@@ -33,7 +33,7 @@ func TestNoRouteIsOpen(t *testing.T) {
 		slices.Sort(open)
 		want := []string{
 			"DELETE /api/v1/session", "GET /api/v1/openapi.json", "GET /api/v1/session", "GET /healthz",
-			"HEAD /api/v1/openapi.json", "HEAD /healthz", "POST /api/v1/session", "POST /api/v1/setup",
+			"HEAD /api/v1/openapi.json", "HEAD /healthz", "POST /api/v1/session", "POST /api/v1/setup", "POST /hooks/:token",
 		}
 		if !slices.Equal(open, want) {
 			t.Errorf("with %s, the open routes are %q, want %q", name, open, want)
