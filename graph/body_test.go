@@ -9,8 +9,8 @@ import (
 	"tenon/nodes/builtin"
 )
 
-func each(id, settings, nodes, edges string) string {
-	return fmt.Sprintf("%s: {type: for_each, settings: {items: [1], %s body: {nodes: {%s}, edges: [%s]}}}\n", id, settings, nodes, edges)
+func each(nodes, edges string) string {
+	return fmt.Sprintf("e: {type: for_each, settings: {items: [1], body: {nodes: {%s}, edges: [%s]}}}\n", nodes, edges)
 }
 
 func reading(id, expression string) string {
@@ -22,16 +22,16 @@ func TestProblemsOfBodies(t *testing.T) {
 		nodes string
 		edges []string
 	}{
-		`g:5: e/y: unknown type "nope"`:                    {each("e", "", "y: {type: nope}", ""), []string{"in e"}},
-		`e/y: a body has no input node`:                    {each("e", "", "y: {type: input}", ""), []string{"in e"}},
-		`e/y: a run has one output, so a body cannot`:      {each("e", "", "y: {type: output.response}", ""), []string{"in e"}},
-		`e/x: a node outside the body has this id too`:     {aMapping + each("e", "", "x: {type: transform}", ""), []string{"in x", "x e"}},
-		`e/y: value: x is not upstream of e`:               {aMapping + each("e", "", reading("y", "nodes.x"), ""), []string{"in x", "in e"}},
-		`x: value: y is in the body of e`:                  {each("e", "", "y: {type: transform}", "") + reading("x", "nodes.y"), []string{"in e", "e x"}},
-		`e/y: value: previous is not known here`:           {each("e", "", reading("y", "previous"), ""), []string{"in e"}},
+		`g:5: e/y: unknown type "nope"`:                    {each("y: {type: nope}", ""), []string{"in e"}},
+		`e/y: a body has no input node`:                    {each("y: {type: input}", ""), []string{"in e"}},
+		`e/y: a run has one output, so a body cannot`:      {each("y: {type: output.response}", ""), []string{"in e"}},
+		`e/x: a node outside the body has this id too`:     {aMapping + each("x: {type: transform}", ""), []string{"in x", "x e"}},
+		`e/y: value: x is not upstream of e`:               {aMapping + each(reading("y", "nodes.x"), ""), []string{"in x", "in e"}},
+		`x: value: y is in the body of e`:                  {each("y: {type: transform}", "") + reading("x", "nodes.y"), []string{"in e", "e x"}},
+		`e/y: value: previous is not known here`:           {each(reading("y", "previous"), ""), []string{"in e"}},
 		`x: value: item is not known here`:                 {reading("x", "item"), []string{"in x"}},
-		`the edges form a cycle`:                           {each("e", "", "y: {type: transform}, z: {type: transform}", "{from: y, to: z}, {from: z, to: y}"), []string{"in e"}},
-		`an edge names "in"`:                               {each("e", "", "y: {type: transform}", "{from: in, to: y}"), []string{"in e"}},
+		`the edges form a cycle`:                           {each("y: {type: transform}, z: {type: transform}", "{from: y, to: z}, {from: z, to: y}"), []string{"in e"}},
+		`an edge names "in"`:                               {each("y: {type: transform}", "{from: in, to: y}"), []string{"in e"}},
 		`w: a wait has either for or at`:                   {"w: {type: wait}", []string{"in w"}},
 		`w: at must be a time with its zone`:               {"w: {type: wait, settings: {at: '2030-01-01 09:00'}}", []string{"in w"}},
 		`s: set needs a value`:                             {"s: {type: state, settings: {op: set, key: k}}", []string{"in s"}},

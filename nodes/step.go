@@ -40,6 +40,7 @@ type Step interface {
 	Rememberer
 	Caller
 	Nester
+	FileReader
 }
 
 // Generator is how a Step reaches models.

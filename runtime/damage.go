@@ -58,12 +58,11 @@ func (e *Engine) condemn(claimed store.Run, cause error) error {
 }
 
 // foldOnto applies the events that can be read, so that a damaged run still shows all else, its effects above all.
-func (e *Engine) foldOnto(s *state, runID string, events []Event) *state {
+func (e *Engine) foldOnto(s *state, runID string, events []Event) {
 	for _, event := range events {
 		_ = e.guard(runID, func() error { // It logs the damage.
 			s.apply(event)
 			return nil
 		})
 	}
-	return s
 }

@@ -88,6 +88,9 @@ func (s *Server) declare(router *gin.Engine) huma.API {
 	s.fileRoutes(api)
 	s.curlRoutes(api)
 	s.triggerRoutes(api)
+	s.caseRoutes(api)
+	s.recordRoutes(api)
+	s.evalRoutes(api)
 	return api
 }
 

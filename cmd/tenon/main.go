@@ -20,6 +20,11 @@ type commands struct {
 	Run      runCommand      `cmd:"" help:"Run a graph once, with no server."`
 	Check    checkCommand    `cmd:"" help:"Show a graph's problems, and who delivers on each channel."`
 	Test     testCommand     `cmd:"" help:"Run *.test.yaml fixtures."`
+	Record   recordCommand   `cmd:"" help:"Write a fixture from a run."`
+	Eval     evalCommand     `cmd:"" help:"Run a graph with live models over a data set, and send nothing."`
+	Push     pushCommand     `cmd:"" help:"Send graphs and their fixtures to a server."`
+	Pull     pullCommand     `cmd:"" help:"Fetch graphs and their fixtures from a server."`
+	Schema   schemaCommand   `cmd:"" help:"Print the JSON Schema of graphs or fixtures, for an editor."`
 	Decide   decideCommand   `cmd:"" help:"Answer a run that waits: an approval, or a write in doubt."`
 	Resume   resumeCommand   `cmd:"" help:"Go on with a run that a stopped or killed process left in a data folder."`
 	Diagnose diagnoseCommand `cmd:"" help:"Show what is known about a failed run."`

@@ -38,7 +38,7 @@ func (c testCommand) Run(ctx context.Context) (err error) {
 
 	var all tested
 	for _, file := range files {
-		for _, result := range runner.File(ctx, file) {
+		for _, result := range runner.File(ctx, file, fixtures.Options{}).Results {
 			if all.Cases = append(all.Cases, result); len(result.Failures) == 0 {
 				all.Passed++
 			} else {

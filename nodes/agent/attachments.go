@@ -44,7 +44,7 @@ func (l *loop) readAttachments(ctx context.Context, contextTokens int) (a attach
 	}
 	size, textSize := 0, 0
 	for _, file := range files {
-		data, err := l.step.(nodes.FileReader).ReadFile(ctx, file)
+		data, err := l.step.ReadFile(ctx, file)
 		if err != nil {
 			return a, err
 		}
