@@ -77,7 +77,7 @@ func TestTheChatBotRemembersEachPersonApart(t *testing.T) {
 	examples := fixtures.Examples()
 	bot := examples[slices.IndexFunc(examples, func(e fixtures.Example) bool { return e.Name == "chat-bot" })]
 	s.expect(call{route: "PUT /connections/telegram", body: `{"type":"http","base_url":"` + s.receiver.url + `/bot{secret}","api_key":"12:AB"}`, status: 200})
-	s.publish("chat-bot", strings.Replace(string(bot.Graph), "https://api.telegram.org", "RECEIVER", 1))
+	s.publish("chat-bot", strings.ReplaceAll(string(bot.Graph), "https://api.telegram.org", "RECEIVER"))
 	s.putHookSecret("chat-bot")
 	hook := s.hookRoute("chat-bot")
 	update := func(id int, from, text string) call {
