@@ -84,26 +84,21 @@ func (r Reading) receive(response *http.Response) (data []byte, isFile bool, err
 	if err != nil {
 		return nil, false, err
 	}
-	isFile = r.Response == "file"
-	limit := func() graph.Size {
-		if isFile {
-			return cmp.Or(r.MaxSize, nodes.MaxFileSize)
-		}
-		return cmp.Or(r.MaxSize, defaultReplySize)
-	}
-	tooLarge := func() error { return nodes.Errorf("too_large", "the reply is larger than %s (max_size)", limit()) }
-	if r.MaxSize > 0 && response.ContentLength > int64(r.MaxSize) {
-		return nil, false, tooLarge()
-	}
 	if data, err = io.ReadAll(io.LimitReader(plain, sniffedBytes)); err != nil {
 		return nil, false, err
 	}
-	if response.ContentLength > int64(limit()) {
-		return nil, false, tooLarge()
+	isFile = r.Response == "file" || cmp.Or(r.Response, "auto") == "auto" && isBinary(response.Header.Get("Content-Type"), data)
+	limit := cmp.Or(r.MaxSize, defaultReplySize)
+	if isFile {
+		limit = cmp.Or(r.MaxSize, nodes.MaxFileSize)
 	}
-	rest, err := io.ReadAll(io.LimitReader(plain, int64(limit())+1))
-	if data = append(data, rest...); len(data) > int(limit()) {
-		return nil, false, tooLarge()
+	tooLarge := nodes.Errorf("too_large", "the reply is larger than %s (max_size)", limit)
+	if response.ContentLength > int64(limit) {
+		return nil, false, tooLarge
+	}
+	rest, err := io.ReadAll(io.LimitReader(plain, int64(limit)+1-int64(len(data))))
+	if data = append(data, rest...); len(data) > int(limit) {
+		return nil, false, tooLarge
 	}
 	return data, isFile, err
 }
