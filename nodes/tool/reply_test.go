@@ -103,7 +103,7 @@ func TestAReplysSizeIsCapped(t *testing.T) {
 			_, _ = w.Write(make([]byte, 8<<10))
 			<-request.Context().Done()
 		})
-		r.fails(r.run("http", "url: $S, retries: 0", nil), "too_large", limit)
+		r.fails(r.run("http", "url: $S, retries: 0, timeout: 10s", nil), "too_large", limit)
 	}
 }
 
