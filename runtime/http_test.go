@@ -88,14 +88,20 @@ func TestReplyBodies(t *testing.T) {
 
 func TestAReplyPastTheLimitFailsAReadButNotAWrite(t *testing.T) {
 	r := newRig(t)
-	r.handle("/w", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(make([]byte, 6<<20)) })
+	r.handle("/w", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/plain")
+		_, _ = w.Write(make([]byte, 6<<20))
+	})
 	r.wantCode(r.run(posting("effect: read"), runtime.Failed).Error, "too_large")
 	r.wantEffects(r.run(posting(""), runtime.Succeeded), "w delivered")
 }
 
 func TestAToolsNULAndBrokenTextReachItsConversation(t *testing.T) {
 	r := newRig(t, calls("look", "{}"), modeltest.Reply{Text: "One\x00."}, modeltest.Reply{Text: "Two."})
-	r.handle("/look", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("a\x00b\xff")) })
+	r.handle("/look", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/plain")
+		_, _ = w.Write([]byte("a\x00b\xff"))
+	})
 	for range 2 {
 		run, err := r.Start(t.Context(), runtime.Start{Source: r.source(replying("")), Conversation: "c"}, patience)
 		r.must(err)
