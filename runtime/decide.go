@@ -32,7 +32,7 @@ func (e *Engine) Decide(ctx context.Context, runID string, d Decision, by string
 	if err := q.check(&d); err != nil {
 		return err
 	}
-	world, err := e.worldOf(s.row.Script, s.decisions())
+	world, err := e.worldOf(s.row.Script, s.given())
 	if err != nil {
 		return err
 	}

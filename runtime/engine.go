@@ -149,8 +149,8 @@ type given struct {
 	decisions []Decided
 }
 
-// decisions gathers what people have decided, and given the run to act with.
-func (f folded) decisions() *given {
+// given gathers what people have decided, and have given the run to act with.
+func (f folded) given() *given {
 	g := &given{row: f.row}
 	for _, m := range f.inbox {
 		if node, ok := f.state.askers[m.Key]; ok {

@@ -144,7 +144,7 @@ func (e *Engine) resume(ctx context.Context, row store.Run) (*execution, *graph.
 	if err != nil {
 		return nil, nil, err
 	}
-	world, err := e.worldOf(row.Script, s.decisions())
+	world, err := e.worldOf(row.Script, s.given())
 	if err != nil {
 		return nil, nil, err
 	}

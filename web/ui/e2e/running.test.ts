@@ -8,7 +8,7 @@ const send = { call: { name: "send", arguments: '{"text": "On its way."}' } };
 
 test("text shows as it streams, and a run can be cancelled", async ({ page, tenon, outside }) => {
   await openDesk(page, tenon, outside);
-  // The first response is held until the viewer is there, since streamed text is not kept for latecomers.
+  // The first response is held until the viewer is there, so that it is seen to stream.
   let viewerArrived = () => {};
   outside.turns.push(
     { until: new Promise<void>((resolve) => (viewerArrived = resolve)), call: { name: "look_up", arguments: "{}" } },
