@@ -104,6 +104,42 @@ test("a for_each is built in its frame, and its run shows each item", async ({ p
   await shows(region(page, "State"), "order/9");
 });
 
+test("frames nest, hold an agent's tools, let a node out, and keep their places", async ({ page, tenon }) => {
+  const nodes = { outer: { type: "for_each" }, after: { type: "transform" } };
+  await tenon.call("PUT", "/graphs/nest", { version: 1, name: "nest", nodes, edges: [{ from: "outer", to: "after" }] });
+  await page.goto("/graphs/nest");
+  await select(page, "outer");
+  await shows(region(page, "Problems"), "its frame holds no nodes yet");
+  await addNode(page, "Loop", "outer/again");
+  await addNode(page, "Agent", "outer/again/helper");
+  await addNode(page, "HTTP", "outer/again/look");
+  await button(page, "Fit View").click();
+  await wire(page, "Offer look as a tool", "Tools of helper");
+  await shows(node(page, "outer/again/look"), "read tool");
+  await select(page, "outer/again");
+  await hands.rename(page, "outer/retry");
+  expect([await holds(page, "outer", "outer/retry"), await holds(page, "outer/retry", "outer/retry/look")]).toEqual([
+    true,
+    true,
+  ]);
+  const [outer, after] = [await boxOf(node(page, "outer")), await boxOf(node(page, "after"))];
+  expect(after.x).toBeGreaterThan(outer.x + outer.width);
+  await photograph(page, "frames-nested", true);
+
+  await hands.clickEdge(page, "Tool edge outer/retry/look → helper.tools");
+  await page.keyboard.press("Delete");
+  await drag(node(page, "outer/retry/look").locator("header"), { x: after.x + after.width / 2, y: after.y + 250 });
+  await node(page, "look").waitFor();
+  await hands.save(page);
+  const places = () =>
+    page
+      .locator(".react-flow__node")
+      .evaluateAll((all) => all.map(({ ariaLabel, style }) => `${ariaLabel} ${style.transform}`).sort());
+  const before = await places();
+  await page.reload();
+  await expect.poll(places).toEqual(before);
+});
+
 const fields = [
   { name: "reply", label: "Reply to send", required: true, value: "{{ previous?.reply ?? 'Dear Ana,' }}" },
   { name: "account", type: "integer", value: "{{ input.account }}" },

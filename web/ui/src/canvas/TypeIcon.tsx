@@ -22,6 +22,7 @@ import {
   Workflow,
   Wrench,
 } from "lucide-react";
+import { createElement } from "react";
 import type { NodeType } from "../api/contract";
 import { own } from "../json";
 
@@ -49,10 +50,10 @@ const ofName = {
 
 /** A type's colour is its group's. So is its icon unless its name has one here, so a new type needs none of its own. */
 export function TypeIcon({ type }: { type: NodeType | undefined }) {
-  const Icon = type ? (own(ofName, type.name.replace(/.*\./, "")) ?? ofGroup[type.group]) : CircleHelp;
+  const icon = type ? (own(ofName, type.name.replace(/.*\./, "")) ?? ofGroup[type.group]) : CircleHelp;
   return (
     <span className="type-icon" data-group={type?.group}>
-      <Icon />
+      {createElement(icon)}
     </span>
   );
 }

@@ -1,14 +1,13 @@
-import { ChevronRight } from "lucide-react";
-import { useState } from "react";
+import { useEffect, useEffectEvent, useRef } from "react";
 import type { NodeError, NodeState } from "../api/contract";
 import { repeatOf } from "../canvas/NodeProgress";
 import { Notice } from "../controls/Notice";
 import { Section } from "../controls/Section";
 import { Carried, Status } from "../controls/Status";
-import { useCapped } from "../controls/useCapped";
 import { Value } from "../controls/Value";
 import type { Member } from "../document/bodies";
 import { own } from "../json";
+import { CalledNodes } from "./CalledNodes";
 import { useFollowing } from "./following";
 import { ItemPicker } from "./ItemPicker";
 import { drawnPath, itemsKey, waitsForTime } from "./repeats";
@@ -30,16 +29,22 @@ export function NodeResult({ node: { path, owner, frame } }: { node: Member }) {
   const items = useFollowing(({ repeats }) => repeats.get(itemsKey(path)));
   const outer = useFollowing((following) => repeatOf(following, owner));
   const inner = useFollowing((following) => repeatOf(following, path));
+  const asks = useFollowing(({ run }) => run.pending.some(({ node }) => `${drawnPath(node)}/`.startsWith(`${path}/`)));
+  const top = useRef<HTMLSpanElement>(null);
+  // The panel may be scrolled away, or full of questions. If one is this node's, that stays in view.
+  const reveal = useEffectEvent(() => asks || top.current?.scrollIntoView({ block: "nearest" }));
+  useEffect(() => void reveal(), []);
   const show = (picked: string, found: NodeState | undefined) => (
     <>
       <Standing path={picked} state={found} />
       <Result state={found} />
-      {!frame && <Called path={picked} />}
+      {!frame && <CalledNodes path={picked} show={(called) => <Result state={called} />} />}
     </>
   );
   return (
     <>
       <Section title="Selected node">
+        <span ref={top} className="reveal" />
         {times ? <ItemPicker repeat={outer} states={times} show={show} /> : show(path, state)}
       </Section>
       {items && (
@@ -74,36 +79,5 @@ function Result({ state }: { state: NodeState | undefined }) {
       {state?.error && <Failure error={state.error} />}
       {shown != null && <Value value={shown} />}
     </>
-  );
-}
-
-/** The nodes of a graph that a node calls, which are not on this canvas. */
-function Called({ path }: { path: string }) {
-  const nodes = useFollowing(({ run }) => run.nodes);
-  const [shown, more] = useCapped(
-    Object.entries(nodes).filter(([inner]) => inner.startsWith(`${path}/`)),
-    20,
-  );
-  const [opened, setOpened] = useState<string>();
-  if (shown.length === 0) return null;
-  return (
-    <div className="entry called" role="group" aria-label="Its graph’s nodes">
-      <h4>Its graph’s nodes</h4>
-      {shown.map(([inner, state]) => (
-        <details
-          key={inner}
-          className="fold"
-          open={opened === inner}
-          onToggle={({ currentTarget: { open } }) => open && setOpened(inner)}
-        >
-          <summary>
-            <ChevronRight /> <span>{inner.slice(path.length + 1)}</span>{" "}
-            <Status status={state.status} owner={state.owner} />
-          </summary>
-          <div className="stack">{opened === inner && <Result state={state} />}</div>
-        </details>
-      ))}
-      {more}
-    </div>
   );
 }

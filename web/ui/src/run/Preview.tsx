@@ -14,8 +14,8 @@ export interface Part {
   key: string;
   /** One for a value, or one for each entry of a list. */
   lines: string[];
-  /** Text of some length is a passage, and anything with a structure is JSON. */
-  shape: "short" | "passage" | "json";
+  /** Text of some length is a passage. JSON, and text that is indented, are set in a fixed width. */
+  shape: "short" | "passage" | "fixed";
 }
 
 const isShort = (value: unknown) => !isObject(value) && !isList(value) && /^.{0,72}$/.test(asText(value));
@@ -25,10 +25,11 @@ export function partsOf(request: JsonObject): Part[] {
   const line = (value: unknown) => (typeof value === "string" && value.trim() ? value : toJson(value));
   return Object.entries(request).map(([key, value]) => {
     if (isShort(value)) return { key, lines: [line(value)], shape: "short" };
-    if (typeof value === "string") return { key, lines: [value], shape: "passage" };
+    if (typeof value === "string")
+      return { key, lines: [value], shape: /^[ \t]+\S/m.test(value) ? "fixed" : "passage" };
     if (isList(value) && value.every(isShort))
       return { key, lines: value.length > 0 ? value.map(line) : ["[]"], shape: "short" };
-    return { key, lines: [prettyJson(value)], shape: "json" };
+    return { key, lines: [prettyJson(value)], shape: "fixed" };
   });
 }
 

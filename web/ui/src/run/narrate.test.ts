@@ -70,6 +70,6 @@ test("a request that is not HTTP is shown by the shapes of its values", () => {
     { key: "to", lines: ["a@example.com", "null"], shape: "short" },
     { key: "subject", lines: ['""'], shape: "short" },
     { key: "text", lines: ["Hi,\nbye"], shape: "passage" },
-    { key: "arguments", lines: ['{\n  "n": 1\n}'], shape: "json" },
+    { key: "arguments", lines: ['{\n  "n": 1\n}'], shape: "fixed" },
   ]);
 });
