@@ -55,20 +55,39 @@ func (c *crew) work(more func()) {
 		if c.leads {
 			poked = c.x.poked
 		}
-		select {
-		case t := <-c.endings:
-			if c.running--; t.finished {
-				t.finish()
-			} else {
-				c.suspended = append(c.suspended, t)
-			}
-		case <-news:
-		case <-poked:
+		switch t, poke := c.await(poked, news); {
+		case poke:
 			c.x.ring()
 			c.x.readInbox()
 			c.x.setAlarm()
+		case t == nil:
+		case t.finished:
+			c.running--
+			t.finish()
+		default:
+			c.running--
+			c.suspended = append(c.suspended, t)
 		}
 	}
+}
+
+// await returns a task that has stopped, a poke, or neither for news. What is there already it takes in
+// a fixed order: a select would toss a coin, and a run whose tasks take turns would not repeat.
+func (c *crew) await(poked, news <-chan struct{}) (stopped *task, poke bool) {
+	select {
+	case <-poked:
+		return nil, true
+	default:
+	}
+	if len(c.endings) > 0 {
+		return <-c.endings, false
+	}
+	select {
+	case stopped = <-c.endings:
+	case <-news:
+	case _, poke = <-poked:
+	}
+	return stopped, poke
 }
 
 // woken takes the tasks that can go on. news is closed when others may.

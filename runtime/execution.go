@@ -25,6 +25,8 @@ type execution struct {
 	plan    *graph.Plan
 	world   nodes.World
 	journal *journal
+	// id is the run's, as its nodes know it.
+	id string
 
 	// ctx ends when nothing new may start: on a stop, a shutdown, or the loss of the run.
 	ctx       context.Context
@@ -44,11 +46,14 @@ type execution struct {
 }
 
 func (e *Engine) newExecution(ctx context.Context, row store.Run, s *state, world nodes.World) *execution {
-	x := &execution{engine: e, row: row, world: world, poked: make(chan struct{}, 1)}
+	x := &execution{engine: e, row: row, id: row.ID, world: world, poked: make(chan struct{}, 1)}
 	x.ctx, x.interrupt = context.WithCancel(ctx)
 	x.journal = &journal{
 		store: e.store, runID: row.ID, epoch: row.Epoch, stored: s.applied, state: s,
 		changed: func() { e.viewers.changed(row.ID) }, onLoss: x.interrupt, persist: e.persist,
+	}
+	if rehearsal, ok := world.(Rehearsal); ok {
+		x.id, x.journal.rehearsal = rehearsal.Alias(), rehearsal
 	}
 	x.turns, x.trigger = maps.Clone(s.turns), parsedOnce(s.started.Trigger)
 	x.alarm = time.AfterFunc(time.Hour, x.poke)
@@ -195,7 +200,7 @@ func (x *execution) site(node string, act nodes.Act) nodes.Site {
 
 // facts is the name run in expressions.
 func (x *execution) facts() map[string]any {
-	facts := map[string]any{"id": x.row.ID, "user": nil, "conversation": nil}
+	facts := map[string]any{"id": x.id, "user": nil, "conversation": nil}
 	x.journal.read(func(s *state) { facts["started_at"] = s.startedAt.Format(time.RFC3339Nano) })
 	if x.row.User != "" {
 		facts["user"] = x.row.User
@@ -207,6 +212,6 @@ func (x *execution) facts() map[string]any {
 }
 
 // name makes a short name for a step that is the same on every replay, and differs between runs.
-func (x *execution) name(address string) string { return digest(x.row.ID, address)[:32] }
+func (x *execution) name(address string) string { return digest(x.id, address)[:32] }
 
 func digest(parts ...string) string { return store.Digest(fmt.Appendf(nil, "%q", parts)) }

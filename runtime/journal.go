@@ -24,6 +24,8 @@ type journal struct {
 	onLoss func()
 	// persist waits before another try at a commit that has failed since a time, or gives up.
 	persist func(since time.Time) bool
+	// rehearsal is nil unless the run's world is one.
+	rehearsal Rehearsal
 	// stalled is set while a commit is being tried again.
 	stalled atomic.Bool
 
@@ -126,12 +128,12 @@ func (j *journal) append(c store.Commit, events []Event) error {
 			c.Memories = append(c.Memories, *e.Memory)
 		}
 	}
-	err := j.store.Append(context.Background(), c)
+	err := j.send(c)
 	// Giving up would turn the known outcome of a write into doubt.
 	for since := time.Now(); errors.Is(err, store.ErrUnavailable) && j.persist(since); {
 		j.stalled.Store(true)
 		c.Again = true
-		err = j.store.Append(context.Background(), c)
+		err = j.send(c)
 	}
 	j.stalled.Store(false)
 	switch {
@@ -143,6 +145,13 @@ func (j *journal) append(c store.Commit, events []Event) error {
 		j.onLoss()
 	}
 	return err
+}
+
+func (j *journal) send(c store.Commit) error {
+	if j.rehearsal == nil {
+		return j.store.Append(context.Background(), c)
+	}
+	return j.rehearsal.Commit(fromStore(c.Events), func() error { return j.store.Append(context.Background(), c) })
 }
 
 // abandon gives the run up without a word to the store, as a crash would.

@@ -1,9 +1,11 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
+	"slices"
 	"time"
 
 	"tenon/graph"
@@ -74,8 +76,9 @@ func (x *execution) setAlarm() {
 func (x *execution) ring() {
 	var waits map[string]waiting
 	x.journal.read(func(s *state) { waits = maps.Clone(s.waits) })
-	for step, w := range waits {
-		if now := x.world.Now(); !now.Before(w.Until) {
+	earlier := func(a, b string) int { return cmp.Or(waits[a].Until.Compare(waits[b].Until), cmp.Compare(a, b)) }
+	for _, step := range slices.SortedFunc(maps.Keys(waits), earlier) {
+		if w, now := waits[step], x.world.Now(); !now.Before(w.Until) {
 			x.journal.recordIf(func(s *state) bool { return s.waits[step].node != "" }, newEvent(eventWaitFinished, w.node, step, now, nil))
 		}
 	}
