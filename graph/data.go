@@ -26,6 +26,8 @@ func ParseJSON(data []byte) (any, error) {
 	var v any
 	if err := decoder.Decode(&v); errors.Is(err, io.EOF) {
 		return nil, errors.New("there is no JSON value")
+	} else if fault, ok := errors.AsType[*json.SyntaxError](err); ok && bytes.ContainsRune(bytes.TrimSpace(data), '\n') {
+		return nil, fmt.Errorf("%w, on line %d", err, 1+bytes.Count(data[:max(fault.Offset-1, 0)], []byte("\n")))
 	} else if err != nil {
 		return nil, err
 	}

@@ -3,7 +3,6 @@ package graph
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
 	"strings"
@@ -14,14 +13,13 @@ import (
 var (
 	// decimal is what counts as a number. The rest stays text, so that 007 and 1_000 lose nothing.
 	decimal = regexp.MustCompile(`^-?((0|[1-9]\d*)(\.\d+)?|\.\d+)([eE][-+]?\d+)?$`)
-	// bareTemplate is a value that starts with {{, which YAML reads as an object in an object.
-	bareTemplate = regexp.MustCompile(`^[^"']*[:-][ \t]+\{\{`)
+	// version12 is a directive that the parser would refuse, though it is 1.2's rules that values are read by.
+	version12 = regexp.MustCompile(`\A((?:#.*\s+)*%YAML +1\.)2`)
 )
 
-const quoteTemplates = `a value that starts with {{ needs quotes around it: "{{ … }}"`
-
 func readYAML(text []byte) (*Tree, *Problem) {
-	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	decoder := yaml.NewDecoder(bytes.NewReader(version12.ReplaceAll(text, []byte("${1}1"))))
+	reader := yamlReader{text: text, negates: bytes.Contains(text, []byte("! "))}
 	tree := &Tree{Line: 1}
 	for {
 		var document yaml.Node
@@ -30,7 +28,7 @@ func readYAML(text []byte) (*Tree, *Problem) {
 		} else if err != nil {
 			return nil, yamlProblem(text, err)
 		}
-		next, problem := new(yamlReader).read(document.Content[0], 0)
+		next, problem := reader.read(document.Content[0], 0)
 		switch {
 		case problem != nil:
 			return nil, problem
@@ -43,31 +41,13 @@ func readYAML(text []byte) (*Tree, *Problem) {
 	}
 }
 
-// yamlProblem adds a hint for each of the commonest slips.
-func yamlProblem(text []byte, err error) *Problem {
-	fault, ok := errors.AsType[*yaml.LoadError](err)
-	if !ok {
-		return syntax(1, "%v", err)
-	}
-	line, message := max(fault.Mark.Line, 1), fault.Message
-	lines := bytes.Split(text, []byte("\n"))
-	switch {
-	case strings.Contains(message, "depth"):
-		return tooDeep(line)
-	case line <= len(lines) && bareTemplate.Match(lines[line-1]):
-		message = quoteTemplates
-	case strings.HasPrefix(message, "mapping values are not allowed"):
-		message += `; text that holds ": " needs quotes, and keys must line up`
-	case strings.Contains(message, "cannot start any token"):
-		message += "; indent with spaces, not tabs, and put text that starts with @, % or ` in quotes"
-	case fault.ContextMark.Line > 0 && fault.ContextMark.Line != line:
-		message += fmt.Sprintf(" %s that starts on line %d", fault.ContextMsg, fault.ContextMark.Line)
-	}
-	return syntax(line, "%s", message)
-}
-
 type yamlReader struct {
-	values int
+	text []byte
+	// lines is the text by line and column, once something has needed it.
+	lines [][]rune
+	// negates says that the text has a lone ! somewhere.
+	negates bool
+	values  int
 }
 
 func (r *yamlReader) read(node *yaml.Node, depth int) (*Tree, *Problem) {
@@ -79,7 +59,10 @@ func (r *yamlReader) read(node *yaml.Node, depth int) (*Tree, *Problem) {
 		return nil, &Problem{Code: "too_large", Line: node.Line, Message: "the file, with what its aliases stand for, has too many values"}
 	}
 	if node.Style&yaml.TaggedStyle != 0 && node.Tag != "!!str" {
-		return nil, syntax(node.Line, "the YAML tag %s is not supported; text that starts with ! needs quotes", node.Tag)
+		return nil, syntax(node.Line, "the YAML tag %s is not supported; %s", node.Tag, hintNegation)
+	}
+	if r.dropsNegation(node) {
+		return nil, syntax(node.Line, "YAML would drop the !; %s", hintNegation)
 	}
 	switch node.Kind {
 	case yaml.AliasNode:
@@ -127,6 +110,9 @@ func (r *yamlReader) object(node *yaml.Node, depth int) (*Tree, *Problem) {
 		}
 		if key.Kind != yaml.ScalarNode {
 			return nil, syntax(key.Line, "a key must be plain text")
+		}
+		if problem := r.misread(node, key, node.Content[i+1]); problem != nil {
+			return nil, problem
 		}
 		value, problem := r.read(node.Content[i+1], depth+1)
 		if problem != nil {

@@ -41,8 +41,12 @@ func (c *Connections) readFile(file []byte, lookupEnv func(string) (string, bool
 	}
 	tree, problems := graph.Parse(file)
 	if _, unreadable := graph.Text(file); tree == nil && unreadable == nil && problems[0].Code == "syntax" {
-		// The parser's own words may quote a secret.
-		problems[0].Message = "this line is not valid YAML; check its indentation and brackets, and put secrets in quotes"
+		// The parser's own words may quote a secret. The hint after them never does.
+		hint := "check its indentation and brackets"
+		if at := strings.LastIndex(problems[0].Message, "; "); at >= 0 {
+			hint = problems[0].Message[at+2:]
+		}
+		problems[0].Message = "this line is not valid YAML; " + hint + "; put secrets in quotes"
 	}
 	if tree == nil || tree.Value() == nil {
 		return problems
