@@ -1,4 +1,5 @@
-import { BaseEdge, getBezierPath, type Edge as FlowEdge, type EdgeProps } from "@xyflow/react";
+import { BaseEdge, getBezierPath, getSmoothStepPath, type Edge as FlowEdge, type EdgeProps } from "@xyflow/react";
+import { nodeSize } from "../document/boxes";
 import { errorPort, type Edge } from "../document/document";
 import { own } from "../json";
 import { tallyOf } from "../run/repeats";
@@ -17,6 +18,10 @@ export function Wire({ data, ...ends }: EdgeProps<WireEdge>) {
   const edge = data?.edge;
   const progress = useScene((scene) => (scene.run && edge ? (travelled(scene, edge) ? "live" : "idle") : ""));
   const kind = edge?.tool ? "tool" : edge?.from.port === errorPort ? "error" : "flow";
-  const [path] = getBezierPath(ends);
+  // The flow's next row is reached through the space above it.
+  const returns = !edge?.tool && ends.targetX < ends.sourceX && ends.targetY > ends.sourceY + nodeSize.height;
+  const [path] = returns
+    ? getSmoothStepPath({ ...ends, centerY: ends.targetY - 76, borderRadius: 14 })
+    : getBezierPath(ends);
   return <BaseEdge path={path} className={`wire wire-${kind} ${progress}`} />;
 }

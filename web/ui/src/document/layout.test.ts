@@ -88,3 +88,19 @@ test("a node that is wired as a tool moves beneath its agent, and takes its tool
   ]);
   expect(hangBeneath(hung, "inner", "outer", [])).toBe(hung);
 });
+
+test("tools that must pass a step to their left still come before the step below", () => {
+  const placed = layOut(graph("in a b t1 t2", ["in>a", "in>b", "t1>a.tools", "t2>a.tools"]), []);
+  expect(spot(placed, "b").y).toBeGreaterThanOrEqual(spot(placed, "t1").y + nodeSize.height);
+});
+
+test("a long flow breaks into rows, where one edge passes", () => {
+  const chain = ["a>b", "b>c", "c>d", "d>e", "e>f", "f>g", "g>h"];
+  const rowStarts = (edges: string[]) => {
+    const placed = layOut(graph("a b c d e f g h", edges), []);
+    return "a b c d e f g h".split(" ").filter((id) => spot(placed, id).x === 0);
+  };
+  expect(rowStarts(chain)).toEqual(["a", "e"]);
+  expect(rowStarts([...chain, "b>e"])).toEqual(["a", "f"]);
+  expect(rowStarts([...chain, "a>h"])).toEqual(["a"]);
+});

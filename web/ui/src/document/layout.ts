@@ -6,6 +6,7 @@ import { boxesOf, firstFree, nodeSize, overlap, sizeOf, type Size } from "./boxe
 import { edgesOf, nodesOf, positionOf, type GraphDocument, type Point } from "./document";
 import { moveNode, unplace } from "./edits";
 import { enclose } from "./frames";
+import { wrap } from "./wrap";
 
 const gap = 52;
 const toolColumn = nodeSize.width + 24;
@@ -91,16 +92,22 @@ export function layOut(document: GraphDocument, types: Types): GraphDocument {
     return { ...branch, depth, at: centres[i] ?? { x: 0, y: 0, ...nodeSize } };
   });
   const down = { x: 0, y: row / 2 };
-  for (const { id, at } of branches) {
-    const column = branches.filter((other) => other.at.x === at.x);
-    const x = at.x - Math.max(...column.map((other) => other.at.width)) / 2;
-    // A step makes room for the tools and the bodies of those above it in its column.
-    const y = column.reduce((sum, other) => sum + (other.at.y < at.y ? other.depth : 0), at.y - nodeSize.height / 2);
-    placed = place(placed, id, { x, y }, down, types);
+  const wanted = branches.map((branch) => {
+    const column = branches.filter(({ at }) => at.x === branch.at.x);
+    const above = column.filter(({ at }) => at.y < branch.at.y);
+    const x = branch.at.x - Math.max(...column.map(({ at }) => at.width)) / 2;
+    // A step makes room for the tools and the bodies of those above it in its column, and is placed after those tools.
+    const y = above.reduce((sum, { depth }) => sum + depth, branch.at.y - nodeSize.height / 2);
+    return { branch, x, y, tier: above.filter(({ rows }) => rows > 1).length };
+  });
+  for (const tier of new Set(wanted.map((step) => step.tier).sort((a, b) => a - b))) {
+    const level = wanted.filter((step) => step.tier === tier);
+    for (const { branch, x, y } of level) placed = place(placed, branch.id, { x, y }, down, types);
+    for (const { branch } of level) placed = hang(placed, branch, types);
   }
-  placed = branches.reduce((moved, branch) => hang(moved, branch, types), placed);
   // What is left is tools in a cycle, which no step reaches.
-  return ids.reduce((moved, id) => place(moved, id, { x: 0, y: row }, down, types), placed);
+  for (const id of ids) placed = place(placed, id, { x: 0, y: row }, down, types);
+  return ids.some((id) => positionOf(document, id)) ? placed : wrap(placed, types);
 }
 
 /** Moves a tool that was just wired, with its own tools, beneath its agent, unless it is lower than that already. */
