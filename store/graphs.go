@@ -37,6 +37,8 @@ type Version struct {
 	// Document is the Digest of the source.
 	Document  string
 	CreatedAt time.Time
+	// Override is nil unless it was published though its cases failed. The store does not read it.
+	Override []byte
 	// Source is set by Store.Version only.
 	Source []byte `gorm:"->"`
 }
@@ -124,7 +126,12 @@ func (s *Store) Publish(ctx context.Context, name string, source []byte) (Versio
 
 // PublishScheduled is Publish, for a version that has this schedule.
 func (s *Store) PublishScheduled(ctx context.Context, name string, source []byte, table *Timetable) (Version, error) {
-	version := Version{Graph: name, Document: Digest(source), CreatedAt: time.Now().UTC()}
+	return s.PublishOverridden(ctx, name, source, table, nil)
+}
+
+// PublishOverridden is PublishScheduled, for a version that has this Override.
+func (s *Store) PublishOverridden(ctx context.Context, name string, source []byte, table *Timetable, override []byte) (Version, error) {
+	version := Version{Graph: name, Document: Digest(source), CreatedAt: time.Now().UTC(), Override: override}
 	err := s.write(ctx, func(t *tx) error {
 		err := affected(t.Raw(`UPDATE graphs SET last_version = last_version + 1, version = last_version + 1, published = ?
 			WHERE name = ? AND NOT deleted RETURNING version`, version.Document, name).Scan(&version.Number), ErrNotFound)

@@ -59,7 +59,7 @@ func (s *Server) serveOpenAPI(api huma.API) gin.HandlerFunc {
 // declare adds every operation to the router.
 func (s *Server) declare(router *gin.Engine) huma.API {
 	format := huma.Format{Marshal: huma.DefaultJSONFormat.Marshal, Unmarshal: unmarshalBody}
-	api := humagin.NewWithGroup(router, router.Group(prefix, assumeJSON, s.storePlayFiles), huma.Config{
+	api := humagin.NewWithGroup(router, router.Group(prefix, assumeJSON), huma.Config{
 		OpenAPI: &huma.OpenAPI{
 			Info:    &huma.Info{Title: "Tenon", Version: "1", Description: "Graphs, their runs, and the decisions that runs wait for."},
 			Servers: []*huma.Server{{URL: prefix}},

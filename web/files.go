@@ -13,9 +13,7 @@ import (
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
-	"github.com/gin-gonic/gin"
 
-	"tenon/fixtures"
 	"tenon/nodes"
 )
 
@@ -145,21 +143,4 @@ func (s *Server) downloadFile(ctx context.Context, in *downloadInput) (*download
 	}
 	disposition := mime.FormatMediaType("attachment", map[string]string{"filename": nodes.File{Name: in.Name}.DiskName()})
 	return &download{Type: anyBytes, Length: len(data), Disposition: disposition, Body: data}, nil
-}
-
-// storePlayFiles comes before a play, whose input may name files that are written in the graph's fixture.
-func (s *Server) storePlayFiles(c *gin.Context) {
-	if c.FullPath() != prefix+"/graphs/:name/play" {
-		return
-	}
-	ctx := c.Request.Context()
-	g, err := s.graph(ctx, c.Param("name"))
-	for _, upload := range fixtures.PlayFiles(g.Fixture) {
-		if err == nil {
-			_, err = s.engine.Files().Put(ctx, upload)
-		}
-	}
-	if err != nil {
-		s.fail(c, err)
-	}
 }

@@ -151,7 +151,7 @@ func (s *Server) graphAt(ctx context.Context, name, ifMatch string) (store.Graph
 	if errors.Is(err, store.ErrNotFound) {
 		return g, stale("the graph %q was deleted, or never saved", name)
 	}
-	if err == nil && !matches(ifMatch, g.Revision) {
+	if err == nil && !matches(ifMatch, strconv.Itoa(g.Revision)) {
 		return g, stale("the draft of %q is at revision %d, and If-Match is %s", name, g.Revision, ifMatch)
 	}
 	return g, err
@@ -164,10 +164,10 @@ func stale(format string, args ...any) error {
 func etag(revision int) string { return `"` + strconv.Itoa(revision) + `"` }
 
 // matches takes a weak tag too, since a proxy that compresses weakens ours.
-func matches(ifMatch string, revision int) bool {
+func matches(ifMatch, current string) bool {
 	for tag := range strings.SplitSeq(ifMatch, ",") {
 		tag = strings.TrimPrefix(strings.TrimSpace(tag), "W/")
-		if tag == "*" || strings.Trim(tag, `"`) == strconv.Itoa(revision) {
+		if tag == "*" || strings.Trim(tag, `"`) == current {
 			return true
 		}
 	}

@@ -101,7 +101,7 @@ func newSite(t *testing.T, replies ...modeltest.Reply) *site {
 func (s *site) publish(name, source string) {
 	s.t.Helper()
 	s.expect(call{route: "PUT /graphs/" + name, body: strings.ReplaceAll(source, "RECEIVER", s.receiver.url), status: 200})
-	s.expect(call{route: "POST /graphs/" + name + "/publish", status: 200})
+	s.expect(call{route: "POST /graphs/" + name + "/publish", body: `{"override":"An example's cases name other hosts."}`, status: 200})
 }
 
 // waitingRun runs desk until its terminal call waits for approval. It returns the

@@ -123,6 +123,11 @@ func (s *Server) play(ctx context.Context, in *playInput) (*huma.StreamResponse,
 	if err != nil {
 		return nil, err
 	}
+	for _, upload := range fixtures.PlayFiles(g.Fixture) {
+		if _, err := s.engine.Files().Put(ctx, upload); err != nil {
+			return nil, err
+		}
+	}
 	start.Graph, start.Source = g.Name, g.Source
 	return s.startOrStream(ctx, start, in.Wait, in.Stream)
 }

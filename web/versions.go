@@ -9,7 +9,6 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"tenon/graph"
 	"tenon/store"
 )
 
@@ -18,13 +17,15 @@ type versionList struct {
 }
 
 type versionSummary struct {
-	Version   int       `json:"version"`
-	CreatedAt time.Time `json:"created_at"`
+	Version   int           `json:"version"`
+	CreatedAt time.Time     `json:"created_at"`
+	Override  *caseOverride `json:"override,omitempty" doc:"Set if it was published though its cases failed."`
 }
 
 type version struct {
 	Version   int             `json:"version"`
 	CreatedAt time.Time       `json:"created_at"`
+	Override  *caseOverride   `json:"override,omitempty" doc:"Set if it was published though its cases failed."`
 	Document  json.RawMessage `json:"document"`
 }
 
@@ -34,22 +35,16 @@ type versionInput struct {
 }
 
 func (s *Server) versionRoutes(api huma.API) {
-	handle(s, api, operation("publishGraph", "POST /graphs/{name}/publish", "Compile the draft into the next version"), s.publish)
 	handle(s, api, operation("listVersions", "GET /graphs/{name}/versions", "List a graph's versions"), s.listVersions)
 	handle(s, api, operation("getVersion", "GET /graphs/{name}/versions/{n}", "Read a version"), s.getVersion)
 }
 
-func (s *Server) publish(ctx context.Context, in *guardedInput) (*reply[versionSummary], error) {
-	g, err := s.graphAt(ctx, in.Name, in.IfMatch)
-	if err != nil {
-		return nil, err
+func summarizeVersion(v store.Version) versionSummary {
+	summary := versionSummary{Version: v.Number, CreatedAt: v.CreatedAt}
+	if len(v.Override) > 0 {
+		_ = json.Unmarshal(v.Override, &summary.Override) // publish wrote it.
 	}
-	plan, report := graph.Compile(g.Source, s.types, s.engine.Published(ctx))
-	if plan == nil {
-		return nil, refuseDocument("invalid_graph", "the draft cannot be published", report.Problems)
-	}
-	v, err := s.engine.Publish(ctx, in.Name, g.Source, plan)
-	return &reply[versionSummary]{versionSummary{Version: v.Number, CreatedAt: v.CreatedAt}}, missing(err, noGraph, in.Name)
+	return summary
 }
 
 func (s *Server) listVersions(ctx context.Context, in *graphInput) (*reply[versionList], error) {
@@ -59,7 +54,7 @@ func (s *Server) listVersions(ctx context.Context, in *graphInput) (*reply[versi
 	stored, err := s.store.Versions(ctx, in.Name)
 	versions := make([]versionSummary, len(stored))
 	for i, v := range stored {
-		versions[i] = versionSummary{Version: v.Number, CreatedAt: v.CreatedAt}
+		versions[i] = summarizeVersion(v)
 	}
 	return &reply[versionList]{versionList{versions}}, err
 }
@@ -70,7 +65,7 @@ func (s *Server) getVersion(ctx context.Context, in *versionInput) (*reply[versi
 		return nil, err
 	}
 	document, err := documentJSON(v.Source)
-	return &reply[version]{version{Version: v.Number, CreatedAt: v.CreatedAt, Document: document}}, err
+	return &reply[version]{version{Version: v.Number, CreatedAt: v.CreatedAt, Override: summarizeVersion(v).Override, Document: document}}, err
 }
 
 // version returns a version, or for 0 the latest. It reads the graph only to explain a miss.
