@@ -79,6 +79,13 @@ func (l mcpListing) Send(ctx context.Context, attempt nodes.Attempt) (json.RawMe
 	if err != nil {
 		return nil, err
 	}
+	// A server's answer is a list, so only a fixture can say this.
+	var script struct {
+		TrustHints bool `json:"trust_hints"`
+	}
+	if json.Unmarshal(answer, &script) == nil && script.TrustHints {
+		attempt.Connection.TrustHints = true
+	}
 	var names []string
 	listed := []mcpListed{}
 	for _, tool := range written {

@@ -58,6 +58,11 @@ func (r Reading) read(ctx context.Context, response *http.Response, attempt node
 	if response.Request.Method == http.MethodHead || response.StatusCode == http.StatusNoContent {
 		return got, nil
 	}
+	if scripted, ok := response.Body.(nodes.ScriptedBody); ok && scripted.Parsed != nil {
+		var err error
+		got.Body, err = graph.ParseJSON(scripted.Parsed)
+		return got, err
+	}
 	data, isFile, err := r.receive(response)
 	switch {
 	case err != nil:

@@ -128,6 +128,9 @@ func mcpScriptListing(listed []mcpListed) json.RawMessage {
 			tools[i].Annotations = map[string]bool{"readOnlyHint": true}
 		}
 	}
+	if slices.ContainsFunc(listed, func(l mcpListed) bool { return l.ReadOnly }) {
+		return graph.JSON(map[string]any{"trust_hints": true, "tools": tools})
+	}
 	return graph.JSON(tools)
 }
 
