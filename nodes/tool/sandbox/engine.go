@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"runtime/debug"
 	"strconv"
 	"strings"
 
@@ -16,7 +15,6 @@ import (
 
 // The limits within which Check parses code.
 const (
-	maxChecked    = 64 << 10
 	checkMemoryMB = 32
 	// The parser reads what is in brackets once for each pair around it, so this bounds its time too.
 	checkStack = 200
@@ -35,24 +33,13 @@ var (
 // function keeps each line of the body at its own number.
 func function(body string) string { return "(async function (input) {" + body + "\n})" }
 
-// Check returns the code's syntax error, or nil. It runs none of the code, and needs no child.
-// What it cannot parse within its own limits passes, and is left to Run.
-func Check(code string) (fault *Fault) {
-	if len(code) > maxChecked {
-		return nil
-	}
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() { _ = recover() }()
-	vm, err := quickjs.NewVM()
-	if err != nil {
-		return nil
-	}
-	defer func() { _ = vm.Close() }()
+// parse returns the code's syntax error, unless that is only one of its own limits.
+func parse(vm *quickjs.VM, job Job) *Fault {
 	vm.SetMemoryLimit(checkMemoryMB << 20)
 	vm.SetMaxStackSize(checkStack)
-	_, err = vm.Compile(function(code), quickjs.EvalGlobal)
+	_, err := vm.Compile(function(job.Code), quickjs.EvalGlobal)
 	if thrown, ok := errors.AsType[*quickjs.Error](err); ok && thrown.Name == "SyntaxError" && thrown.Message != "stack overflow" && thrown.Message != "out of memory" {
-		return Job{Code: code}.thrown(thrown.Error(), thrown.Stack)
+		return job.thrown(thrown.Error(), thrown.Stack)
 	}
 	return nil
 }
@@ -64,6 +51,9 @@ func evaluate(job Job, send func(report)) (result []byte, fault *Fault) {
 		return nil, &Fault{Code: Crashed, Message: err.Error()}
 	}
 	defer func() { _ = vm.Close() }()
+	if job.OnlyParse {
+		return nil, parse(vm, job)
+	}
 
 	var ended bool
 	err = job.play(vm, func(kind, text, stack string) {

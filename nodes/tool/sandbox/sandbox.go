@@ -23,6 +23,8 @@ type Job struct {
 	MemoryMB int
 	// MaxResult is in bytes of JSON.
 	MaxResult int
+	// OnlyParse runs none of the code.
+	OnlyParse bool
 }
 
 // Log is what the code wrote to its console.
@@ -75,6 +77,10 @@ func Run(ctx context.Context, job Job) (result []byte, log Log, err error) {
 	case <-ctx.Done():
 		return nil, log, ctx.Err()
 	}
+	return inChild(ctx, job)
+}
+
+func inChild(ctx context.Context, job Job) (result []byte, log Log, err error) {
 	c, err := hand(ctx, job)
 	if err != nil {
 		return nil, log, err

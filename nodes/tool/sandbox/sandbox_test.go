@@ -10,6 +10,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"golang.org/x/time/rate"
 )
 
 func job(code string) Job {
@@ -161,6 +163,20 @@ func TestCheck(t *testing.T) {
 	}
 }
 
+// Nothing but a kill stops the parser on this code, and a document may have 2000 nodes of it.
+func TestCheckGivesUpOnSlowCode(t *testing.T) {
+	c := checker{limit: 50 * time.Millisecond, budget: rate.NewLimiter(0, 100_000)}
+	slow := "/[" + strings.Repeat(`\p{RGI_Emoji}`, 4000) + "]/iv +* 1"
+	for range 2000 {
+		if fault := c.check(slow); fault != nil {
+			t.Fatalf("it went on until %v", fault)
+		}
+	}
+	if left := c.budget.Tokens(); left != 0 {
+		t.Errorf("%v of the budget is left", left)
+	}
+}
+
 func BenchmarkRun(b *testing.B) {
 	for _, start := range []string{"new child", "idle child"} {
 		b.Run(start, func(b *testing.B) {
@@ -177,8 +193,9 @@ func BenchmarkRun(b *testing.B) {
 }
 
 func BenchmarkCheck(b *testing.B) {
+	c := checker{limit: time.Second, budget: rate.NewLimiter(1e9, 1e9)}
 	for b.Loop() {
-		if fault := Check(`return input.rows.filter((row) => row.total > 10).map((row) => row.id)`); fault != nil {
+		if fault := c.check(`return input.rows.filter((row) => row.total > 10).map((row) => row.id)`); fault != nil {
 			b.Fatal(fault)
 		}
 	}
