@@ -33,19 +33,41 @@ func (f files) Read(ctx context.Context, file nodes.File) ([]byte, error) {
 	return data, err
 }
 
-func (s *step) ReadFile(ctx context.Context, file nodes.File) ([]byte, error) {
-	ctx, stored := context.WithoutCancel(ctx), s.x.engine.Files()
-	data, err := stored.Read(ctx, file)
-	// Giving the run up for an outage would leave its other branches' writes in doubt.
-	for since := time.Now(); errors.Is(err, store.ErrUnavailable) && s.x.engine.persist(since); {
-		data, err = stored.Read(ctx, file)
-	}
-	if _, refused := errors.AsType[*nodes.Error](err); err != nil && !refused {
-		// The database's trouble is not the node's failure. The run resumes when it is back.
-		s.x.journal.abandon(fmt.Errorf("cannot read a file: %w", err))
-		return nil, nodes.ErrSuspended
-	}
+// runFiles is Files for a run, which waits an outage out: a write's reply cannot be fetched again.
+type runFiles struct{ x *execution }
+
+func (f runFiles) Put(ctx context.Context, upload nodes.Upload) (file nodes.File, err error) {
+	err = f.outlast(func() error {
+		file, err = f.x.engine.Files().Put(context.WithoutCancel(ctx), upload)
+		return err
+	})
+	return file, err
+}
+
+func (f runFiles) Read(ctx context.Context, file nodes.File) (data []byte, err error) {
+	err = f.outlast(func() error {
+		data, err = f.x.engine.Files().Read(context.WithoutCancel(ctx), file)
+		return err
+	})
 	return data, err
+}
+
+func (f runFiles) outlast(try func() error) error {
+	err := try()
+	// Giving the run up for an outage would leave its writes in doubt.
+	for since := time.Now(); errors.Is(err, store.ErrUnavailable) && f.x.engine.persist(since); {
+		err = try()
+	}
+	if passing(err) {
+		// The database's trouble is not the node's failure. The run resumes when it is back.
+		f.x.journal.abandon(fmt.Errorf("cannot reach a file: %w", err))
+		return nodes.ErrSuspended
+	}
+	return err
+}
+
+func (s *step) ReadFile(ctx context.Context, file nodes.File) ([]byte, error) {
+	return runFiles{s.x}.Read(ctx, file)
 }
 
 // attach loads the bytes of the files that a request's messages name. It fills a copy, so they are held for one attempt only.

@@ -98,7 +98,7 @@ func (p *performance) read(ctx context.Context) (json.RawMessage, error) {
 }
 
 func (p *performance) attempt(act nodes.Act, payload json.RawMessage, conn nodes.Connection) nodes.Attempt {
-	return nodes.Attempt{World: p.x.world, Site: p.x.site(p.path, act), Payload: payload, Connection: conn, Files: p.x.engine.Files(), Keep: p.x.kept.get}
+	return nodes.Attempt{World: p.x.world, Site: p.x.site(p.path, act), Payload: payload, Connection: conn, Files: runFiles{p.x}, Keep: p.x.kept.get}
 }
 
 // send makes one attempt. The failure is zero after a success.

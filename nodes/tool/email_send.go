@@ -44,8 +44,7 @@ func (m Mailing) Send(ctx context.Context, attempt nodes.Attempt) (json.RawMessa
 		}
 		composed, err := p.compose(ctx, attempt, receipt.MessageID)
 		if err != nil {
-			cause := nodes.AsError(err)
-			return nil, &nodes.Failure{Refused: true, Transient: cause.Code == "internal", Cause: cause}
+			return nil, &nodes.Failure{Refused: true, Cause: nodes.AsError(err)}
 		}
 		response, err := server.submit(ctx, dial, p.From.Address, receipt.Recipients, composed)
 		return graph.JSON(map[string]string{"response": attempt.Connection.Mask(response)}), err
