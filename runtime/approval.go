@@ -82,10 +82,14 @@ func (p *performance) whyAsk() string {
 
 func (p *performance) approval(reason, binding string) question {
 	expires := p.x.world.Now().Add(time.Duration(p.policy.ApprovalTimeout)).UTC()
-	return question{Binding: binding, Pending: Pending{
+	q := question{Binding: binding, Member: p.tool.Member, Pending: Pending{
 		Kind: PendingApproval, Reason: reason, Preview: p.request.Payload,
 		Args: p.args, Parameters: p.tool.Parameters.JSON(), ExpiresAt: &expires, Earlier: p.earlier(),
 	}}
+	if q.Member != "" && p.writes() {
+		q.Channel = p.policy.Write.Channel()
+	}
+	return q
 }
 
 // edit makes a person's arguments the call's, if all that depends on them can be rendered.

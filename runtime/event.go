@@ -236,6 +236,9 @@ type question struct {
 	Agents []string `json:"agents,omitempty"`
 	// Binding is the digest of what an approval allows: the request, and its connection's revision.
 	Binding string `json:"binding,omitempty"`
+	// Member is the tool that asks, if its node offers several, and Channel is that tool's if it writes.
+	Member  string `json:"member,omitempty"`
+	Channel string `json:"channel,omitempty"`
 }
 
 // answer is a message in the inbox, and the data of approval.decided.

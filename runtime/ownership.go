@@ -51,7 +51,8 @@ func (p *performance) pairedRival(s *state) string {
 			return fmt.Sprintf("%s, on the same channel, is in doubt and may already have delivered.", tool)
 		}
 		for _, q := range slices.Backward(s.answered) {
-			if q.Node == tool && under(q.step, agent) && q.answer.Decision.Decision == Reject {
+			paired := q.Node == tool && (q.Member == "" || q.Channel == pair.Channel)
+			if paired && under(q.step, agent) && q.answer.Decision.Decision == Reject {
 				return fmt.Sprintf("%s, on the same channel, was not approved: %s", tool, q.answer.rejection())
 			}
 		}

@@ -39,6 +39,13 @@ cases:
     expect:
       effects: [{node: tracker, status: failed}, {node: send, status: delivered}]
 
+  - name: the rejection of another of the node's tools does not hold the step up
+    input: *input
+    models: {desk: [{calls: [{tool: close}]}, {text: It stays open.}]}
+    replies: {ticket: *ticket, tracker: [{}], send: [{}]}
+    decisions: {tracker: [reject]}
+    expect: {status: succeeded, effects: [{node: send, status: delivered}]}
+
   - name: a write that is cut is in doubt, and a listing is tried again
     input: *input
     models: {desk: [{calls: [{tool: reply, args: {text: Fixed.}}]}]}
