@@ -128,7 +128,7 @@ func diagnose(s snapshot, st *state) Diagnosis {
 	if delivered > listedWrites {
 		d.Observed = append(d.Observed, fmt.Sprintf("In all, %d writes are delivered.", delivered))
 	}
-	lead := leads[clue(d.Code, m)]
+	lead := leadFor(clue(d.Code, m))
 	d.Hypotheses, d.NextCheck = append([]string{}, lead.hypotheses...), lead.check
 	return d
 }

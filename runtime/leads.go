@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"net/http"
+	"slices"
 
 	"tenon/nodes"
 	"tenon/nodes/model"
@@ -16,10 +17,7 @@ type lead struct {
 // clue names the lead for an error's code and, if the node failed on one, its last outside call.
 func clue(code string, m *mishap) string {
 	if m == nil {
-		if _, ok := leads[code]; ok {
-			return code
-		}
-		return "unknown"
+		return code
 	}
 	switch {
 	case m.Kind == model.TooLong || m.Kind == model.NoQuota || m.Kind == model.Empty:
@@ -38,12 +36,24 @@ func clue(code string, m *mishap) string {
 		return "refused"
 	case m.Status >= http.StatusMultipleChoices:
 		return "redirect"
-	case m.Phase != "":
+	case m.Phase != "" && (m.Error == nil || slices.Contains(unanswered, m.Error.Code)):
 		return string(m.Phase)
 	case m.Error != nil:
-		return clue(m.Error.Code, nil)
+		return m.Error.Code
 	}
-	return clue(code, nil)
+	return code
+}
+
+// unanswered has the codes that say less than a call's phase does.
+var unanswered = []string{"no_connection", "no_reply", "timeout"}
+
+func leadFor(clue string) lead {
+	for _, known := range []map[string]lead{leads, toolLeads} {
+		if found, ok := known[clue]; ok {
+			return found
+		}
+	}
+	return leads["unknown"]
 }
 
 var leads = map[string]lead{

@@ -9,7 +9,7 @@ import (
 // Phase is how far an attempt had got when it failed.
 type Phase string
 
-// The phases, in order. An attempt that never touched the network has none.
+// The phases, in order. An attempt that made no HTTP request has none.
 const (
 	PhaseDNS     Phase = "dns"
 	PhaseConnect Phase = "connect"
@@ -23,8 +23,9 @@ func trackPhase(ctx context.Context) (_ context.Context, reached func() Phase) {
 	var phase atomic.Value
 	phase.Store(Phase(""))
 	// A dial can outlive its need, when a pooled connection frees up first. It must not turn the phase back.
+	// A dial for another protocol has no phase, since nothing would tell how far that got afterwards.
 	dialling := func(p Phase) {
-		if now := phase.Load(); now != PhaseWaiting && now != PhaseReply {
+		if now := phase.Load(); now != Phase("") && now != PhaseWaiting && now != PhaseReply {
 			phase.CompareAndSwap(now, p)
 		}
 	}
