@@ -70,10 +70,11 @@ func RenderFiles(field string, setting graph.Value, env graph.Env) ([]File, erro
 	if err != nil {
 		return nil, err
 	}
-	return filesIn(field, value)
+	return FilesIn(field, value)
 }
 
-func filesIn(field string, value any) (files []File, err error) {
+// FilesIn is RenderFiles for a value that is rendered already.
+func FilesIn(field string, value any) (files []File, err error) {
 	if file, ok := AsFile(value); ok {
 		return []File{file}, nil
 	}
@@ -82,7 +83,7 @@ func filesIn(field string, value any) (files []File, err error) {
 		return nil, &graph.RenderError{Field: field, Reason: fmt.Sprintf("%.80s is not a file, which has name, type, size and digest", graph.JSON(value))}
 	}
 	for _, item := range items {
-		more, err := filesIn(field, item)
+		more, err := FilesIn(field, item)
 		if err != nil {
 			return nil, err
 		}

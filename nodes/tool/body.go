@@ -97,28 +97,34 @@ func formParts(body any, takesFiles bool) (texts url.Values, files []filePart, e
 	}
 	texts = url.Values{}
 	for name, value := range eachValue(fields) {
-		if _, isFile := nodes.AsFile(value); !isFile {
+		found, err := nodes.FilesIn("body."+name, value)
+		switch {
+		case err != nil || found == nil && !takesFiles:
 			texts.Add(name, graph.AsText(value))
 			continue
-		}
-		if !takesFiles {
+		case !takesFiles:
 			return nil, nil, &graph.RenderError{Field: "body." + name, Reason: "a form cannot hold a file; use body_type: multipart"}
 		}
-		file, err := bodyFile("body."+name, value)
-		if err != nil {
-			return nil, nil, err
+		for _, file := range found {
+			if file, err = sendable("body."+name, file); err != nil {
+				return nil, nil, err
+			}
+			files = append(files, filePart{name, file})
 		}
-		files = append(files, filePart{name, file})
 	}
 	return texts, files, nil
 }
 
-// bodyFile reads a file value, whose type will stand in a header.
 func bodyFile(field string, value any) (nodes.File, error) {
 	file, ok := nodes.AsFile(value)
 	if !ok {
 		return file, &graph.RenderError{Field: field, Reason: fmt.Sprintf("%.80s is not a file, which has name, type, size and digest", graph.JSON(value))}
 	}
+	return sendable(field, file)
+}
+
+// sendable settles a file's type, which will stand in a header.
+func sendable(field string, file nodes.File) (nodes.File, error) {
 	if file.Type == "" {
 		file.Type = "application/octet-stream"
 	}

@@ -60,7 +60,7 @@ func TestAMultipartBodyIsSentAgainByteForByte(t *testing.T) {
 	file, err := r.Files().Put(t.Context(), nodes.Upload{Name: `é "1".txt`, Type: "text/plain", Bytes: []byte("the file's bytes")})
 	r.must(err)
 	r.serve(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) })
-	run := r.run("http", "method: POST, url: $S, body_type: multipart, body: {doc: '{{ [input, input] }}', z: 'a {{ input.size }}'}", file)
+	run := r.run("http", "method: POST, url: $S, body_type: multipart, body: {doc: '{{ [input, [input, nil]] }}', z: 'a {{ input.size }}'}", file)
 	r.must(r.Decide(t.Context(), run.ID, runtime.Decision{ID: run.Pending[0].ID, Decision: runtime.Resend}, "tester"))
 	run, err = r.Advance(t.Context(), run.ID)
 	r.must(err)
