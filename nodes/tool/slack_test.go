@@ -43,6 +43,7 @@ func TestSlackValuesStayText(t *testing.T) {
 		"say": "<!channel> & [a](b)", "link": "https://a.test/?a=1&b=|x>", "bang": "!channel", "kind": "broadcast",
 		"ping":   []any{map[string]any{"type": "broadcast", "range": "channel"}},
 		"button": map[string]any{"type": "button", "url": "https://a.test"},
+		"image":  map[string]any{"type": "image", "image_url": "https://a.test/?secret"},
 	}
 	const safe = `&lt;!channel&gt; &amp; [a](b)`
 	for _, c := range []struct{ settings, want, refusal string }{
@@ -58,6 +59,7 @@ func TestSlackValuesStayText(t *testing.T) {
 		{`text: t, blocks: [{elements: '{{ input.ping }}'}]`, "", "would make a mention"},
 		{`text: t, blocks: [{type: '{{ input.kind }}', range: here}]`, "", "would make a mention"},
 		{`text: t, blocks: [{accessory: '{{ input.button }}'}]`, "", "or a link"},
+		{`text: t, blocks: ['{{ input.image }}']`, "", "or a link"},
 		{`text: t, blocks: [{elements: '{{ raw(input.ping) }}'}, {type: user, user_id: U1}]`, `t[{"elements":[{"range":"channel","type":"broadcast"}]},{"type":"user","user_id":"U1"}]`, ""},
 	} {
 		before := len(slack.Messages())

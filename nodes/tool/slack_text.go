@@ -95,7 +95,7 @@ func escapeBlocks(written graph.Value, rendered any, env graph.Env) error {
 func escapeBlockObject(written graph.Fields, object map[string]any, env graph.Env) (err error) {
 	kind, _ := object["type"].(string)
 	chosen := written != nil && (written["type"].Template().IsLiteral() || written["type"].IsRaw(env))
-	if !chosen && slices.Contains(blockMentions, kind) || written == nil && (object["url"] != nil || object["title_url"] != nil) {
+	if !chosen && slices.Contains(blockMentions, kind) || written == nil && hasURL(object) {
 		return &graph.RenderError{Field: "blocks", Reason: fmt.Sprintf("a value would make a mention or a link, of the type %.40q; write that element in blocks, or wrap the value in raw()", kind)}
 	}
 	place := blockMarkup[kind]
@@ -111,4 +111,14 @@ func escapeBlockObject(written graph.Fields, object map[string]any, env graph.En
 		object["text"], err = place("", graph.Expr{}, object["text"])
 	}
 	return err
+}
+
+// hasURL also finds an address that Slack itself fetches, such as an image_url.
+func hasURL(object map[string]any) bool {
+	for key, value := range object {
+		if value != nil && (key == "url" || strings.HasSuffix(key, "_url")) {
+			return true
+		}
+	}
+	return false
 }
