@@ -82,6 +82,7 @@ func (in *inliner) inline(data json.RawMessage, within []string) *object {
 		in.copies++
 		fill(schema, in.inline(in.resolve(ref), append(slices.Clip(within), ref)))
 	}
+	updateDraft(schema)
 	if hasType(schema, "array") && schema.Value("items") == nil {
 		// OpenAI and Gemini refuse an array without items.
 		schema.Set("items", json.RawMessage(`{}`))

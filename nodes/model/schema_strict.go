@@ -56,7 +56,7 @@ func (f *fitting) close(data json.RawMessage, depth int) json.RawMessage {
 		f.need(slices.Contains(enforced, pair.Key))
 	}
 	union := schema.Value("anyOf") != nil
-	f.need(depth <= maxDepth && union != (schema.Value("type") != nil) && readList[json.RawMessage](schema.Value("items")) == nil)
+	f.need(depth <= maxDepth && union != (schema.Value("type") != nil))
 	if union || readList[string](schema.Value("type")) != nil {
 		f.left.unions--
 		f.need(schema.Value("enum") == nil)

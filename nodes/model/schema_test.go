@@ -29,6 +29,18 @@ func TestEachClientMakesToolSchemasAcceptable(t *testing.T) {
 	})
 }
 
+func TestOlderDraftsAreSentAsTheCurrentOne(t *testing.T) {
+	each(t, func(t *testing.T, p provider) {
+		k := p.talk(t)
+		k.Tools[0].Parameters = json.RawMessage(`{"$schema":"http://json-schema.org/draft-04/schema#","properties":{"at":{"type":"array",` +
+			`"items":[{"minimum":0,"exclusiveMinimum":true},{"maximum":9,"exclusiveMaximum":false}],"additionalItems":false,"maxItems":2}}}`)
+		const sent = `"at":{"type":"array","items":{"anyOf":[{"exclusiveMinimum":0},{"maximum":9}]},"maxItems":2}`
+		if k.say(modeltest.Reply{Text: "ok"}); !strings.Contains(k.sent("tools"), sent) {
+			t.Errorf("it went as %s", k.sent("tools"))
+		}
+	})
+}
+
 func TestReferencesThatDoubleAreNotAllCopied(t *testing.T) {
 	defs := `"d40":{"type":"string"}`
 	for i := range 40 {
