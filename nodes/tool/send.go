@@ -128,34 +128,13 @@ func (x Exchange) noReply(attempt nodes.Attempt, what string, err error) error {
 // refusal classes a reply whose status is not success.
 func (x Exchange) refusal(ctx context.Context, what string, response *http.Response, attempt nodes.Attempt) *nodes.Failure {
 	reply, _ := explanation.read(ctx, response, attempt)
-	status := response.StatusCode
-	failure := &nodes.Failure{
-		Cause:  nodes.Errorf("http_status", "%s answered %s", what, strings.TrimSpace(fmt.Sprint(status, " ", http.StatusText(status)))),
-		Status: status, RetryAfter: retryAfter(response.Header.Get("Retry-After"), attempt.World.Now()),
-	}
+	status, failure := response.StatusCode, nodes.StatusFailure(response, x.Write, attempt.World.Now())
+	failure.Cause = nodes.Errorf("http_status", "%s answered %s", what, strings.TrimSpace(fmt.Sprint(status, " ", http.StatusText(status))))
 	if failure.Cause.Details = graph.JSON(reply); reply.Body != nil {
 		failure.Cause.Message += fmt.Sprintf(": %.500s", graph.AsText(reply.Body))
 	}
-	switch status {
-	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
-		failure.Refused, failure.Transient = true, true
-	case http.StatusMovedPermanently, http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
-		failure.Refused = true
+	if nodes.Moved(status) {
 		failure.Cause.Message += fmt.Sprintf(" (a write follows no redirect; this one points to %.200q)", reply.Headers["location"])
-	case http.StatusRequestTimeout, http.StatusInternalServerError, http.StatusBadGateway, http.StatusGatewayTimeout:
-		failure.Refused, failure.Transient = status/100 == 4, !x.Write
-	default:
-		failure.Refused = status/100 == 4
 	}
 	return failure
-}
-
-func retryAfter(header string, now time.Time) time.Duration {
-	if seconds, err := strconv.ParseUint(header, 10, 31); err == nil {
-		return time.Duration(seconds) * time.Second
-	}
-	if at, err := http.ParseTime(header); err == nil {
-		return max(at.Sub(now), 0)
-	}
-	return 0
 }

@@ -79,7 +79,7 @@ func (p SlackPost) Send(ctx context.Context, attempt nodes.Attempt) (json.RawMes
 		return graph.JSON(answer.slackReceipt), nil
 	case answer.Error != "":
 		failure := answer.failure()
-		failure.Cause.Details, failure.RetryAfter = graph.JSON(reply.Body), retryAfter(reply.Headers["retry-after"], attempt.World.Now())
+		failure.Cause.Details, failure.RetryAfter = graph.JSON(reply.Body), nodes.RetryAfter(response.Header, attempt.World.Now())
 		return nil, failure
 	case err != nil:
 		return nil, &nodes.Failure{Cause: nodes.Errorf("no_reply", "Slack's answer could not be read: %s", attempt.Connection.Mask(err.Error()))}

@@ -7,7 +7,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptrace"
-	"strconv"
 	"strings"
 	"time"
 
@@ -68,7 +67,7 @@ func (w *web) RoundTrip(request *http.Request) (*http.Response, error) {
 	body, err := io.ReadAll(rest)
 	_ = response.Body.Close()
 	if !accepted {
-		refusal := w.refusal(request, response, string(body))
+		refusal := w.refusal(x, request, response, string(body))
 		if x.refusal.Store(refusal); !x.handshake { // From a refused handshake the SDK learns which version to speak.
 			err = refusal
 		}
@@ -99,25 +98,20 @@ func (w *web) send(x *exchange, request *http.Request) (*http.Response, error) {
 }
 
 // refusal classes a status outside 2xx, as for any HTTP request.
-func (w *web) refusal(request *http.Request, response *http.Response, body string) *nodes.Failure {
+func (w *web) refusal(x *exchange, request *http.Request, response *http.Response, body string) *nodes.Failure {
 	status, mask := response.StatusCode, w.session.conn.Mask
-	failure := &nodes.Failure{Status: status, Refused: status/100 == 4, Cause: nodes.Errorf("http_status", "the MCP server answered %d %s", status, http.StatusText(status))}
+	failure := nodes.StatusFailure(response, x.key != "", time.Now())
+	failure.Cause = nodes.Errorf("http_status", "the MCP server answered %d %s", status, http.StatusText(status))
 	if body = strings.TrimSpace(body); body != "" {
 		failure.Cause.Message += fmt.Sprintf(": %.500s", mask(body))
 	}
-	switch status {
-	case http.StatusBadRequest, http.StatusNotFound: // A session that the server has forgotten is a 404, or from many servers a 400.
-		if failure.Transient = request.Header.Get(sessionHeader) != ""; failure.Transient {
-			w.session.broken.Store(true)
-		}
-	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
-		seconds, _ := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 31)
-		failure.Refused, failure.Transient, failure.RetryAfter = true, true, time.Duration(seconds)*time.Second
-	case http.StatusMovedPermanently, http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
-		failure.Refused = true
+	if nodes.Moved(status) {
 		failure.Cause.Message += fmt.Sprintf(" (no redirect is followed; set base_url to %.200q)", mask(response.Header.Get("Location")))
-	case http.StatusInternalServerError, http.StatusBadGateway, http.StatusGatewayTimeout:
+	}
+	// A session that the server has forgotten is a 404, or from many servers a 400.
+	if (status == http.StatusBadRequest || status == http.StatusNotFound) && request.Header.Get(sessionHeader) != "" {
 		failure.Transient = true
+		w.session.broken.Store(true)
 	}
 	return failure
 }
