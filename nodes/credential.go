@@ -104,11 +104,7 @@ func (c Connection) present(request *http.Request, base *url.URL, secret string)
 	case kind == AuthHeader:
 		request.Header.Set(c.AuthName, secret)
 	case kind == AuthQuery:
-		pairs := slices.DeleteFunc(strings.Split(request.URL.RawQuery, "&"), func(pair string) bool {
-			name, _, _ := strings.Cut(pair, "=")
-			name, _ = url.QueryUnescape(name)
-			return pair == "" || name == c.AuthName
-		})
+		pairs := QueryWithout(request.URL, func(name, _ string) bool { return name == c.AuthName })
 		request.URL.RawQuery = strings.Join(append(pairs, url.Values{c.AuthName: {secret}}.Encode()), "&")
 	case kind == AuthPath:
 		return fillPath(request.URL, base, secret)
@@ -116,6 +112,16 @@ func (c Connection) present(request *http.Request, base *url.URL, secret string)
 		request.Header.Set("Authorization", "Bearer "+secret)
 	}
 	return nil
+}
+
+// QueryWithout gives the pairs of a query but those to drop, as they are spelled, since a server may have signed them.
+func QueryWithout(u *url.URL, drop func(name, value string) bool) []string {
+	return slices.DeleteFunc(strings.Split(u.RawQuery, "&"), func(pair string) bool {
+		name, value, _ := strings.Cut(pair, "=")
+		name, _ = url.QueryUnescape(name)
+		value, _ = url.QueryUnescape(value)
+		return pair == "" || drop(name, value)
+	})
 }
 
 // fillPath fills only the place that base has for the secret. A placeholder anywhere

@@ -12,7 +12,8 @@ import (
 // shortestSecret keeps a placeholder key such as "x" from garbling every text that has an x.
 const shortestSecret = 8
 
-const masked = "[secret]"
+// Masked is what Mask leaves in place of a secret.
+const Masked = "[secret]"
 
 // Mask hides the connection's secrets in text that came from outside: as they are, as
 // basic authentication sends them, and with any of their bytes escaped for a URL or by a backslash.
@@ -21,7 +22,7 @@ func (c Connection) Mask(text string) string {
 		return text
 	}
 	for _, secret := range c.secrets() {
-		if text = strings.ReplaceAll(text, secret, masked); strings.ContainsAny(text, `%+\`) {
+		if text = strings.ReplaceAll(text, secret, Masked); strings.ContainsAny(text, `%+\`) {
 			text = maskEscaped(text, secret, "%")
 		}
 		if strings.Contains(text, "%25") { // A URL inside another's query is escaped again.
@@ -60,7 +61,7 @@ func maskEscaped(text, secret, escape string) string {
 	copied := 0
 	for i := 0; i+len(secret) <= len(text); {
 		if n := spells(text[i:], secret, escape); n > 0 {
-			out.WriteString(text[copied:i] + masked)
+			out.WriteString(text[copied:i] + Masked)
 			copied = i + n
 		}
 		i = max(i+1, copied)

@@ -122,7 +122,7 @@ func (s mailServer) signIn(client *smtp.Client) (err error) {
 	}
 	for _, sent := range []string{"\x00" + s.username + "\x00" + s.password, s.password} { // A server may quote what it was sent.
 		if sent != "" {
-			reply.Msg = strings.ReplaceAll(reply.Msg, base64.StdEncoding.EncodeToString([]byte(sent)), "[secret]")
+			reply.Msg = strings.ReplaceAll(reply.Msg, base64.StdEncoding.EncodeToString([]byte(sent)), nodes.Masked)
 		}
 	}
 	return fmt.Errorf("the username and password were refused: %w", reply)

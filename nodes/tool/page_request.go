@@ -49,10 +49,7 @@ func (r pageRequest) Prepare(env graph.Env) (nodes.Request, error) {
 	case r.inBody:
 		request.Body, err = r.bodyWithPosition(request)
 	default:
-		pairs := slices.DeleteFunc(strings.Split(address.RawQuery, "&"), func(pair string) bool {
-			written, _ := url.ParseQuery(pair)
-			return pair == "" || written.Has(r.param)
-		})
+		pairs := nodes.QueryWithout(address, func(name, _ string) bool { return name == r.param })
 		address.RawQuery = strings.Join(append(pairs, url.Values{r.param: {graph.AsText(r.position)}}.Encode()), "&")
 	}
 	return request.to(address), err
@@ -98,8 +95,9 @@ func (r *pageRequest) follow(env graph.Env, redirectedTo, link string) error {
 		}
 		r.abroad = r.abroad || nodes.Origin(at) != nodes.Origin(first)
 	}
-	// A secret that the server repeats in the path has been masked, and the connection will fill it in again.
-	at.Path = strings.Replace(at.Path, "[secret]", nodes.SecretPlaceholder, 1)
+	// A secret that the server repeats has been masked, and the connection will send it in its own way.
+	at.Path = strings.Replace(at.Path, nodes.Masked, nodes.SecretPlaceholder, 1)
+	at.RawQuery = strings.Join(nodes.QueryWithout(at, func(_, value string) bool { return value == nodes.Masked }), "&")
 	at.Fragment, r.next = "", at
 	return nil
 }

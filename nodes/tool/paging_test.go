@@ -107,3 +107,15 @@ func TestAResumedRunFetchesNoPageAgain(t *testing.T) {
 	}
 	r.equal("the requests", []any{run.Status, r.uris()}, "[succeeded [/l?page=1 /l?page=2 /l?page=3]]")
 }
+
+func TestANextURLThatRepeatsTheCredentialGoesWithoutIt(t *testing.T) {
+	r := newHTTPRig(t)
+	r.serve(func(w http.ResponseWriter, req *http.Request) {
+		if req.URL.RawQuery == "" {
+			w.Header().Set("Link", "<?b=1&access_token="+httpKey+"&a=2>; rel=next")
+		}
+	})
+	r.result("url: $S, connection: api, paginate: link", nil)
+	second := r.requests()[1]
+	r.equal("the second request", []string{second.uri, second.header.Get("Authorization")}, []string{"/?b=1&a=2", "Bearer " + httpKey})
+}
