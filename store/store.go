@@ -5,7 +5,6 @@ package store
 
 import (
 	"context"
-	"crypto/rand"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -134,32 +133,6 @@ func (s *Store) openFile(ctx context.Context, path string, log *slog.Logger) err
 	if s.reader, _, err = s.connect(readerDSN(path), readers()); err != nil {
 		return err
 	}
-	s.startWriter(db)
-	return nil
-}
-
-// OpenMemory opens a database that ends with Close. It has no queue: jobs are dropped.
-func OpenMemory(ctx context.Context) (*Store, error) {
-	s := &Store{}
-	if err := s.openMemory(ctx); err != nil {
-		return nil, errors.Join(err, s.Close())
-	}
-	return s, nil
-}
-
-func (s *Store) openMemory(ctx context.Context) error {
-	// The database lives in its one connection, which readers and the writer share.
-	db, pool, err := s.connect(memoryDSN, 1)
-	if err != nil {
-		return err
-	}
-	if err := migrate(ctx, pool, goose.DialectSQLite3, "sqlite"); err != nil {
-		return err
-	}
-	if s.keys, err = deriveKeys(rand.Text()); err != nil {
-		return err
-	}
-	s.reader = db
 	s.startWriter(db)
 	return nil
 }
