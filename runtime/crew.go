@@ -53,6 +53,7 @@ func (c *crew) work(more func()) {
 		}
 		var poked <-chan struct{}
 		if c.leads {
+			c.x.watchClock()
 			poked = c.x.poked
 		}
 		switch t, poke := c.await(poked, news); {

@@ -37,6 +37,8 @@ type execution struct {
 
 	// alarm pokes when a wait or an approval may have come due.
 	alarm *time.Timer
+	// naps holds the addresses of a rehearsal's short waits.
+	naps []string
 
 	trigger func() (any, error)
 	kept    kept
@@ -77,7 +79,9 @@ func (x *execution) run(plan *graph.Plan) error {
 			x.readInbox()
 		}
 		if top != nil { // A run that was already stopping has only to be closed.
-			top.advance(x.ctx)
+			for top.advance(x.ctx); x.nap(); {
+				top.advance(x.ctx)
+			}
 		}
 		if err := x.rest(top); !errors.Is(err, store.ErrInboxUnread) {
 			return err

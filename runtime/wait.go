@@ -29,6 +29,10 @@ func (s *step) Wait(ctx context.Context, address string, until time.Time) error 
 	if until.Sub(s.x.world.Now()) > shortWait {
 		return s.suspend()
 	}
+	if s.x.rehearsed() && s.chooser() == nil && until.After(s.x.world.Now()) { // In a tool, it counts towards the agent's time.
+		s.x.naps = append(s.x.naps, at)
+		return nodes.ErrSuspended
+	}
 	if err := s.sleepUntil(ctx, until); err != nil {
 		return err
 	}
@@ -66,7 +70,7 @@ func (s *state) nextWaitEnds() (first *time.Time) {
 // setAlarm sees to it that what comes due is not left until the run's other branches rest.
 func (x *execution) setAlarm() {
 	x.journal.read(func(s *state) {
-		if due := s.nextDue(); due != nil && x.ctx.Err() == nil {
+		if due := s.nextDue(); due != nil && x.ctx.Err() == nil && !x.rehearsed() {
 			x.alarm.Reset(max(due.Sub(x.world.Now()), alarmPause))
 		}
 	})
