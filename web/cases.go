@@ -37,7 +37,10 @@ type saveFixtureInput struct {
 	RawBody     []byte `contentType:"application/yaml"`
 }
 
-const noFixture = "the graph %q has no fixture"
+const (
+	noFixture = "the graph %q has no fixture"
+	noCase    = "the fixture of %q has no case %.200q"
+)
 
 func (s *Server) caseRoutes(api huma.API) {
 	read := operation("getFixture", "GET /graphs/{name}/fixture", "Read a graph's fixture as it was saved")
@@ -49,6 +52,8 @@ func (s *Server) caseRoutes(api huma.API) {
 	handle(s, api, save, s.saveFixture)
 	handle(s, api, operation("deleteFixture", "DELETE /graphs/{name}/fixture", "Delete a graph's fixture"), s.deleteFixture)
 	handle(s, api, operation("listCases", "GET /graphs/{name}/cases", "List the cases of a graph's fixture, and its problems"), s.listCases)
+	handle(s, api, operation("deleteCase", "DELETE /graphs/{name}/cases", "Delete one case of a graph's fixture"), s.deleteCase)
+	handle(s, api, operation("keepRun", "POST /runs/{id}/case", "Record a run, as the last case of its graph's fixture"), s.keepRun)
 
 	t := newTester(s)
 	handle(s, api, operation("testGraph", "POST /graphs/{name}/test", "Run a graph's cases against its draft"), t.test)

@@ -59,7 +59,7 @@ func (t tester) test(ctx context.Context, in *testInput) (*reply[testReport], er
 	}
 	report, err := t.runSuite(ctx, g, t.engine.Published(ctx), options)
 	if err == nil && len(report.Results) == 0 {
-		err = notFound("the fixture of %q has no case %.200q", in.Name, req.Case)
+		err = notFound(noCase, in.Name, req.Case)
 	}
 	return &reply[testReport]{testReport(report)}, err
 }

@@ -55,7 +55,12 @@ func TestAFixtureIsStoredAndRun(t *testing.T) {
 		t.Errorf("the fixture came back as %q", got)
 	}
 	s.table([]call{
-		{name: "a file of the server", route: "PUT" + fixture, header: headers{"If-Match": tag}, status: 200,
+		{name: "cases make no example", route: "GET /graphs", status: 200, want: fields{`graphs.#(name=="doubler").example`: "false", "graphs.0.example": "true"}},
+		{name: "delete a case", route: "DELETE /graphs/doubler/cases?case=two", header: headers{"If-Match": tag}, status: 200, want: fields{"cases.#.name": `["zero (0)"]`}},
+		{name: "and the last", route: "DELETE /graphs/doubler/cases?case=zero+(0)", status: 200, want: fields{"text": `""`, "problems": "[]"}},
+		{name: "anchors", route: "PUT" + fixture, body: "graph: g\ncases:\n- {name: a, input: &in {}}\n- {name: b, input: *in}", status: 200},
+		{name: "keep their case", route: "DELETE /graphs/doubler/cases?case=a", status: 409, code: "case_shared", detail: "line 3"},
+		{name: "a file of the server", route: "PUT" + fixture, status: 200,
 			body: "graph: g\ncases:\n- {name: a, input: {n: 1, f: {$file: " + string(graph.JSON(secret)) + "}}, expect: {status: succeeded}}",
 			want: fields{"problems.#.code": `["unknown_file"]`, "problems.0.line": "3"}},
 		{name: "is not read", route: test, status: 200, want: fields{"cases.#.failures.#": "[1]", "coverage.#.cases": "[0,0,0]"}},

@@ -13,6 +13,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"tenon/fixtures"
 	"tenon/graph"
 	"tenon/store"
 )
@@ -27,6 +28,7 @@ type graphSummary struct {
 	Version     int       `json:"version" doc:"The latest published version, or 0."`
 	UpdatedAt   time.Time `json:"updated_at"`
 	Cases       []string  `json:"cases" doc:"The cases of its fixture, which can be played."`
+	Example     bool      `json:"example" doc:"It is one of the examples that ship with Tenon, and still has cases."`
 }
 
 type draft struct {
@@ -83,6 +85,7 @@ func (s *Server) listGraphs(ctx context.Context, _ *nothing) (*reply[graphList],
 	graphs := make([]graphSummary, len(stored))
 	for i, g := range stored {
 		graphs[i] = graphSummary{Name: g.Name, Description: g.Description, Version: g.Version, UpdatedAt: g.UpdatedAt, Cases: caseNames(g.Fixture)}
+		graphs[i].Example = exampleRank(g) < len(fixtures.Examples()) && len(graphs[i].Cases) > 0
 	}
 	return &reply[graphList]{graphList{graphs}}, err
 }
