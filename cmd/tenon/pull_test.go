@@ -18,7 +18,7 @@ func TestAPullChangesOnlyWhatChanged(t *testing.T) {
 		{"a:\n  - p\n", `{"a":[]}`, "a: []\n"},
 		{"\uFEFFa: 1\r\n", "# Theirs.\na: 2\n", "\uFEFF# Theirs.\r\na: 2\r\n"},
 		{"", `{"a":{"text":"One.\nTwo: 😀\n","value":"{{ x }}"},"b":[{"from":"p","to":"true"}],"c":["1e3","<<",1e+100,null,""]}`,
-			"a:\n  text: |\n    One.\n    Two: 😀\n  value: \"{{ x }}\"\nb:\n  - {from: p, to: \"true\"}\nc:\n  - \"1e3\"\n  - \"<<\"\n  - 1e+100\n  - null\n  - \"\"\n"},
+			"a:\n  text: |\n    One.\n    Two: 😀\n  value: \"{{ x }}\"\nb:\n  - from: p\n    to: \"true\"\nc:\n  - \"1e3\"\n  - \"<<\"\n  - 1e+100\n  - null\n  - \"\"\n"},
 	} {
 		if got, err := revised("g.yaml", []byte(c.here), []byte(c.there)); err != nil || string(got) != c.want {
 			t.Errorf("%s into %q:\n got %q, %v\nwant %q", c.there, c.here, got, err, c.want)
