@@ -12,6 +12,10 @@ export function runAddress(run: { graph: string; id: string }): string {
   return `${runsAddress(run.graph)}/${run.id}`;
 }
 
+export function casesAddress(name: string): string {
+  return `${graphAddress(name)}/cases`;
+}
+
 export function memoryAddress(name: string, user?: string): string {
   return `${graphAddress(name)}/memory${user ? `?user=${encodeURIComponent(user)}` : ""}`;
 }

@@ -1,6 +1,8 @@
 import { createBrowserRouter } from "react-router";
+import { CasesPage, loadCases } from "./cases/CasesPage";
 import { Editor } from "./editor/Editor";
 import { loadWorkspace, Workspace } from "./editor/Workspace";
+import { EvalsPage } from "./evals/EvalsPage";
 import { loadMemory, MemoryPage } from "./memory/MemoryPage";
 import { ConnectionsPage, loadConnections } from "./pages/ConnectionsPage";
 import { FailurePage } from "./pages/FailurePage";
@@ -39,6 +41,8 @@ export function makeRouter() {
                 { index: true, Component: Editor },
                 { path: "runs", loader: loadRuns, Component: RunsPage },
                 { path: "runs/:id", loader: loadRun, Component: RunPage },
+                { path: "cases", loader: loadCases, Component: CasesPage },
+                { path: "evals/*", Component: EvalsPage },
                 { path: "memory", loader: loadMemory, Component: MemoryPage },
               ],
             },

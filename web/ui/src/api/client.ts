@@ -11,6 +11,7 @@ export class Refusal extends Error {
     readonly status: number,
     readonly code: string,
     message: string,
+    readonly details?: unknown,
   ) {
     super(message);
   }
@@ -33,7 +34,7 @@ const leads = new Map([
 function refusalOf({ status, headers }: Response, problem: unknown): Refusal {
   const [code, detail] = [asText(at(problem, "code")), asText(at(problem, "detail"))];
   const lead = leads.get(status);
-  if (!lead) return new Refusal(status, code, detail || `The server answered ${status}.`);
+  if (!lead) return new Refusal(status, code, detail || `The server answered ${status}.`, at(problem, "details"));
   // The server names a wait only where it is safe to ask again.
   const seconds = Number(headers.get("Retry-After"));
   const advice = seconds > 0 ? ` Try again in ${seconds} s.` : "";

@@ -4,6 +4,9 @@ import type { components } from "./schema";
 type Schemas = components["schemas"];
 
 export type AgentSummary = Schemas["AgentSummary"];
+export type CaseHeading = Schemas["Heading"];
+export type CaseList = Schemas["CaseList"];
+export type CaseResult = Schemas["Result"];
 export type Channel = Schemas["Channel"];
 export type Connection = Schemas["ConnectionInfo"];
 export type ConnectionRequest = Schemas["ConnectionRequest"];
@@ -26,4 +29,5 @@ export type Run = Schemas["Run"];
 export type RunEvent = Schemas["Event"];
 export type RunSummary = Schemas["RunSummary"];
 export type StoredDraft = Schemas["Draft"];
+export type TestReport = Schemas["TestReport"];
 export type Update = Schemas["Update"];

@@ -2,7 +2,7 @@ import type { NodeProps } from "@xyflow/react";
 import { createContext, memo, use } from "react";
 import { contentsOf } from "../document/bodies";
 import { sameNode, statusAt } from "./NodeCard";
-import { NodeLabel, NodeProblems, NodeSummary } from "./NodeNotes";
+import { NodeCases, NodeLabel, NodeProblems, NodeSummary } from "./NodeNotes";
 import { FrameProgress, NodeProgress, repeatOf } from "./NodeProgress";
 import { NodeTitle } from "./NodeTitle";
 import { Ports } from "./Ports";
@@ -22,6 +22,7 @@ export const Frame = memo(function Frame({ id: path, isConnectable }: NodeProps)
       {status && <NodeProgress path={path} />}
       <div className="frame-line">
         {status ? <FrameProgress path={path} /> : <NodeProblems path={path} />}
+        <NodeCases path={path} />
         <NodeLabel path={path} />
         <NodeSummary path={path} />
         <p className="frame-hint">These nodes run once for each {repeat}.</p>

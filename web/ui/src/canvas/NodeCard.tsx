@@ -1,7 +1,7 @@
 import type { NodeProps } from "@xyflow/react";
 import { memo } from "react";
 import { own } from "../json";
-import { NodeLabel, NodeOwnership, NodeProblems, NodeSummary } from "./NodeNotes";
+import { NodeCases, NodeLabel, NodeOwnership, NodeProblems, NodeSummary } from "./NodeNotes";
 import { NodeProgress } from "./NodeProgress";
 import { NodeTitle } from "./NodeTitle";
 import { Ports } from "./Ports";
@@ -16,6 +16,7 @@ export const NodeCard = memo(function NodeCard({ id: path, isConnectable }: Node
       <NodeLabel path={path} />
       <NodeSummary path={path} />
       {status ? <NodeProgress path={path} /> : <NodeProblems path={path} />}
+      <NodeCases path={path} />
       {(!status || status === "idle") && <NodeOwnership path={path} />}
       <Ports path={path} connectable={isConnectable} />
     </div>

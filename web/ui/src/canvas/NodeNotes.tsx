@@ -1,4 +1,6 @@
+import { use } from "react";
 import { useShallow } from "zustand/react/shallow";
+import { MarksContext } from "../cases/marks";
 import { problemText } from "../controls/ProblemLines";
 import { contentsOf } from "../document/bodies";
 import { asText, at, own } from "../json";
@@ -33,6 +35,22 @@ export function NodeProblems({ path }: { path: string }) {
       <span>
         {problems.length > 1 && <b>{problems.length} problems: </b>}
         {problemText(worst)}
+      </span>
+    </p>
+  );
+}
+
+/** A case's failure that arose at the node, or that no case runs it. */
+export function NodeCases({ path }: { path: string }) {
+  const mark = use(MarksContext).get(path);
+  const [first] = mark?.failures ?? [];
+  if (!mark || !first) return mark?.uncovered && <p className="node-note warn uncovered">No case runs it</p>;
+  const cases = new Set(mark.failures.map((failure) => failure.case)).size;
+  return (
+    <p className="node-note bad" title={mark.failures.map((failure) => `${failure.case}: ${failure.title}`).join("\n")}>
+      <span>
+        <b>{cases > 1 ? `${cases} cases fail` : "A case fails"}: </b>
+        {first.title.replace(`${path}: `, "")}
       </span>
     </p>
   );

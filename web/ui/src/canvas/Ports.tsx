@@ -1,6 +1,7 @@
 import { Handle, Position, useUpdateNodeInternals } from "@xyflow/react";
-import { useEffect, useMemo, useRef } from "react";
+import { use, useEffect, useMemo, useRef } from "react";
 import { useShallow } from "zustand/react/shallow";
+import { MarksContext } from "../cases/marks";
 import { contentsOf } from "../document/bodies";
 import { errorPort, isValidId } from "../document/document";
 import { own, toJson } from "../json";
@@ -30,6 +31,7 @@ export function Ports({ path, connectable }: { path: string; connectable: boolea
   // Where nothing can be wired, an unused error port is only noise.
   const wired = (port: string) => edges.some(({ from }) => from.node === path && from.port === port);
   const named = ports.out.filter((port) => port !== "" && (connectable || port !== errorPort || wired(port)));
+  const uncovered = use(MarksContext).get(path)?.uncoveredPorts ?? [];
   return (
     <>
       {ports.in && handle("target", Position.Left, inHandle, `Into ${id}`, "main")}
@@ -37,7 +39,13 @@ export function Ports({ path, connectable }: { path: string; connectable: boolea
       {ports.asTool && handle("source", Position.Top, asToolHandle, `Offer ${id} as a tool`, "tool")}
       {named.map((port) => (
         <div key={port} className={port === errorPort ? "port error" : "port"}>
-          <span>{port}</span>
+          {uncovered.includes(port) ? (
+            <span className="uncovered" title="No case leaves by this port">
+              {port}
+            </span>
+          ) : (
+            <span>{port}</span>
+          )}
           {handle("source", Position.Right, outHandle(port), `Port ${port} of ${id}`)}
         </div>
       ))}

@@ -1,6 +1,8 @@
 import { ReactFlowProvider } from "@xyflow/react";
 import { Canvas } from "../canvas/Canvas";
 import { SceneContext } from "../canvas/scene";
+import { MarksContext } from "../cases/marks";
+import { useMarks } from "../cases/tested";
 import { contentsOf } from "../document/bodies";
 import { useDraft, useDraftStore } from "./draft";
 import { GraphPanel } from "./GraphPanel";
@@ -27,9 +29,11 @@ function Board() {
   const edit = useDraft((draft) => draft.edit);
   const add = useAdding();
   return (
-    <Canvas edit={edit} add={add}>
-      <Palette />
-    </Canvas>
+    <MarksContext value={useMarks({ coverage: false })}>
+      <Canvas edit={edit} add={add}>
+        <Palette />
+      </Canvas>
+    </MarksContext>
   );
 }
 

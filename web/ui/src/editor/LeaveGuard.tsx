@@ -8,7 +8,7 @@ import { isDirty, useDraftStore } from "./draft";
 export function LeaveGuard() {
   const store = useDraftStore();
   useBeforeUnload((event) => {
-    if (isDirty(store.getState())) event.preventDefault();
+    if (isDirty(store.getState()) || store.getState().fixture) event.preventDefault();
   });
   const blocker = useBlocker(({ nextLocation }) => {
     const draft = store.getState();

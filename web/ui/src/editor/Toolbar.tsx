@@ -1,10 +1,11 @@
 import { DoorOpen, Rocket, Zap } from "lucide-react";
 import { useEffect, useEffectEvent, useState } from "react";
 import { Link, NavLink } from "react-router";
-import { graphAddress, memoryAddress, runsAddress } from "../addresses";
+import { casesAddress, graphAddress, memoryAddress, runsAddress } from "../addresses";
 import { Dialog } from "../controls/Dialog";
 import { Toast } from "../controls/Toast";
 import { messageOf } from "../controls/useAction";
+import { evalsAddress } from "../evals/evals";
 import { Mark } from "../pages/Mark";
 import { Ways } from "../ways/Ways";
 import { isDirty, useDraft, useDraftStore } from "./draft";
@@ -48,6 +49,8 @@ export function Toolbar() {
           Editor
         </NavLink>
         <NavLink to={runsAddress(name)}>Runs</NavLink>
+        <NavLink to={casesAddress(name)}>Cases</NavLink>
+        <NavLink to={evalsAddress(name)}>Evals</NavLink>
         <NavLink to={memoryAddress(name)}>Memory</NavLink>
       </nav>
       <span className={dirty ? "save-state dirty" : "save-state"} role="status">

@@ -4,6 +4,7 @@ import { Refusal } from "../api/client";
 import type { Connection, NodeType, Report, StoredDraft } from "../api/contract";
 import { checkDocument, getDraft, saveDraft } from "../api/graphs";
 import type { Scene } from "../canvas/scene";
+import type { Tested } from "../cases/tested";
 import { messageOf } from "../controls/useAction";
 import { contentsOf, pathOf, type Types } from "../document/bodies";
 import { asDocument, type GraphDocument } from "../document/document";
@@ -32,6 +33,10 @@ export interface Draft extends Scene {
   input?: string;
   user?: string;
   conversation?: string;
+  /** How its cases last went. */
+  tested?: Tested;
+  /** An edit of its fixture that is not saved, and the revision that it began from. */
+  fixture?: { text: string; revision: string };
 
   edit: (change: (document: GraphDocument) => GraphDocument) => void;
   rename: (path: string, id: string) => void;

@@ -18,8 +18,8 @@ export function loadGraphs() {
 export function GraphsPage() {
   const { graphs } = useLoaderData<typeof loadGraphs>();
   const [creating, setCreating] = useState(false);
-  const examples = graphs.filter((graph) => graph.cases.length > 0);
-  const others = graphs.filter((graph) => graph.cases.length === 0);
+  const examples = graphs.filter((graph) => graph.example);
+  const others = graphs.filter((graph) => !graph.example);
   const newcomer = others.length === 0 && examples.length > 0;
   const create = (
     <button onClick={() => setCreating(true)}>
@@ -105,7 +105,7 @@ function DeleteGraph({ name }: { name: string }) {
   return (
     <DeleteButton
       name={name}
-      consequence="Its draft and its versions are deleted, and calls to it will fail."
+      consequence="Its draft, its cases and its versions are deleted, and calls to it will fail."
       action={() => api.DELETE("/graphs/{name}", { params: { path: { name } } })}
     />
   );

@@ -1,6 +1,7 @@
 import { Link } from "react-router";
 import { memoryAddress } from "../addresses";
 import { api } from "../api/client";
+import { KeepRun } from "../cases/KeepRun";
 import { Notice } from "../controls/Notice";
 import { Section } from "../controls/Section";
 import { Status } from "../controls/Status";
@@ -90,6 +91,7 @@ export function RunPanel() {
         <Question key={pending.id} run={run.id} pending={pending} />
       ))}
       {moreQuestions}
+      {run.finished_at && !run.scripted && <KeepRun run={run} />}
       {node && <NodeResult key={node.path} node={node} />}
       {run.handoff && <Handoff handoff={run.handoff} />}
       {run.error && (

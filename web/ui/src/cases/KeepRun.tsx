@@ -1,0 +1,48 @@
+import { Download, FlaskConical } from "lucide-react";
+import { useState } from "react";
+import { Link } from "react-router";
+import { casesAddress } from "../addresses";
+import { api, body } from "../api/client";
+import type { Run } from "../api/contract";
+import { Notice } from "../controls/Notice";
+import { useAction } from "../controls/useAction";
+import { useDraftStore } from "../editor/draft";
+import { adoptCases } from "./tested";
+
+/** Turns a run into a case of its graph, or into a file. */
+export function KeepRun({ run }: { run: Run }) {
+  const store = useDraftStore();
+  const { busy, error, start } = useAction();
+  const [kept, setKept] = useState<string>();
+  const params = { path: { id: run.id } };
+
+  async function keep() {
+    const list = await body(api.POST("/runs/{id}/case", { params }));
+    adoptCases(store, list);
+    setKept(list.cases.at(-1)?.name);
+  }
+  async function download() {
+    const { fixture } = await body(api.GET("/runs/{id}/fixture", { params }));
+    const href = URL.createObjectURL(new Blob([fixture], { type: "application/yaml" }));
+    Object.assign(document.createElement("a"), { href, download: `${run.graph}.test.yaml` }).click();
+    URL.revokeObjectURL(href);
+  }
+  return (
+    <div className="run-note stack">
+      <div className="case-tools">
+        <button className="small" disabled={busy || kept !== undefined} onClick={() => start(keep)}>
+          <FlaskConical /> Save as a case
+        </button>
+        <button className="small" disabled={busy} onClick={() => start(download)}>
+          <Download /> Download as a fixture
+        </button>
+      </div>
+      {kept !== undefined && (
+        <Notice tone="good">
+          Saved as <Link to={casesAddress(run.graph)}>{kept}</Link>.
+        </Notice>
+      )}
+      {error && <Notice tone="bad">{error}</Notice>}
+    </div>
+  );
+}
