@@ -19,8 +19,9 @@ type EditorSchema struct {
 	Minimum     *float64        `json:"minimum,omitempty"`
 	Maximum     *float64        `json:"maximum,omitempty"`
 	MinLength   int             `json:"minLength,omitempty"`
-	MaxLength   *int            `json:"maxLength,omitempty"`
 	Pattern     string          `json:"pattern,omitempty"`
+	// Mismatch is what an editor says of text that Pattern refuses.
+	Mismatch string `json:"patternErrorMessage,omitempty"`
 
 	Items      *EditorSchema            `json:"items,omitempty"`
 	Required   []string                 `json:"required,omitempty"`
@@ -80,6 +81,7 @@ func (d Definitions) shape(form *Form, kind string) *EditorSchema {
 		s.Type = append(s.Type, "boolean", "number")
 	case form.Kind == "duration":
 		s.Pattern = `^(\d{1,4}d|\+)?([\d.]+(ns|us|µs|μs|ms|s|m|h))*$`
+		s.Mismatch = "Expected a time with its unit, such as 30s, 5m or 7d."
 	case form.Items != nil:
 		if s.Items = d.shape(form.Items, kind); form.Items.Enum != nil {
 			return &EditorSchema{AnyOf: []*EditorSchema{s, s.Items}}
@@ -110,11 +112,11 @@ func (d Definitions) fill(s *EditorSchema, form *Form) {
 func (s *EditorSchema) orUnset() {
 	switch {
 	case s.AnyOf != nil:
-		s.AnyOf = append(s.AnyOf, &EditorSchema{Type: []string{"null", "string"}, MaxLength: new(0)})
+		s.AnyOf = append(s.AnyOf, &EditorSchema{Enum: []any{nil, ""}})
 	case slices.Contains(s.Type, "string"):
 		s.Type = append(s.Type, "null")
 	case s.Type != nil:
-		s.Type, s.MaxLength = append(s.Type, "null", "string"), new(0)
+		s.Type, s.Pattern, s.Mismatch = append(s.Type, "null", "string"), "^$", "Expected "+s.Type[0]+", not text."
 	}
 	if s.Enum != nil {
 		s.Enum = append(s.Enum, nil, "")

@@ -96,7 +96,7 @@ func TestTheSchemasTellSlipsFromShortForms(t *testing.T) {
 			`{type: agent}`: "missing property 'settings'",
 			`{type: agent, settings: {model: "", prompt: p}}`:                                                "/model': minLength",
 			`{type: agent, settings: {model: a/b, prompt: p, max_iteration: 3}}`:                             "'max_iteration' not allowed",
-			`{type: agent, settings: {model: a/b, prompt: p, max_iterations: "3"}}`:                          "/max_iterations': maxLength",
+			`{type: agent, settings: {model: a/b, prompt: p, max_iterations: "3"}}`:                          "/max_iterations': '3' does not match",
 			`{type: agent, settings: {model: a/b, prompt: p, timeout: 30 s}}`:                                "does not match pattern",
 			`{type: for_each, settings: {items: [], body: {nodes: {m: {type: wait, settings: {fro: 1s}}}}}}`: "'fro' not allowed",
 			`{type: for_each, settings: {items: [], body: {edges: [{from: a}]}}}`:                            "missing property 'to'",
