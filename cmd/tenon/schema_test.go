@@ -65,7 +65,10 @@ func TestTheSchemasTakeEveryFileInTheRepository(t *testing.T) {
 			return nil
 		}
 		source, err := os.ReadFile(path)
-		tree, _ := graph.Parse(source)
+		tree, problems := graph.Parse(source)
+		if problems != nil {
+			t.Error(problems.In(path))
+		}
 		for key, validate := range validators {
 			if tree.Get(key) == nil {
 				continue
