@@ -13,7 +13,7 @@ type schemaCommand struct {
 // Run prints the schema.
 func (c schemaCommand) Run() error {
 	stdout.json(c.schema())
-	return nil
+	return stdout.err
 }
 
 func (c schemaCommand) schema() *graph.EditorSchema {

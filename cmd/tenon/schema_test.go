@@ -61,6 +61,8 @@ func TestTheSchemasTakeEveryFileInTheRepository(t *testing.T) {
 			return err
 		case item.IsDir() && path != "../.." && (item.Name() == "node_modules" || strings.HasPrefix(item.Name(), ".")):
 			return fs.SkipDir
+		case item.Name() == "crashtest": // Its graphs have blanks that its tests fill in.
+			return fs.SkipDir
 		case filepath.Ext(path) != ".yaml" || item.Name() == "broken.yaml":
 			return nil
 		}

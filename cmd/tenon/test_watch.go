@@ -55,7 +55,8 @@ func (c testCommand) watch(ctx context.Context) (err error) {
 			due = nil
 			continue
 		case <-w.watcher.Events:
-		case <-w.watcher.Errors: // Events may have been lost.
+		case err := <-w.watcher.Errors:
+			stderr.printf("tenon: changes may have been missed, so all files are looked at: %v\n", err)
 		}
 		if due == nil {
 			due = time.After(saveTime)
