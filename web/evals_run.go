@@ -28,9 +28,10 @@ type evalVersion struct {
 }
 
 type evalRequest struct {
-	Data []byte `json:"data" doc:"The data set's file, CSV or JSON Lines, in base64."`
-	File string `json:"file,omitempty" maxLength:"255" doc:"Its name."`
-	evalVersion
+	Data    []byte       `json:"data" doc:"The data set's file, CSV or JSON Lines, in base64."`
+	File    string       `json:"file,omitempty" maxLength:"255" doc:"Its name."`
+	Version int          `json:"version,omitempty" minimum:"0" doc:"Left out, the latest."`
+	Draft   bool         `json:"draft,omitempty" doc:"The draft instead of a version."`
 	Against *evalVersion `json:"against,omitempty" doc:"What to compare with."`
 	eval.Settings
 }
@@ -43,7 +44,7 @@ type startEvalInput struct {
 func (s *Server) startEval(ctx context.Context, in *startEvalInput) (*reply[evalInfo], error) {
 	req := in.Body
 	config := eval.Config{Types: s.types, Live: runtime.Live(s.connections), File: req.File, Data: req.Data, Settings: req.Settings}
-	for _, asked := range []*evalVersion{&req.evalVersion, req.Against} {
+	for _, asked := range []*evalVersion{{req.Version, req.Draft}, req.Against} {
 		if asked == nil {
 			continue
 		}
