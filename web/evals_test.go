@@ -29,14 +29,14 @@ func TestAnEvalIsStoredAndSendsNothing(t *testing.T) {
 	s := newSite(t, sendAnswer, modeltest.Reply{Text: "No idea."})
 	s.publish("desk", desk)
 	const start = "POST /graphs/desk/evals"
-	compare := `,"draft":true,"against":{"version":1},"expect":["nodes.reply != nil && effects[0].node == 'send'"]`
+	compare := `,"draft":true,"against":{"version":1},"expect":["effects[0].node == 'send'"]`
 	path := "/graphs/desk/evals/" + s.expect(call{
 		route: start, body: evalBody(`{"id":`+bigID+`}`, compare), status: 202, want: fields{"status": `"running"`, "summary.rows": "1"},
 	}).text("id")
 	s.awaitEval(path, "status", "finished")
 	s.table([]call{
 		{name: "summary", route: "GET " + path, status: 200, want: fields{"summary.versions.#.name": `["draft","version 1"]`, "summary.comparison.fixed": "1"}},
-		{name: "rows", route: "GET " + path + "/rows", status: 200, want: fields{"rows.0.row.id": bigID, "rows.0.versions.#.runs.0.writes.0.node": `["send","reply"]`}},
+		{name: "rows", route: "GET " + path + "/rows", status: 200, want: fields{"rows.0.row.id": bigID, "rows.0.versions.#.runs.0.writes.0.node": `["send","fallback"]`}},
 		{name: "no more rows", route: "GET " + path + "/rows?after=1", status: 200, want: fields{"rows": "[]"}},
 		{name: "list", route: "GET /graphs/desk/evals", status: 200, want: fields{"evals.#.setup.file": `["rows.csv"]`}},
 		{name: "no run is kept", route: "GET /runs", status: 200, want: fields{"runs": "[]"}},
