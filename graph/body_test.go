@@ -70,21 +70,24 @@ func TestACalledGraphIsPartOfTheDigest(t *testing.T) {
 	}
 }
 
-// Each graph calls the next one many times over, so only compiling each once can finish.
-func TestGraphsCallGraphsOnlySoDeep(t *testing.T) {
-	for depth, want := range map[int]string{10: "", 11: "graphs call graphs at most 10 deep"} {
+// Each graph calls the next one several times, and is read once.
+func TestGraphsCallGraphsOnlySoDeepAndSoOften(t *testing.T) {
+	for _, c := range []struct {
+		depth, calls int
+		want         string
+	}{{10, 2, ""}, {11, 2, "graphs call graphs at most 10 deep"}, {10, 20, "at most 20000 nodes"}} {
 		reads := 0
 		library := func(name string) ([]byte, error) {
 			reads++
-			if len(name) > depth {
+			if len(name) > c.depth {
 				return calling(name), nil
 			}
-			return calling(name, strings.Fields(strings.Repeat(name+"g ", 20))...), nil
+			return calling(name, strings.Fields(strings.Repeat(name+"g ", c.calls))...), nil
 		}
 		source, _ := library("g")
 		plan, report := graph.Compile(source, builtin.Registry(), library)
-		if got := report.Problems.In("g"); (plan == nil) != (want != "") || !strings.Contains(got, want) || reads > 11 {
-			t.Errorf("at depth %d, after %d reads: %.300s", depth, reads, got)
+		if got := report.Problems.In("g"); (plan == nil) != (c.want != "") || !strings.Contains(got, c.want) || reads > 11 {
+			t.Errorf("%+v, after %d reads: %.300s", c, reads, got)
 		}
 	}
 }

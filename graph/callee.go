@@ -6,8 +6,12 @@ import (
 	"strings"
 )
 
-// maxCallDepth is how deep graphs can call graphs.
-const maxCallDepth = 10
+const (
+	// maxCallDepth is how deep graphs can call graphs.
+	maxCallDepth = 10
+	// maxCalledNodes bounds what a few small graphs that call each other many times would multiply to.
+	maxCalledNodes = 20_000
+)
 
 // Library hands compiling the document of a graph that another calls. Its error says why there is none.
 type Library func(name string) (source []byte, err error)
@@ -21,12 +25,16 @@ type build struct {
 	// called holds each graph that has been compiled, so that it is only once.
 	called               map[string]*callee
 	nodeCount, edgeCount int
+	// calledNodes counts the nodes of the graphs that it calls, however deep, once for each call.
+	calledNodes int
 }
 
 type callee struct {
 	source []byte
 	plan   *Plan
 	report Report
+	// nodes counts its own, and those that it calls.
+	nodes int
 }
 
 func (c *compiler) compileCallee(n *Node) []Channel {
@@ -47,7 +55,7 @@ func (c *compiler) compileCallee(n *Node) []Channel {
 		}
 		inner := &build{types: c.types, graphs: c.graphs, called: c.called, calling: append(slices.Clip(c.calling), name)}
 		plan, report := inner.compile(source)
-		c.called[name] = &callee{source, plan, report}
+		c.called[name] = &callee{source, plan, report, inner.nodeCount + inner.calledNodes}
 	}
 	switch called := c.called[name]; {
 	case called != nil && called.plan == nil:
@@ -55,7 +63,10 @@ func (c *compiler) compileCallee(n *Node) []Channel {
 		c.fail(n, "graph", first.Code, "in the graph %s, line %d: %s", name, first.Line, first.sentence())
 	case called == nil || called.plan.depth >= maxCallDepth:
 		c.fail(n, "graph", "too_large", "graphs call graphs at most %d deep", maxCallDepth)
+	case c.calledNodes+called.nodes > maxCalledNodes:
+		c.fail(n, "graph", "too_large", "the graphs that a graph calls have at most %d nodes together, counted once for each call; to repeat one, use for_each", maxCalledNodes)
 	default:
+		c.calledNodes += called.nodes
 		n.Inner, c.plan.Called[name], c.plan.depth = called.plan, called.source, max(c.plan.depth, called.plan.depth+1)
 		return called.report.Channels
 	}
