@@ -1,6 +1,7 @@
 package web
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"net/http"
@@ -179,6 +180,8 @@ func (s *Server) runDelivery(c *gin.Context, t hookTarget, d hookDelivery) error
 		t.acknowledge(c, http.StatusAccepted, hookReceipt{Status: "accepted", Run: run.ID})
 	case run.Status != runtime.Succeeded:
 		return refuse(http.StatusInternalServerError, "run_failed", "the run %s did not succeed", run.ID)
+	case t.sender.slack && !bytes.HasPrefix(run.Output, []byte("{")): // To Slack, JSON is a message's object.
+		c.Data(http.StatusOK, "text/plain; charset=utf-8", []byte(outputText(run)))
 	default:
 		c.Data(http.StatusOK, "application/json", graph.JSON(run.Output))
 	}

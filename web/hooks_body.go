@@ -87,9 +87,9 @@ func (b hookBody) input(ctx context.Context, from hookSender, files nodes.Files)
 	case isJSON, isForm && trimmed[0] == '{', bytes.ContainsAny(trimmed[:1], "{[") && json.Valid(trimmed):
 		return hookJSON(trimmed)
 	case !isForm:
-		return strings.TrimPrefix(string(b.raw), "\uFEFF"), nil
+		return string(text), nil
 	}
-	form, err := url.ParseQuery(string(trimmed))
+	form, err := parseForm(string(trimmed))
 	if err != nil {
 		return nil, badHookBody("the body is not a form: %.200v", err)
 	}
@@ -105,6 +105,11 @@ func (b hookBody) input(ctx context.Context, from hookSender, files nodes.Files)
 		}
 	}
 	return map[string]any(fields), nil
+}
+
+// parseForm takes a semicolon as text, as browsers do. Go's parser would leave its field out.
+func parseForm(text string) (url.Values, error) {
+	return url.ParseQuery(strings.ReplaceAll(text, ";", "%3B"))
 }
 
 func hookJSON(text []byte) (any, error) {

@@ -52,7 +52,8 @@ func triggerOf(r *http.Request, secrets ...string) hookTrigger {
 		}
 		return kept
 	}
-	return hookTrigger{Headers: clean(r.Header, strings.ToLower), Query: clean(r.URL.Query(), strings.Clone)}
+	query, _ := parseForm(r.URL.RawQuery) // It has the fields that can be read.
+	return hookTrigger{Headers: clean(r.Header, strings.ToLower), Query: clean(query, strings.Clone)}
 }
 
 // hookReading is what a webhook's settings make of a delivery.

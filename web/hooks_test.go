@@ -73,6 +73,8 @@ func TestWebhookBodies(t *testing.T) {
 		{name: "a form", route: hook, body: "a=1&b=%ED%95%9C+x&a=2", status: 200, want: fields{"input": `{"a":["1","2"],"b":"한 x"}`}},
 		{name: "a form on another site", route: hook, header: headers{"Authorization": "", "Sec-Fetch-Site": "cross-site"}, body: "a=1", status: 200},
 		{name: "text", route: hook, header: as("text/plain"), body: "{{ input }}\n", status: 200, want: fields{"input": `"{{ input }}\n"`}},
+		{name: "text in UTF-16", route: hook, header: as("text/plain"), body: "\xff\xfeh\x00\xe9\x00", status: 200, want: fields{"input": `"hé"`}},
+		{name: "semicolons", route: hook + "?q=x;y", body: "a=1;2", status: 200, want: fields{"input": `{"a":"1;2"}`, "trigger.query": `{"q":"x;y"}`}},
 		{name: "a file", route: hook, header: multi, body: parts + "--b--", status: 200, want: fields{
 			"input.note": `"hi"`, "input.scan": `{"digest":"` + store.Digest([]byte("%PDF-\xff")) + `","name":"a.pdf","size":6,"type":"application/pdf"}`,
 		}},
@@ -84,7 +86,7 @@ func TestWebhookBodies(t *testing.T) {
 		{name: "an image", route: hook, header: as("image/png"), body: "x", status: 415, code: "unsupported_type"},
 		{name: "a link scanner", route: "GET" + strings.TrimPrefix(hook, "POST"), status: 405, code: "method_not_allowed"},
 	})
-	s.hasRuns("g", 7)
+	s.hasRuns("g", 9)
 	if data, err := s.config.Store.File(t.Context(), store.Digest([]byte("%PDF-\xff"))); err != nil || len(data) != 6 {
 		t.Errorf("the file is stored as %q (%v)", data, err)
 	}
@@ -184,6 +186,14 @@ func TestSlackIsAnsweredItsOwnWay(t *testing.T) {
 		t.Errorf("people would see %s", a.body)
 	}
 	s.expect(call{route: "GET /runs/" + a.header.Get(hookRunHeader), status: 200, want: fields{"input": `{"command":"/ask"}`}})
+
+	s.publish("g", strings.NewReplacer("{type: input}", "{type: input, settings: {webhook: {signature: slack, respond: output}}}", "{{ input }}", "{{ input.say }}").Replace(echo("g")))
+	for say, want := range map[string]string{`"Hi"`: "text/plain Hi", `null`: "text/plain ", `{"text":"Hi"}`: `application/json {"text":"Hi"}`} {
+		a := send(`{"say":` + say + `}`)
+		if got := strings.TrimSuffix(a.header.Get("Content-Type"), "; charset=utf-8") + " " + a.body; got != want {
+			t.Errorf("the output %s was sent as %s", say, got)
+		}
+	}
 }
 
 func TestASenderLearnsNothingOfTheGraph(t *testing.T) {
