@@ -121,7 +121,9 @@ func (e *Engine) Watch(ctx context.Context, id string, after int) iter.Seq2[Upda
 	return func(yield func(Update, error) bool) {
 		v, remove := e.viewers.add(id, maxProvisional)
 		defer remove()
-		w := &watch{engine: e, id: id, viewer: v, seen: fold(nil), text: splicer{open: map[string]spliced{}, resumed: after > 0}, yield: yield}
+		resting, forget := e.viewers.add(id, 0)
+		defer forget()
+		w := &watch{engine: e, id: id, viewer: v, rested: resting.signal, seen: fold(nil), text: splicer{open: map[string]spliced{}, resumed: after > 0}, yield: yield}
 		w.catchUp()
 		read, polls := 0, e.polls()
 		var shown store.Run
@@ -148,6 +150,7 @@ func (e *Engine) Watch(ctx context.Context, id string, after int) iter.Seq2[Upda
 				}
 				unseen := slices.DeleteFunc(s.events, func(event Event) bool { return event.Seq <= after })
 				run := w.seen.view(s.row, s.inbox)
+				w.pace.charge(run)
 				if !yield(Update{Events: unseen, Run: run}, nil) || run.Status.Ended() {
 					return
 				}
@@ -166,6 +169,9 @@ type watch struct {
 	id     string
 	seen   *state
 	text   splicer
+	pace   pace
+	// rested cuts a pause short, so that nobody hears late that the run has ended or waits.
+	rested <-chan struct{}
 	yield  func(Update, error) bool
 }
 
@@ -174,21 +180,31 @@ func (w *watch) catchUp() {
 	w.engine.viewers.repeat(w.id, func(event Event) { offer(w.provisional, event) })
 }
 
-// relay passes provisional events on until the journal may have changed. It reports false if the watch is over.
+// relay passes provisional events on until the journal may have changed, and the viewer may have more of it. It reports false if the watch is over.
 func (w *watch) relay(ctx context.Context, polls <-chan time.Time) bool {
+	var due <-chan time.Time
+	var rested <-chan struct{}
 	for {
 		select {
 		case <-ctx.Done():
 			return false
-		case <-polls:
+		case <-due:
 			return w.drain()
+		case <-rested:
+			return w.drain()
+		case <-polls:
 		case <-w.signal:
-			return w.drain() // Text that came before the change goes first.
 		case event := <-w.provisional:
 			if !w.drain(event) {
 				return false
 			}
+			continue
 		}
+		pause := time.Until(w.pace.next)
+		if pause <= 0 {
+			return w.drain() // Text that came before the change goes first.
+		}
+		due, rested = time.After(pause), w.rested
 	}
 }
 

@@ -40,30 +40,24 @@ func (s *Server) eventRoutes(api huma.API) {
 
 func (s *Server) events(ctx context.Context, in *eventsInput) (*huma.StreamResponse, error) {
 	after := max(in.After, in.LastEventID)
-	events, over, err := s.eventsAfter(ctx, in.ID, after)
-	return raw(func(c *gin.Context) {
-		switch {
-		case !strings.Contains(in.Accept, eventStream):
-			c.PureJSON(http.StatusOK, eventList{list(events)})
-		case over:
-			c.Status(http.StatusNoContent)
-		default:
-			// A stream that stops before run.finished is resumed by its reader.
-			_ = s.follow(ctx, c, in.ID, after, openEvents(c))
-		}
-	}), err
+	if !strings.Contains(in.Accept, eventStream) {
+		events, err := s.engine.Events(ctx, in.ID, after)
+		return raw(func(c *gin.Context) { c.PureJSON(http.StatusOK, eventList{list(events)}) }), err
+	}
+	return s.streamAfter(ctx, in.ID, after, func(c *gin.Context) {
+		// A stream that stops before run.finished is resumed by its reader.
+		_ = s.follow(ctx, c, in.ID, after, openEvents(c))
+	})
 }
 
-// eventsAfter returns a run's journal past a seq. If over, there is none and never will
-// be: a 204 then stops an EventSource from reconnecting.
-func (s *Server) eventsAfter(ctx context.Context, id string, after int) (events []runtime.Event, over bool, err error) {
-	// The status is read first: if it says ended, the events that follow are all there are.
-	run, err := s.store.Run(ctx, id)
-	if err != nil {
-		return nil, false, missing(err, "there is no run %q", id)
+// streamAfter answers with a stream, unless the run has no event past a seq and never
+// will: a 204 then stops an EventSource from reconnecting.
+func (s *Server) streamAfter(ctx context.Context, id string, after int, stream gin.HandlerFunc) (*huma.StreamResponse, error) {
+	run, next, _, err := s.store.JournalPage(ctx, id, after, 1)
+	if runtime.Status(run.Status).Ended() && len(next) == 0 {
+		stream = func(c *gin.Context) { c.Status(http.StatusNoContent) }
 	}
-	events, err = s.engine.Events(ctx, id, after)
-	return events, runtime.Status(run.Status).Ended() && len(events) == 0, err
+	return raw(stream), missing(err, "there is no run %q", id)
 }
 
 // raw is an answer that is written without huma.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net/http"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -38,14 +37,7 @@ func (s *Server) streamRun(ctx context.Context, in *streamInput) (*huma.StreamRe
 	if err != nil {
 		return nil, err
 	}
-	_, over, err := s.eventsAfter(ctx, in.ID, public.After())
-	return raw(func(c *gin.Context) {
-		if over {
-			c.Status(http.StatusNoContent)
-			return
-		}
-		s.streamPublic(c, in.ID, public)
-	}), err
+	return s.streamAfter(ctx, in.ID, public.After(), func(c *gin.Context) { s.streamPublic(c, in.ID, public) })
 }
 
 func (s *Server) streamPublic(c *gin.Context, id string, public *runtime.Public) {
