@@ -22,7 +22,7 @@ func carry(events []Event, st *state, old, plan *graph.Plan) (carried []Event) {
 			carried = append(carried, e)
 		}
 	}
-	return carried
+	return append(carried, keptClaims(events, st, carried)...)
 }
 
 type carrier struct {

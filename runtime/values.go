@@ -43,11 +43,21 @@ func (s *step) State(address string, access nodes.StateAccess) (nodes.StateValue
 		return dataOf[stateUsed](e).StateValue, nil
 	}
 	events := []Event{newEvent(eventStateChanged, s.path, s.at(address), s.x.world.Now(), nil)}
+	var own, kept claim
+	if access.Op == nodes.StateAdd {
+		own, kept = claim{s.x.name(s.at(address))}, s.takeClaim(s.at(address), access)
+	}
 	if m.ID, m.RunID, m.CreatedAt = uuid.Must(uuid.NewV7()).String(), s.x.row.ID, events[0].At; access.Op != nodes.StateDelete {
-		m.Data = graph.JSON(nodes.Memory{Kind: nodes.State, Key: access.Key, Value: access.Value})
+		m.Data = graph.JSON(storedState{nodes.Memory{Kind: nodes.State, Key: access.Key, Value: access.Value}, own})
 	}
 	change := store.StateChange{Memory: m, IfNew: access.Op == nodes.StateAdd, Describe: func(before []byte) []byte {
-		events[0].Data = graph.JSON(used(access, before))
+		found := stateChanged{stateUsed: used(access, before)}
+		if found.New {
+			found.claim = own
+		} else if kept.Token != "" && contentOf[claim](store.Memory{Kind: m.Kind, Data: before}) == kept {
+			found.New, found.claim = true, kept
+		}
+		events[0].Data = graph.JSON(found)
 		return events[0].Data
 	}}
 	// As an intent, it is refused once the run is stopping: a key must not be claimed for work that will not be done.

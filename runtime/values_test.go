@@ -1,6 +1,7 @@
 package runtime_test
 
 import (
+	"net/http"
 	"strings"
 	"testing"
 
@@ -41,4 +42,36 @@ func TestAResumedRunStillFindsItsOwnKeyNew(t *testing.T) {
 	if resumed, next := r.rest("crashed", runtime.Succeeded), r.run(source, runtime.Succeeded); string(resumed.Output) != "true" || string(next.Output) != "false" {
 		t.Errorf("the resumed run found new: %s, and the next run: %s", resumed.Output, next.Output)
 	}
+}
+
+// claiming posts each item that it is the first to see, after a check of it at this path.
+func claiming(items, check string) string {
+	return forEach("items: "+items+", concurrency: 1, result: '{{ nodes.claim.new }}'",
+		"claim: {type: state, settings: {op: add_if_new, key: '{{ item }}'}}, fresh: {type: switch, settings: {cases: [{port: new, when: nodes.claim.new}]}}, "+
+			"get: {type: http, settings: {url: '$R/"+check+"/{{ item }}'}}, "+postItem, "claim fresh", "fresh.new get", "get w")
+}
+
+func TestARetryWithAMendedBodyFindsItsUnfinishedKeysNewAgain(t *testing.T) {
+	r := newRig(t)
+	for _, path := range []string{"/first/b", "/first/c", "/second/b", "/second/c"} {
+		r.handle(path, http.NotFound)
+	}
+	const items = "[a, b, b, c]"
+	run := r.run(claiming(items, "first"), runtime.Failed)
+	run, err := r.Retry(t.Context(), run.ID, runtime.Retry{Source: r.source(claiming(items, "second"))}, patience)
+	r.must(err)
+	r.wantStatus(run, runtime.Failed)
+
+	// Meanwhile c is given back, and another run takes it.
+	r.run(document("free: {type: state, settings: {op: delete, key: c}}", "in free"), runtime.Succeeded)
+	r.run(claiming("[c]", "other"), runtime.Succeeded)
+
+	run, err = r.Retry(t.Context(), run.ID, runtime.Retry{Source: r.source(claiming(items, "third"))}, patience)
+	r.must(err)
+	r.must(r.decide(r.wantStatus(run, runtime.Waiting), runtime.Approve, "")) // The first run's write of a was not carried over.
+	if got := r.rest(run.ID, runtime.Succeeded).Output; string(got) != "[false,true,false,false]" {
+		t.Errorf("it found new: %s", got)
+	}
+	r.wantRequests("GET /first/a", "POST /w/a", "GET /first/b", "GET /first/c", "GET /second/b", "GET /second/c",
+		"GET /other/c", "POST /w/c", "GET /third/b", "POST /w/b")
 }
