@@ -29,21 +29,32 @@ type liveExample struct {
 	hosts *http.ServeMux
 	slack *slacktest.Server
 	smtp  *smtptest.Server
+	// recorded has a fixture for each run that record was given.
+	recorded []string
 }
 
-var exampleHost = regexp.MustCompile(`https://[a-z]+\.example`)
+var exampleHost = regexp.MustCompile(`https://([a-z]+\.example|api\.telegram\.org)`)
 
 func newLiveExample(t *testing.T, name string, replies ...modeltest.Reply) *liveExample {
 	t.Parallel()
-	e := &liveExample{site: newSite(t, replies...), name: name, hosts: http.NewServeMux(), slack: slacktest.New(t), smtp: smtptest.New(t, smtptest.Options{})}
+	examples := fixtures.Examples()
+	example := examples[slices.IndexFunc(examples, func(other fixtures.Example) bool { return other.Name == name })]
+	return newLiveGraph(t, name, string(example.Graph), replies...)
+}
+
+// newLiveGraph replays, with crashes too, all that the test has recorded, once every server has stopped.
+func newLiveGraph(t *testing.T, name, source string, replies ...modeltest.Reply) *liveExample {
+	e := &liveExample{name: name, hosts: http.NewServeMux()}
+	t.Cleanup(func() { replayRecorded(t, source, e.recorded) })
+	e.site, e.slack, e.smtp = newSite(t, replies...), slacktest.New(t), smtptest.New(t, smtptest.Options{})
 	hosts := httptest.NewServer(e.hosts)
 	t.Cleanup(hosts.Close)
 	e.connect("shop", nodes.Connection{Type: "http", BaseURL: hosts.URL, APIKey: "the-shops-own-key"})
 	e.connect("slack", nodes.Connection{Type: "slack", BaseURL: e.slack.URL, APIKey: slacktest.Token})
 	e.connect("mail", nodes.Connection{Type: "smtp", BaseURL: e.smtp.URL, From: "office@example.com"})
-	examples := fixtures.Examples()
-	example := examples[slices.IndexFunc(examples, func(other fixtures.Example) bool { return other.Name == name })]
-	e.publish(name, exampleHost.ReplaceAllString(string(example.Graph), hosts.URL))
+	e.connect("telegram", nodes.Connection{Type: "http", BaseURL: hosts.URL + "/bot{secret}", APIKey: "12:the-bots-own-token"})
+	source = exampleHost.ReplaceAllString(source, hosts.URL)
+	e.publish(name, source)
 	return e
 }
 
@@ -111,7 +122,9 @@ func TestExampleSupportTriage(t *testing.T) {
 	if e.told(2, "Glass shade"); len(refunds)+len(e.smtp.Mails()) > 0 {
 		t.Fatal("something was sent before the approval")
 	}
-	e.decide(run, `"decision":"approve","args":{"cents":2000,"why":"Cracked."}`, wellEnded)
+	e.record(run, "status: waiting", "pending: [{node: refund, kind: approval}]")
+	e.record(e.decide(run, `"decision":"approve","args":{"cents":2000,"why":"Cracked."}`, wellEnded),
+		"order: "+bigID, "{approve: {cents: 2000, why: Cracked.}}", "Subject: Your order "+bigID, "tell_team: skipped")
 	if got := <-refunds; got != `Bearer the-shops-own-key {"cents":2000,"why":"Cracked."}` || len(refunds) > 0 {
 		t.Errorf("the shop got %s, and %d more", got, len(refunds))
 	}
@@ -119,7 +132,7 @@ func TestExampleSupportTriage(t *testing.T) {
 		t.Errorf("the mails are %+v", mails)
 	}
 
-	e.run(`{"from":"customer@example.com","order":1,"text":"<!channel> No basket."}`, wellEnded)
+	e.record(e.run(`{"from":"customer@example.com","order":1,"text":"<!channel> No basket."}`, wellEnded), "support: skipped")
 	if got := e.slack.Messages(); len(got) != 1 || got[0].Text != "A customer reports a fault: &lt;!channel&gt; No basket." {
 		t.Errorf("Slack has %+v", got)
 	}
@@ -144,7 +157,7 @@ func TestExampleFeedDigestNeverPostsAnItemTwice(t *testing.T) {
 	runs.Wait()
 	e.run("{}", fields{"effects": "[]"})
 	newest.Store(6)
-	e.run("{}", fields{"effects.#.node": `["digest","links[0]/link"]`})
+	e.record(e.run("{}", fields{"effects.#.node": `["digest","links[0]/link"]`}), "{kind: state, key: posted/n5}", "parsed:")
 
 	var links, want []string
 	for _, m := range e.slack.Messages() {
@@ -168,7 +181,7 @@ func TestExampleSQLAnalyst(t *testing.T) {
 	must(t, storetest.Exec(warehouse, "CREATE TABLE orders AS SELECT 'Porto' AS city, cents FROM (VALUES (9007199254740992), (1)) AS v (cents)"))
 	e.connect("warehouse", nodes.Connection{Type: "postgres", BaseURL: warehouse})
 
-	e.run(`{"question":"Who bought the most?"}`, fields{"output": `"Porto."`, "effects": "[]"})
+	e.record(e.run(`{"question":"Who bought the most?"}`, fields{"output": `"Porto."`, "effects": "[]"}), "cents: "+bigID, "output: Porto.")
 	e.told(0, "city text, cents bigint")
 	e.told(1, "Error (")
 	e.told(2, bigID)
@@ -186,10 +199,11 @@ func TestExampleResearchLearnsALesson(t *testing.T) {
 	e.serve("GET /search", "application/json", `[{"page":"energy"}]`)
 	e.serve("GET /pages/energy", "text/html", `<title>Energy</title><script>track()</script><article><p>The roof saved <b>12 MWh</b> a year.</p></article>`)
 
-	e.run(`{"question":"What did the roof save?"}`, fields{"output": `"It saved 12 MWh [energy]."`, "summary.agents.#.node": `["lead","scout","reader"]`})
+	run := e.run(`{"question":"What did the roof save?"}`, fields{"output": `"It saved 12 MWh [energy]."`, "summary.agents.#.node": `["lead","scout","reader"]`})
+	e.record(run, "/search?q=roof", "cited: {reason: It names no page., score: 0}")
 	e.told(2, `"page":"energy"`)
 	e.told(5, "The roof saved 12 MWh a year.")
-	e.run(`{"question":"And the pier?"}`, fields{"summary.agents.0.lessons": "1"})
+	e.record(e.run(`{"question":"And the pier?"}`, fields{"summary.agents.0.lessons": "1"}), "kind: lesson")
 	e.told(10, "It names no page.")
 }
 
@@ -204,9 +218,63 @@ func TestExampleInvoiceMail(t *testing.T) {
 	}
 	run = e.decide(run, `"decision":"reject","reason":"Be kinder."`, fields{"pending.0.node": `"drafts[1]/review"`})
 	e.told(2, "€219.00", "Wrong.", "Be kinder.")
-	e.decide(run, `"decision":"approve"`, wellEnded)
+	e.record(e.decide(run, `"decision":"approve"`, wellEnded), "$file: invoice.pdf", "{reject: Be kinder.}", "drafts[1]/review: [approve]")
 	mails := e.smtp.Mails()
 	if len(mails) != 1 || mails[0].Text != "Kindly check it." || len(mails[0].Attachments) != 1 || string(mails[0].Attachments[0].Bytes) != pdf {
 		t.Errorf("the mails are %+v", mails)
 	}
+}
+
+func TestExampleRepairDesk(t *testing.T) {
+	e := newLiveExample(t, "repair-desk",
+		callingTool("read_job_card", `{"job":398}`), callingTool("text_rider", `{"message":"It comes to €34."}`), saying(`{"on_the_card":{"reason":"It is.","score":1}}`))
+	e.serve("GET /jobs/398", "application/json", `{"price_eur":34}`)
+	e.serve("POST /messages", "text/plain", "007")
+
+	run := e.run(`{"job":398,"text":"How much?"}`, fields{"pending.#.node": `["text_rider"]`})
+	run = e.decide(run, `"decision":"approve"`, fields{"effects.#.status": `["delivered","superseded"]`})
+	e.record(run, `body: "007"`, `{"job":398,"message":"It comes to €34."}`, "{node: send_answer, status: superseded}")
+}
+
+func TestExampleChatBot(t *testing.T) {
+	e := newLiveExample(t, "chat-bot", saying("Noted."), saying("Number 42."))
+	e.serve("POST /bot12:the-bots-own-token/sendMessage", "application/json", `{"ok":true}`)
+	e.putHookSecret("chat-bot")
+	var run answer
+	for id, text := range []string{"My locker is 42.", "Which is mine?"} {
+		body := fmt.Sprintf(`{"update_id":%d,"message":{"from":{"id":%s,"is_bot":false},"chat":{"id":-500},"text":%q}}`, id, bigID, text)
+		started := e.expect(call{route: e.hookRoute("chat-bot"), body: body, header: signedBy("telegram", body), status: 202})
+		run = e.expect(call{route: "GET /runs/" + started.text("run") + "?wait=60s", status: 200, want: wellEnded})
+	}
+	e.record(run, "{role: user, text: My locker is 42.}", `user: "`+bigID+`"`, `conversation: "-500"`, "trigger:")
+}
+
+func TestExampleParcelQuote(t *testing.T) {
+	e := newLiveExample(t, "parcel-quote")
+	e.record(e.run(`{"kg":2.5,"litres":30}`, wellEnded), "by_van: succeeded", "price: {cents: 980, service: van}")
+}
+
+func TestExampleOnCall(t *testing.T) {
+	e := newLiveExample(t, "on-call",
+		callingTool("tool_search", `{"query":"roll back a release"}`), callingTool("list_releases", "{}"), callingTool("roll_back", `{"release":"v41"}`), saying("Rolled back."))
+	e.serve("GET /services/till/releases", "application/json", `["v42","v41"]`)
+	e.hosts.HandleFunc("POST /services/till/rollbacks", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) })
+
+	run := e.run(`{"service":"till","symptom":"It is slow."}`, fields{"pending.#.node": `["roll_back"]`})
+	run = e.decide(run, `"decision":"approve"`, fields{"pending.#.kind": `["in_doubt"]`})
+	e.record(e.decide(run, `"decision":"delivered"`, wellEnded), "status: 502", "roll_back: [approve, delivered]")
+}
+
+func TestExampleFerryOffice(t *testing.T) {
+	costly := modeltest.Reply{Raw: `data: {"choices":[{"delta":{"content":"At ten."},"finish_reason":"stop"}],"usage":{"prompt_tokens":4000,"completion_tokens":9}}` + "\n\ndata: [DONE]\n\n"}
+	e := newLiveExample(t, "ferry-office",
+		saying(`{"class":"travel"}`), callingTool("planner", `{"trip":"To the island."}`), callingTool("timetable", "{}"), saying("At nine."),
+		saying("At nine, from pier 2."), saying(`{"complete":{"reason":"It is.","score":1}}`),
+		saying(`{"class":"travel"}`), costly)
+	e.serve("GET /sailings", "application/json", `[{"at":"09:00","pier":2}]`)
+
+	if fixture := e.record(e.run(`{"text":"When do you sail?"}`, fields{"output": `"At nine, from pier 2."`}), `at: "09:00"`); strings.Contains(fixture, "usage") {
+		t.Errorf("it has usage that made no difference:\n%s", fixture)
+	}
+	e.record(e.run(`{"text":"And back?"}`, fields{"nodes.clerk.error.code": `"budget_exceeded"`}), "input_tokens: 4000", "clerk: failed")
 }

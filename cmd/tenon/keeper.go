@@ -7,7 +7,9 @@ import (
 	"os"
 	"path/filepath"
 
+	"tenon/fixtures"
 	"tenon/nodes"
+	"tenon/nodes/builtin"
 	"tenon/runtime"
 	"tenon/web"
 )
@@ -23,6 +25,7 @@ type keptFlags struct {
 // A keeper has runs: a server, or a data folder. All but get return a run once it has ended or is waiting.
 type keeper interface {
 	diagnose(ctx context.Context, id string) (runtime.Diagnosis, error)
+	record(ctx context.Context, id string, beside bool) (fixtures.Recording, error)
 	get(ctx context.Context, id string) (*runtime.Run, error)
 	follow(ctx context.Context, id string) (*runtime.Run, error)
 	decide(ctx context.Context, id string, d runtime.Decision) (*runtime.Run, error)
@@ -68,6 +71,10 @@ func (f folder) flags() string { return f.found }
 
 func (f folder) diagnose(ctx context.Context, id string) (runtime.Diagnosis, error) {
 	return f.engine.Diagnose(ctx, id)
+}
+
+func (f folder) record(ctx context.Context, id string, beside bool) (fixtures.Recording, error) {
+	return fixtures.Record(ctx, f.engine, builtin.Registry(), id, beside)
 }
 
 func (f folder) get(ctx context.Context, id string) (*runtime.Run, error) {

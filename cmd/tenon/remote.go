@@ -12,6 +12,7 @@ import (
 	"os"
 	"strings"
 
+	"tenon/fixtures"
 	"tenon/graph"
 	"tenon/nodes"
 	"tenon/runtime"
@@ -32,6 +33,11 @@ func (r remote) flags() string { return "--server " + r.address }
 func (r remote) diagnose(ctx context.Context, id string) (d runtime.Diagnosis, err error) {
 	err = r.call(ctx, http.MethodGet, id, "/diagnosis", nil, &d)
 	return d, err
+}
+
+func (r remote) record(ctx context.Context, id string, beside bool) (recording fixtures.Recording, err error) {
+	err = r.call(ctx, http.MethodGet, id, fmt.Sprint("/fixture?beside=", beside), nil, &recording)
+	return recording, err
 }
 
 func (r remote) get(ctx context.Context, id string) (*runtime.Run, error) {

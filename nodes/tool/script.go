@@ -91,7 +91,8 @@ func (n *sqlNode) Script(a nodes.Attempted) (nodes.Scripted, bool) {
 	if json.Unmarshal(a.Receipt, &result) != nil {
 		return nodes.Scripted{}, false
 	}
-	for _, short := range []json.RawMessage{graph.JSON(result.Rows), graph.JSON(map[string]int{"count": result.Count})} {
+	for _, form := range []any{result.Rows, map[string]any{"count": result.Count}, map[string]any{"columns": result.Columns, "rows": result.Rows}} {
+		short := graph.JSON(form)
 		if read, err := (sqlAction{sqlNode: n}).readAnswer(short); err == nil && string(graph.JSON(read)) == string(graph.JSON(result)) {
 			return nodes.Scripted{Result: short}, true
 		}
