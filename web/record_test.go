@@ -176,8 +176,10 @@ nodes:
     type: approval
     settings: {message: Well?, timeout: 1h, fields: [{name: a, value: one}, {name: b, value: two}]}
   pause: {type: wait, settings: {for: 2h}}
+  when: {type: switch, settings: {cases: [{port: lately, when: 'run.started_at > "2025-06"'}]}}
 edges:
-  - {from: start, to: form}
+  - {from: start, to: when}
+  - {from: when.lately, to: form}
   - {from: form.approved, to: pause}
 `
 
@@ -185,7 +187,7 @@ func TestAWaitingRunAndACancelledOneAreRecorded(t *testing.T) {
 	t.Parallel()
 	e := newLiveGraph(t, "patient", patient)
 	run := e.decide(e.run("{}", fields{"status": `"waiting"`}), `"decision":"approve","args":{"b":"three"}`, fields{"nodes.pause.status": `"waiting"`})
-	e.record(run, "clock: still", "{approve: {b: three}}")
+	e.record(run, "now: ", "clock: still", "{approve: {b: three}}")
 	e.expect(call{route: "POST /runs/" + run.text("id") + "/cancel", status: 200})
 	e.record(e.expect(call{route: "GET /runs/" + run.text("id") + "?wait=60s", status: 200, want: fields{"status": `"cancelled"`}}), "cancel: first")
 	e.expect(call{route: "GET /runs/none/fixture", status: 404})
