@@ -2,7 +2,7 @@ GOLANGCI_LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v
 NPM := npm --prefix web/ui
 MODULES := web/ui/node_modules/.package-lock.json
 VENV := .venv/installed
-GENERATED := docs/nodes.md web/openapi.json web/ui/src/api/schema.d.ts web/ui/dist go.mod go.sum
+GENERATED := docs/nodes.md docs/schema web/openapi.json web/ui/src/api/schema.d.ts web/ui/dist go.mod go.sum
 
 .PHONY: build test race crash-long lint generate fresh
 
@@ -33,6 +33,7 @@ lint: $(MODULES)
 generate: $(MODULES)
 	go mod tidy
 	go test ./nodes/builtin -run Reference -update
+	go test ./cmd/tenon -run SchemasAreFresh -update
 	go run ./cmd/tenon openapi > web/openapi.json
 	$(NPM) run generate
 	$(NPM) run build

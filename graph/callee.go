@@ -20,6 +20,7 @@ type Library func(name string) (source []byte, err error)
 type build struct {
 	types  Types
 	graphs Library
+	stored bool
 	// calling holds the graphs that are being compiled, the outermost first.
 	calling []string
 	// called holds each graph that has been compiled, so that it is only once.
@@ -53,7 +54,7 @@ func (c *compiler) compileCallee(n *Node) []Channel {
 			c.fail(n, "graph", "unknown_graph", "%v", err)
 			return nil
 		}
-		inner := &build{types: c.types, graphs: c.graphs, called: c.called, calling: append(slices.Clip(c.calling), name)}
+		inner := &build{types: c.types, graphs: c.graphs, stored: c.stored, called: c.called, calling: append(slices.Clip(c.calling), name)}
 		plan, report := inner.compile(source)
 		c.called[name] = &callee{source, plan, report, inner.nodeCount + inner.calledNodes}
 	}

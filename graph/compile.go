@@ -70,13 +70,18 @@ func Compile(src []byte, types Types, graphs Library) (*Plan, Report) {
 	return (&build{types: types, graphs: graphs, called: map[string]*callee{}}).compile(src)
 }
 
+// CompileStored is Compile for a run's or a version's documents, which it reads with ParseStored.
+func CompileStored(src []byte, types Types, graphs Library) (*Plan, Report) {
+	return (&build{types: types, graphs: graphs, called: map[string]*callee{}, stored: true}).compile(src)
+}
+
 func (b *build) compiler() *compiler {
 	return &compiler{build: b, plan: &Plan{Nodes: map[string]*Node{}, Called: map[string][]byte{}}, outlines: map[string]Outline{}}
 }
 
 func (b *build) compile(src []byte) (*Plan, Report) {
 	c := b.compiler()
-	tree, problems := Parse(src)
+	tree, problems := parse(src, b.stored)
 	if c.problems = problems; problems == nil {
 		if doc, ok := c.readDocument(tree); ok {
 			if c.calling == nil {

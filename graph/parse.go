@@ -29,7 +29,13 @@ func Text(src []byte) ([]byte, error) {
 }
 
 // Parse reads a YAML or JSON file. It returns a tree, or the one problem that stopped it.
-func Parse(src []byte) (*Tree, Problems) {
+// It refuses valid YAML that cannot be what its author meant, such as {text: Hello, world}.
+func Parse(src []byte) (*Tree, Problems) { return parse(src, false) }
+
+// ParseStored is Parse for a document that was accepted once, and must always open: it takes YAML at its word.
+func ParseStored(src []byte) (*Tree, Problems) { return parse(src, true) }
+
+func parse(src []byte, stored bool) (*Tree, Problems) {
 	if len(src) > MaxFileSize {
 		return nil, Problems{{Code: "too_large", Line: 1, Message: fmt.Sprintf("the file is larger than %d MiB", MaxFileSize>>20)}}
 	}
@@ -37,7 +43,7 @@ func Parse(src []byte) (*Tree, Problems) {
 	if err != nil {
 		return nil, Problems{*syntax(1, "%v", err)}
 	}
-	read := readYAML
+	read := func(text []byte) (*Tree, *Problem) { return readYAML(text, stored) }
 	if json.Valid(text) { // YAML is only nearly a superset of JSON: its escapes differ.
 		read = readJSON
 	}

@@ -17,9 +17,9 @@ var (
 	version12 = regexp.MustCompile(`\A((?:#.*\s+)*%YAML +1\.)2`)
 )
 
-func readYAML(text []byte) (*Tree, *Problem) {
+func readYAML(text []byte, stored bool) (*Tree, *Problem) {
 	decoder := yaml.NewDecoder(bytes.NewReader(version12.ReplaceAll(text, []byte("${1}1"))))
-	reader := yamlReader{text: text, negates: bytes.Contains(text, []byte("! "))}
+	reader := yamlReader{text: text, stored: stored, negates: !stored && bytes.Contains(text, []byte("! "))}
 	tree := &Tree{Line: 1}
 	for {
 		var document yaml.Node
@@ -42,7 +42,8 @@ func readYAML(text []byte) (*Tree, *Problem) {
 }
 
 type yamlReader struct {
-	text []byte
+	text   []byte
+	stored bool
 	// lines is the text by line and column, once something has needed it.
 	lines [][]rune
 	// negates says that the text has a lone ! somewhere.
@@ -111,7 +112,7 @@ func (r *yamlReader) object(node *yaml.Node, depth int) (*Tree, *Problem) {
 		if key.Kind != yaml.ScalarNode {
 			return nil, syntax(key.Line, "a key must be plain text")
 		}
-		if problem := r.misread(node, key, node.Content[i+1]); problem != nil {
+		if problem := r.misread(node, key, node.Content[i+1]); problem != nil && !r.stored {
 			return nil, problem
 		}
 		value, problem := r.read(node.Content[i+1], depth+1)

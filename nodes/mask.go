@@ -45,7 +45,10 @@ func (c Connection) secrets() []string {
 		pair(url.QueryEscape(c.ClientID), url.QueryEscape(c.ClientSecret))
 	}
 	for _, value := range c.Env {
-		secrets = append(secrets, value)
+		// A site's bare address holds no secret, and every link in a server's results starts with it.
+		if u, err := url.Parse(value); err != nil || !strings.HasPrefix(u.Scheme, "http") || Origin(u) != strings.TrimSuffix(value, "/") {
+			secrets = append(secrets, value)
+		}
 	}
 	if c.Tokens != nil {
 		secrets = append(secrets, c.Tokens.Recent()...)

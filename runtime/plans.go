@@ -24,7 +24,7 @@ func (e *Engine) plan(digest string, read func() ([]byte, error), graphs graph.L
 		return nil, fmt.Errorf("reading a run's graph: %w", err)
 	}
 	var outage error
-	plan, report := graph.Compile(source, e.types, func(name string) ([]byte, error) {
+	plan, report := graph.CompileStored(source, e.types, func(name string) ([]byte, error) {
 		source, err := graphs(name)
 		if passing(err) {
 			outage = fmt.Errorf("reading the graph %s: %w", name, err)

@@ -40,7 +40,7 @@ func readDraft(name string, source []byte) (store.Draft, error) {
 
 // documentJSON converts a stored document, keeping the order of its keys and every digit.
 func documentJSON(source []byte) (json.RawMessage, error) {
-	tree, problems := graph.Parse(source)
+	tree, problems := graph.ParseStored(source)
 	if problems != nil {
 		return nil, fmt.Errorf("a stored document does not parse: %s", problems[0])
 	}

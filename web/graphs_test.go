@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"tenon/store"
+
 	"tenon/fixtures"
 	"tenon/graph"
 )
@@ -136,4 +138,18 @@ func TestExamplesAreStoredOnce(t *testing.T) {
 	_, err := New(t.Context(), s.config)
 	must(t, err)
 	s.expect(call{route: "GET /graphs/" + first.Name, status: 404, code: "not_found"})
+}
+
+func TestAStoredGraphWithASlipOfTypingStillOpensAndRuns(t *testing.T) {
+	s := newSite(t)
+	source := strings.Replace(echo("old"), `"{{ input }}"`, "{text: Hello, world}", 1)
+	_, err := s.config.Store.SaveGraph(t.Context(), store.Draft{Name: "old", Source: []byte(source)}, store.AnyRevision)
+	must(t, err)
+	_, err = s.config.Store.Publish(t.Context(), "old", []byte(source))
+	must(t, err)
+	s.table([]call{
+		{route: "POST /graphs/old/runs?wait=60s", status: 200, want: fields{"output": `{"text":"Hello","world":null}`}},
+		{route: "GET /graphs/old", status: 200, want: fields{"report.problems.#.code": `["syntax"]`}},
+		{route: "PUT /graphs/old", body: source, status: 422, code: "invalid_document"},
+	})
 }

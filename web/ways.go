@@ -31,7 +31,7 @@ func (s *Server) getWays(ctx context.Context, in *graphInput) (*reply[ways], err
 		return nil, err
 	}
 	w := ways{Version: version.Number, Schema: graph.EntryOf(source, s.types).Input.JSON(), MCPTool: mcpName(in.Name)}
-	if plan, _ := graph.Compile(source, s.types, s.engine.Published(ctx)); plan != nil {
+	if plan, _ := graph.CompileStored(source, s.types, s.engine.Published(ctx)); plan != nil {
 		_, w.MCPWraps = mcpSchema(plan)
 		if _, err := chatFormOf(plan); err != nil {
 			w.ChatProblem = err.Error()
