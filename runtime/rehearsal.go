@@ -50,3 +50,11 @@ func (x *execution) nap() bool {
 	x.ring()
 	return true
 }
+
+// Seed implements nodes.Seeder.
+func (s *step) Seed() string {
+	if !s.x.rehearsed() {
+		return ""
+	}
+	return s.x.name(s.address)
+}

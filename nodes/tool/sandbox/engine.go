@@ -97,7 +97,7 @@ func (job Job) play(vm *quickjs.VM, tell func(kind, text, stack string)) error {
 			return err
 		}
 	}
-	run, err := vm.CallValue("(source, ...rest) => (0, eval)(source)(...rest)", harness, job.Now.UnixMilli(), maxLines, maxLineLength)
+	run, err := vm.CallValue("(source, ...rest) => (0, eval)(source)(...rest)", harness, job.Now.UnixMilli(), job.Seed, maxLines, maxLineLength)
 	if err != nil {
 		return err
 	}

@@ -1,5 +1,5 @@
 // Readies a new engine, and returns the function that runs the author's code in it.
-(function (now, maxLines, maxLineLength) {
+(function (now, seed, maxLines, maxLineLength) {
   "use strict";
   const { tell } = globalThis;
   delete globalThis.tell;
@@ -11,6 +11,15 @@
     apply: (Real) => new Real(now).toString(),
     construct: (Real, args, target) => Reflect.construct(Real, args.length ? args : [now], target),
   });
+
+  if (seed) {
+    // The top 53 bits of a 64-bit linear congruential generator.
+    let state = BigInt(`0x${seed.slice(0, 16)}`);
+    Math.random = () => {
+      state = (state * 6364136223846793005n + 1442695040888963407n) % 2n ** 64n;
+      return Number(state >> 11n) / 2 ** 53;
+    };
+  }
 
   // An integer that a Number would round is a BigInt, and goes back to JSON with every digit.
   BigInt.prototype.toJSON = function () {

@@ -18,6 +18,8 @@ type Job struct {
 	Input []byte
 	// Now is what the code's clock shows throughout.
 	Now time.Time
+	// Seed, if it is set, is at least 16 hex digits that decide what Math.random gives.
+	Seed string
 	// Timeout starts once a child has been found for the job.
 	Timeout  time.Duration
 	MemoryMB int
