@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"tenon/graph"
@@ -84,12 +85,37 @@ func (p *performance) approval(reason, binding string) question {
 	expires := p.x.world.Now().Add(time.Duration(p.policy.ApprovalTimeout)).UTC()
 	q := question{Binding: binding, Member: p.tool.Member, Pending: Pending{
 		Kind: PendingApproval, Reason: reason, Preview: p.request.Payload,
-		Args: p.args, Parameters: p.tool.Parameters.JSON(), ExpiresAt: &expires, Earlier: p.earlier(),
+		Args: p.args, Parameters: p.tool.Parameters.JSON(), ExpiresAt: &expires, Earlier: p.nearestEarlier(),
 	}}
 	if q.Member != "" && p.writes() {
 		q.Channel = p.policy.Write.Channel()
 	}
 	return q
+}
+
+// maxEarlier is how many of a chain's writes a question shows. The handoff has them all.
+const maxEarlier = 20
+
+// nearestEarlier picks the earlier writes that this one is most likely to repeat: those to its destination, and then those in doubt.
+func (p *performance) nearestEarlier() []EarlierEffect {
+	all := p.earlier()
+	if len(all) <= maxEarlier {
+		return all
+	}
+	var same, doubted, rest []EarlierEffect
+	for _, e := range all {
+		switch {
+		case e.Destination == p.request.Destination && e.Step == p.id:
+			same = slices.Insert(same, 0, e)
+		case e.Destination == p.request.Destination:
+			same = append(same, e)
+		case e.Status == EffectInDoubt:
+			doubted = append(doubted, e)
+		default:
+			rest = append(rest, e)
+		}
+	}
+	return slices.Concat(same, doubted, rest)[:maxEarlier]
 }
 
 // edit makes a person's arguments the call's, if all that depends on them can be rendered.

@@ -22,7 +22,7 @@ func carry(events []Event, st *state, old, plan *graph.Plan) (carried []Event) {
 			carried = append(carried, e)
 		}
 	}
-	return append(carried, keptClaims(events, st, carried)...)
+	return carried
 }
 
 type carrier struct {

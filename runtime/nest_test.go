@@ -134,6 +134,17 @@ func TestARetryKeepsTheItemsThatWentWell(t *testing.T) {
 	r.wantRequests("POST /w/a", "GET /check/a", "POST /w/b", "GET /check/b", "POST /w/c", "GET /check/c", "GET /check/b")
 }
 
+func TestARetrysQuestionShowsTheEarlierWriteThatItWouldRepeatFirst(t *testing.T) {
+	r := newRig(t)
+	r.handle("/w/31", http.NotFound)
+	failed := r.run(forEach("items: '{{ 1..31 }}'", postItem), runtime.Failed)
+	run, err := r.Retry(t.Context(), failed.ID, runtime.Retry{Source: r.source(forEach("items: [30]", postItem))}, patience)
+	r.must(err)
+	if earlier := r.wantStatus(run, runtime.Waiting).Pending[0].Earlier; len(earlier) != 20 || earlier[0].Node != "e[29]/w" || len(run.Handoff.Earlier) != 30 {
+		t.Errorf("it shows %d writes, the first of them %+v", len(earlier), earlier[0])
+	}
+}
+
 func TestNestedScopesResumeFromAnyPartOfTheJournal(t *testing.T) {
 	r := newRig(t)
 	r.stopServing()

@@ -161,6 +161,7 @@ func (e *Engine) inherit(ctx context.Context, b *birth, started runStarted, old 
 			carried = carry(old.events, st, before, b.plan)
 		}
 	}
+	carried = append(carried, keptClaims(old.events, st, carried)...)
 	h.Earlier, started.Carried = leftBehind(old.row.ID, st, fold(carried)), len(carried)
 	if started.Connections != st.started.Connections && started.Digest == st.started.Digest {
 		h.Changes = append(h.Changes, "a connection has changed")

@@ -75,3 +75,13 @@ func TestARetryWithAMendedBodyFindsItsUnfinishedKeysNewAgain(t *testing.T) {
 	r.wantRequests("GET /first/a", "POST /w/a", "GET /first/b", "GET /first/c", "GET /second/b", "GET /second/c",
 		"GET /other/c", "POST /w/c", "GET /third/b", "POST /w/b")
 }
+
+func TestARetryThatStartsOverFindsItsUnfinishedKeyNewAgain(t *testing.T) {
+	r := newRig(t)
+	r.handle("/first/a", http.NotFound)
+	failed := r.run(claiming("[a]", "first"), runtime.Failed)
+	r.handle("/first/a", nil)
+	run, err := r.Retry(t.Context(), failed.ID, runtime.Retry{StartOver: true, Evidence: []string{"It is there now."}}, patience)
+	r.must(err)
+	r.wantEffects(r.wantStatus(run, runtime.Succeeded), "e[0]/w delivered")
+}
