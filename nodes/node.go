@@ -54,9 +54,7 @@ type Registry struct {
 }
 
 // NewRegistry returns a registry that lists the types in this order.
-func NewRegistry(types ...Type) Registry {
-	return Registry{slices.DeleteFunc(types, func(t Type) bool { return t.New == nil })}
-}
+func NewRegistry(types ...Type) Registry { return Registry{types} }
 
 // Types returns every type.
 func (r Registry) Types() []Type { return slices.Clone(r.types) }

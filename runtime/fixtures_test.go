@@ -3,7 +3,7 @@ package runtime_test
 import (
 	"testing"
 
-	"tenon/fixtures/fixturetest"
+	"tenon/fixtures"
 )
 
-func TestFixtures(t *testing.T) { fixturetest.Run(t, "testdata") }
+func TestFixtures(t *testing.T) { fixtures.Run(t, "testdata") }

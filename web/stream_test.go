@@ -10,7 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"tenon/fixtures/fixturetest"
+	"tenon/fixtures"
 	"tenon/nodes/model/modeltest"
 )
 
@@ -195,7 +195,7 @@ func TestAStreamedRunOutlivesItsCaller(t *testing.T) {
 
 func TestTheChatPagesGraph(t *testing.T) {
 	t.Parallel()
-	fixturetest.Run(t, "../docs/chat-page")
+	fixtures.Run(t, "../docs/chat-page")
 }
 
 // newTalkingSite is a site whose connection "fed" is a model that gives these replies, and then those that are sent to it.

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"tenon/fixtures/fixturetest"
+	"tenon/fixtures"
 	"tenon/graph"
 	"tenon/nodes"
 	"tenon/nodes/builtin"
@@ -16,7 +16,7 @@ import (
 
 func TestCodeFixtures(t *testing.T) {
 	t.Parallel()
-	fixturetest.Run(t, "testdata/code")
+	fixtures.Run(t, "testdata/code")
 }
 
 func compileCode(settings string) (*graph.Plan, graph.Report) {

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"tenon/fixtures/fixturetest"
+	"tenon/fixtures"
 	"tenon/graph"
 	"tenon/nodes"
 	"tenon/nodes/tool/smtptest"
@@ -16,7 +16,7 @@ import (
 
 func TestEmailFixtures(t *testing.T) {
 	t.Parallel()
-	fixturetest.Run(t, "testdata/email")
+	fixtures.Run(t, "testdata/email")
 }
 
 func newMailRig(t *testing.T, options smtptest.Options) (errandRig, *smtptest.Server) {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"tenon/fixtures/fixturetest"
+	"tenon/fixtures"
 	"tenon/graph"
 	"tenon/nodes/builtin"
 	"tenon/runtime"
@@ -21,7 +21,7 @@ import (
 
 func TestHTTPAndSlackFixtures(t *testing.T) {
 	t.Parallel()
-	fixturetest.Run(t, "testdata/http")
+	fixtures.Run(t, "testdata/http")
 }
 
 const httpKey = "key-that-must-not-leak"

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"tenon/fixtures/fixturetest"
+	"tenon/fixtures"
 	"tenon/graph"
 	"tenon/nodes"
 	"tenon/nodes/builtin"
@@ -21,7 +21,7 @@ import (
 
 func TestMCPFixtures(t *testing.T) {
 	t.Parallel()
-	fixturetest.Run(t, "testdata/mcp")
+	fixtures.Run(t, "testdata/mcp")
 }
 
 // mcpDocument has an input node named in. Each edge is "from to".

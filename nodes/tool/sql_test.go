@@ -9,7 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"tenon/fixtures/fixturetest"
+	"tenon/fixtures"
 	"tenon/graph"
 	"tenon/nodes"
 	"tenon/runtime"
@@ -18,7 +18,7 @@ import (
 
 func TestSQLFixtures(t *testing.T) {
 	t.Parallel()
-	fixturetest.Run(t, "testdata/sql")
+	fixtures.Run(t, "testdata/sql")
 }
 
 // An sqlRig has a database of its own, and a session in it to set it up and look at it.
