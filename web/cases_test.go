@@ -96,6 +96,17 @@ func TestPublishingRunsTheCases(t *testing.T) {
 	})
 }
 
+func TestRunsKeptAtOnceAllBecomeCases(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.publish("doubler", doubler)
+	run := s.expect(call{route: "POST /graphs/doubler/runs?wait=60s", body: `{"input":{"n":4}}`, status: 200})
+	if answers := s.atOnce(3, func(int) call { return call{route: "POST /runs/" + run.text("id") + "/case"} }); len(answers[200]) != 3 {
+		t.Fatalf("the answers are %v", answers)
+	}
+	s.expect(call{route: "POST /graphs/doubler/test", status: 200, want: fields{"cases.#.failures.#": "[0,0,0]"}})
+}
+
 func TestASuiteIsBounded(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
@@ -104,9 +115,14 @@ func TestASuiteIsBounded(t *testing.T) {
 		Source: []byte(strings.Replace(doubler, `transform, settings: {value: "{{ input.n * 2 }}"}`, `code, settings: {code: "for (;;) {}", timeout: 5m}`, 1)),
 	}}
 	brief := tester{s.server, make(chan struct{}, 1), 200 * time.Millisecond}
-	report, err := brief.runSuite(t.Context(), endless, nil, fixtures.Options{})
-	if must(t, err); !strings.Contains(report.Results[0].Failures[0], "were stopped after 200ms") {
-		t.Errorf("the report is %s", graph.JSON(report))
+	huge := endless
+	huge.Source = []byte(strings.Replace(doubler, `transform, settings: {value: "{{ input.n * 2 }}"}`, `for_each, settings: {items: "{{ 1..90000 }}", body: {nodes: {
+    inner: {type: for_each, settings: {items: "{{ 1..90000 }}", body: {nodes: {one: {type: transform, settings: {value: 1}}}}}}}}}`, 1))
+	for _, g := range []store.Graph{endless, huge} {
+		report, err := brief.runSuite(t.Context(), g, nil, fixtures.Options{})
+		if must(t, err); !strings.Contains(report.Results[0].Failures[0], "were stopped after 200ms") {
+			t.Errorf("the report is %s", graph.JSON(report))
+		}
 	}
 
 	brief.slots <- struct{}{}
@@ -120,7 +136,7 @@ func TestASuiteIsBounded(t *testing.T) {
 	calling := endless
 	calling.Source = []byte(strings.Replace(doubler, `transform, settings: {value: "{{ input.n * 2 }}"}`, `graph, settings: {graph: inner}`, 1))
 	patient := tester{s.server, brief.slots, time.Hour}
-	_, err = patient.runSuite(ctx, calling, func(string) ([]byte, error) {
+	_, err := patient.runSuite(ctx, calling, func(string) ([]byte, error) {
 		time.AfterFunc(100*time.Millisecond, hangUp)
 		return []byte(strings.Replace(string(endless.Source), "doubler", "inner", 1)), nil
 	}, fixtures.Options{})

@@ -34,6 +34,7 @@ func revised(path string, here, there []byte) ([]byte, error) {
 		if here, err = yamledit.Apply(here, e); err != nil {
 			return nil, fmt.Errorf("%s was changed on the server, but here %w", strings.Join(e.Path, "."), err)
 		}
+		here = withTextBlocks(here, e.New)
 	}
 	return here, nil
 }

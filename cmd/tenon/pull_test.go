@@ -15,6 +15,8 @@ func TestAPullChangesOnlyWhatChanged(t *testing.T) {
 		{"a:\n  - p # P.\n  - q\n  - r # R.\n", `{"a":["p","r","s"]}`, "a:\n  - p # P.\n  - r # R.\n  - s\n"},
 		{"a:\n  - p # P.\n  - {k: 1, l: 2} # K.\n", `{"a":["o","p",{"k":3,"l":2}]}`, "a:\n  - o\n  - p # P.\n  - {k: 3, l: 2} # K.\n"},
 		{"a: [p, q, r]\n", `{"a":["r","q","p"]}`, "a: [r, q, p]\n"},
+		{"a:\r\n  - k: one\r\n    l: 2\r\n", `{"a":[{"k":"one\n\ntwo","l":2}]}`, "a:\r\n  - k: |-\r\n      one\r\n\r\n      two\r\n    l: 2\r\n"},
+		{"a: one # A.\n", `{"a":"one\ntwo"}`, "a: \"one\\ntwo\" # A.\n"},
 		{"a:\n  - p\n", `{"a":[]}`, "a: []\n"},
 		{"\uFEFFa: 1\r\n", "# Theirs.\na: 2\n", "\uFEFF# Theirs.\r\na: 2\r\n"},
 		{"", `{"a":{"text":"One.\nTwo: 😀\n","value":"{{ x }}"},"b":[{"from":"p","to":"true"}],"c":["1e3","<<",1e+100,null,""]}`,

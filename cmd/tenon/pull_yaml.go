@@ -83,6 +83,32 @@ func yamlLine(t *graph.Tree) (line string, fits bool) {
 	return line, len(line) <= 70 && !strings.ContainsAny(strings.Join(t.Keys, ""), ",:?")
 }
 
+// withTextBlocks rewrites as a block each text of several lines, such as a prompt, that was just put in a file in quotes.
+func withTextBlocks(file []byte, added *graph.Tree) []byte {
+	if added == nil {
+		return file
+	}
+	for _, child := range slices.Concat(added.Items, fieldsOf(added)) {
+		file = withTextBlocks(file, child)
+	}
+	quoted, fits := yamlLine(added)
+	at := bytes.Index(file, []byte(": "+quoted))
+	if fits || added.Kind != graph.Scalar || at < 0 {
+		return file
+	}
+	lead := file[bytes.LastIndexByte(file[:at], '\n')+1 : at]
+	block := yamlBlock(added, "\n  "+strings.Repeat(" ", len(lead)-len(bytes.TrimLeft(lead, " -"))))
+	if bytes.Contains(file, []byte("\r\n")) {
+		block = strings.ReplaceAll(block, "\n", "\r\n")
+	}
+	rewritten := slices.Concat(file[:at+1], []byte(block), file[at+len(": "+quoted):])
+	before, _ := graph.Parse(file)
+	if after, _ := graph.Parse(rewritten); after == nil || !sameValue(before, after) { // It stood in brackets, or before a comment.
+		return file
+	}
+	return rewritten
+}
+
 func fieldsOf(t *graph.Tree) (fields []*graph.Tree) {
 	for _, key := range t.Keys {
 		fields = append(fields, t.Get(key))
