@@ -53,9 +53,9 @@ func (s *Server) caseRoutes(api huma.API) {
 	handle(s, api, operation("deleteFixture", "DELETE /graphs/{name}/fixture", "Delete a graph's fixture"), s.deleteFixture)
 	handle(s, api, operation("listCases", "GET /graphs/{name}/cases", "List the cases of a graph's fixture, and its problems"), s.listCases)
 	handle(s, api, operation("deleteCase", "DELETE /graphs/{name}/cases", "Delete one case of a graph's fixture"), s.deleteCase)
-	handle(s, api, operation("keepRun", "POST /runs/{id}/case", "Record a run, as the last case of its graph's fixture"), s.keepRun)
 
 	t := newTester(s)
+	handle(s, api, operation("keepRun", "POST /runs/{id}/case", "Record a run, as the last case of its graph's fixture"), t.keepRun)
 	handle(s, api, operation("testGraph", "POST /graphs/{name}/test", "Run a graph's cases against its draft"), t.test)
 	handle(s, api, operation("publishGraph", "POST /graphs/{name}/publish", "Run the draft's cases, and compile it into the next version"), t.publish)
 }

@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"slices"
 	"strconv"
@@ -42,16 +43,23 @@ func (s *Server) deleteCase(ctx context.Context, in *deleteCaseInput) (*casesRep
 }
 
 // keepRun records a run, and adds it to its graph's fixture.
-func (s *Server) keepRun(ctx context.Context, in *keepRunInput) (*casesReply, error) {
-	run, err := s.engine.Get(ctx, in.ID, 0)
+func (t tester) keepRun(ctx context.Context, in *keepRunInput) (*casesReply, error) {
+	run, err := t.engine.Get(ctx, in.ID, 0)
 	if err != nil {
 		return nil, err
 	}
-	recording, err := fixtures.Record(ctx, s.engine, s.types, in.ID, false)
+	var recording fixtures.Recording
+	err = t.bounded(ctx, func(ctx context.Context) (err error) {
+		recording, err = fixtures.Record(ctx, t.engine, t.types, in.ID, false)
+		return err
+	})
+	if errors.Is(err, errOutOfTime) {
+		return nil, refuse(http.StatusUnprocessableEntity, "not_recordable", "the run takes more than %s to record, so it is too long for a stored case", t.limit)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return s.changeFixture(ctx, run.Graph, "", func(old []byte) ([]byte, error) {
+	return t.changeFixture(ctx, run.Graph, "", func(old []byte) ([]byte, error) {
 		if len(old)+len(recording.Fixture) > graph.MaxFileSize {
 			return nil, refuse(http.StatusUnprocessableEntity, "invalid_fixture",
 				"with this run the fixture would be larger than %d MiB: delete a case, or download this one", graph.MaxFileSize>>20)

@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"regexp"
@@ -65,7 +66,28 @@ func (t tester) test(ctx context.Context, in *testInput) (*reply[testReport], er
 }
 
 // runSuite runs a graph's cases against its draft. To run out of time is a failure in the report, which a person can override.
-func (t tester) runSuite(ctx context.Context, g store.Graph, called graph.Library, options fixtures.Options) (fixtures.Report, error) {
+func (t tester) runSuite(ctx context.Context, g store.Graph, called graph.Library, options fixtures.Options) (report fixtures.Report, err error) {
+	suite := fixtures.Suite{File: g.Name + ".test.yaml", GraphFile: g.Name, Fixture: g.Fixture, Source: g.Source, Graphs: called}
+	err = t.bounded(ctx, func(ctx context.Context) error {
+		// A runner keeps the runs that it made, so none outlives its suite.
+		runner, err := fixtures.NewRunner(ctx, t.types)
+		if err != nil {
+			return err
+		}
+		report = runner.Run(ctx, suite, options)
+		return runner.Close()
+	})
+	if errors.Is(err, errOutOfTime) {
+		text := fmt.Sprintf("%s:1: the cases were stopped after %s, which is all that a server gives them; tenon test has no limit", suite.File, t.limit)
+		report.Results, err = append([]fixtures.Result{{File: suite.File, Line: 1, Failures: []string{text}, Nodes: []string{""}}}, report.Results...), nil
+	}
+	return report, err
+}
+
+var errOutOfTime = errors.New("out of time")
+
+// bounded does work in a slot, until the limit, a hang-up or the server's end.
+func (t tester) bounded(ctx context.Context, work func(context.Context) error) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(t.life, cancel)()
@@ -74,27 +96,18 @@ func (t tester) runSuite(ctx context.Context, g store.Graph, called graph.Librar
 	case t.slots <- struct{}{}:
 		defer func() { <-t.slots }()
 	case <-time.After(t.limit):
-		return fixtures.Report{}, refuse(http.StatusTooManyRequests, "queue_full", "the server is busy with other cases: try again")
+		return refuse(http.StatusTooManyRequests, "queue_full", "the server is busy with other cases: try again")
 	case <-ctx.Done():
-		return fixtures.Report{}, interrupted
+		return interrupted
 	}
-	// A runner keeps the runs that it made, so none outlives its suite.
-	runner, err := fixtures.NewRunner(ctx, t.types)
-	if err != nil {
-		return fixtures.Report{}, err
-	}
-	defer func() { _ = runner.Close() }()
-
 	limited, stop := context.WithTimeout(ctx, t.limit)
 	defer stop()
-	suite := fixtures.Suite{File: g.Name + ".test.yaml", GraphFile: g.Name, Fixture: g.Fixture, Source: g.Source, Graphs: called}
-	report := runner.Run(limited, suite, options)
-	if ctx.Err() != nil {
-		return report, interrupted
+	switch err := work(limited); {
+	case ctx.Err() != nil:
+		return interrupted
+	case limited.Err() != nil:
+		return errOutOfTime
+	default:
+		return err
 	}
-	if limited.Err() != nil {
-		text := fmt.Sprintf("%s:1: the cases were stopped after %s, which is all that a server gives them; tenon test has no limit", suite.File, t.limit)
-		report.Results = append([]fixtures.Result{{File: suite.File, Line: 1, Failures: []string{text}, Nodes: []string{""}}}, report.Results...)
-	}
-	return report, nil
 }

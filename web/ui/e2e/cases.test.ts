@@ -20,7 +20,7 @@ test("a run becomes a case, which stops a broken draft until a person overrides"
   await run(page, '{"id": 7}');
   await runIs(page, "succeeded");
   const download = page.waitForEvent("download");
-  await button(page, "Download as a fixture").click();
+  await button(page, "Download").click();
   expect(await readFile(await (await download).path(), "utf8")).toContain("On its way.");
   await button(page, "Save as a case").click();
   await page.getByText("Saved as").waitFor();

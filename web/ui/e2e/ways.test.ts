@@ -96,7 +96,7 @@ test("a delivery is captured before publishing, and then every way in works as p
     await tenon.call("POST", `${graph}/publish`);
     const path = asText(at(await tenon.call("GET", `${graph}/webhook`), "path"));
     const answer = await shell(deliveryCommand(tenon.origin + path, sender, { message }), { WEBHOOK_SECRET });
-    expect(parseJson(answer), signature).toBe(`${message} by nobody via a call`);
+    expect(signature === "slack" ? answer : parseJson(answer), signature).toBe(`${message} by nobody via a call`);
   }
 
   await tenon.call("PUT", "/graphs/plain", echo("plain", {}));

@@ -10,11 +10,18 @@ export function Failures({ result, open }: { result: CaseResult; open?: (line: n
   const select = useDraft((draft) => draft.select);
   return result.failures.map((text, i) => {
     const { line, title, details } = readFailure(text);
+    const [values, trace] = details.split(/^trace: {4}/m);
     const node = drawnAs(result.nodes[i] ?? "", drawn);
     return (
       <div key={i} className={node && selection.includes(node) ? "case-failure chosen" : "case-failure"}>
         <p>{title}</p>
-        {details && <pre tabIndex={0}>{details}</pre>}
+        {values && <pre tabIndex={0}>{values}</pre>}
+        {trace && (
+          <details>
+            <summary>Trace</summary>
+            <pre tabIndex={0}>{trace.replace(/^ {10}/gm, "")}</pre>
+          </details>
+        )}
         {open && (
           <p className="help">
             <button className="link" onClick={() => open(line)}>

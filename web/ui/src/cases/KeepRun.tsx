@@ -33,8 +33,8 @@ export function KeepRun({ run }: { run: Run }) {
         <button className="small" disabled={busy || kept !== undefined} onClick={() => start(keep)}>
           <FlaskConical /> Save as a case
         </button>
-        <button className="small" disabled={busy} onClick={() => start(download)}>
-          <Download /> Download as a fixture
+        <button className="small" title="As a fixture" disabled={busy} onClick={() => start(download)}>
+          <Download /> Download
         </button>
       </div>
       {kept !== undefined && (

@@ -91,7 +91,9 @@ export function RunPanel() {
         <Question key={pending.id} run={run.id} pending={pending} />
       ))}
       {moreQuestions}
-      {run.finished_at && !run.scripted && <KeepRun run={run} />}
+      {(Boolean(run.finished_at) || run.status === "waiting") && !run.scripted && (
+        <KeepRun key={run.status} run={run} />
+      )}
       {node && <NodeResult key={node.path} node={node} />}
       {run.handoff && <Handoff handoff={run.handoff} />}
       {run.error && (
