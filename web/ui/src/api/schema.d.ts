@@ -4,6 +4,23 @@
  */
 
 export interface paths {
+    "/authorizations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Complete it, with what the provider sent back, as the caller that began it */
+        post: operations["completeAuthorization"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/check": {
         parameters: {
             query?: never;
@@ -56,6 +73,75 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/connections/{name}/authorization": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Begin to connect an OAuth2 connection */
+        post: operations["beginAuthorization"];
+        /** Erase a connection's OAuth2 tokens */
+        delete: operations["disconnect"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/curl": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Turn a curl command into an http node's settings, and save nothing */
+        post: operations["importCurl"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Store a file, and get the value that stands for it in a run's input */
+        post: operations["uploadFile"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/files/{digest}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download a file */
+        get: operations["downloadFile"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/graphs": {
         parameters: {
             query?: never;
@@ -85,8 +171,115 @@ export interface paths {
         /** Save a graph's draft, which may have problems */
         put: operations["saveGraph"];
         post?: never;
-        /** Delete a graph and its versions; its runs stay */
+        /** Delete a graph with its versions, webhook and schedule; its runs stay */
         delete: operations["deleteGraph"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/graphs/{name}/cases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the cases of a graph's fixture, and its problems */
+        get: operations["listCases"];
+        put?: never;
+        post?: never;
+        /** Delete one case of a graph's fixture */
+        delete: operations["deleteCase"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/graphs/{name}/evals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a graph's evals */
+        get: operations["listEvals"];
+        put?: never;
+        /** Run a graph with live models over a data set, and send nothing */
+        post: operations["startEval"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/graphs/{name}/evals/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read an eval's progress and summary */
+        get: operations["getEval"];
+        put?: never;
+        post?: never;
+        /** Stop an eval, and delete it */
+        delete: operations["deleteEval"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/graphs/{name}/evals/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Stop an eval, and keep the rows that have finished */
+        post: operations["cancelEval"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/graphs/{name}/evals/{id}/rows": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read an eval's finished rows */
+        get: operations["listEvalRows"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/graphs/{name}/fixture": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a graph's fixture as it was saved */
+        get: operations["getFixture"];
+        /** Save a graph's fixture, which may have problems */
+        put: operations["saveFixture"];
+        post?: never;
+        /** Delete a graph's fixture */
+        delete: operations["deleteFixture"];
         options?: never;
         head?: never;
         patch?: never;
@@ -153,7 +346,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Compile the draft into the next version */
+        /** Run the draft's cases, and compile it into the next version */
         post: operations["publishGraph"];
         delete?: never;
         options?: never;
@@ -178,6 +371,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/graphs/{name}/schedule": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a graph's published schedule, and what came of its last ticks */
+        get: operations["getSchedule"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/graphs/{name}/source": {
         parameters: {
             query?: never;
@@ -189,6 +399,23 @@ export interface paths {
         get: operations["getGraphSource"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/graphs/{name}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Run a graph's cases against its draft */
+        post: operations["testGraph"];
         delete?: never;
         options?: never;
         head?: never;
@@ -229,6 +456,110 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/graphs/{name}/ways": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read what a caller must know to start a graph */
+        get: operations["getWays"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/graphs/{name}/webhook": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a webhook's address and state */
+        get: operations["getWebhook"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/graphs/{name}/webhook/capture": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Capture the next delivery, if it comes within ten minutes */
+        post: operations["listenOnWebhook"];
+        /** Stop listening, and drop the capture */
+        delete: operations["dropCapture"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/graphs/{name}/webhook/capture/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Run the draft on the captured delivery */
+        post: operations["runCapture"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/graphs/{name}/webhook/rotate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Replace a webhook's address; the old one stops at once */
+        post: operations["rotateWebhook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/graphs/{name}/webhook/secret": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Set the secret that signatures are checked with */
+        put: operations["setWebhookSecret"];
+        post?: never;
+        /** Remove a webhook's secret */
+        delete: operations["deleteWebhookSecret"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/keys": {
         parameters: {
             query?: never;
@@ -259,6 +590,23 @@ export interface paths {
         post?: never;
         /** Revoke an API key */
         delete: operations["deleteKey"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/next-times": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Check a cron, and list its next five times */
+        get: operations["nextTimes"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -326,6 +674,23 @@ export interface paths {
         put?: never;
         /** Cancel a run */
         post: operations["cancelRun"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/runs/{id}/case": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Record a run, as the last case of its graph's fixture */
+        post: operations["keepRun"];
         delete?: never;
         options?: never;
         head?: never;
@@ -400,6 +765,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/runs/{id}/fixture": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Write a fixture that replays a run */
+        get: operations["recordRun"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/runs/{id}/retry": {
         parameters: {
             query?: never;
@@ -411,6 +793,23 @@ export interface paths {
         put?: never;
         /** Retry a failed or cancelled run, as a new one */
         post: operations["retryRun"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/runs/{id}/stream": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Follow a run as its end user may see it */
+        get: operations["streamRun"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -504,6 +903,32 @@ export interface components {
             /** @description Absent while it has not stopped. */
             stop_reason?: string;
         };
+        BeginAuthorizationRequest: {
+            /** @description Where the provider sends the person back to, as it is registered there. The canvas uses its own /connections. */
+            redirect_uri: string;
+        };
+        BegunAuthorization: {
+            /** @description Where to send the person. It is good for 10 minutes. */
+            url: string;
+        };
+        CaseList: {
+            cases: components["schemas"]["Heading"][];
+            /** @description What is wrong with the fixture, as far as shows without running it. */
+            problems: components["schemas"]["Problem"][];
+            /** @description Names the fixture's bytes, or is "" if there is none. Quoted, it is the ETag. */
+            revision: string;
+            /** @description The fixture with no byte order mark, or "" if there is none. */
+            text: string;
+        };
+        CaseOverride: {
+            /** Format: date-time */
+            at: string;
+            /** @description A person's email, or key:NAME. */
+            by: string;
+            /** @description Those that failed. "" stands for the whole fixture, which could not be read or ran out of time. */
+            cases: string[];
+            reason: string;
+        };
         Channel: {
             /** @description The agent that calls the owner, if the owner is a tool. */
             agent?: string;
@@ -514,36 +939,121 @@ export interface components {
             /** @description The node that delivers. */
             owner: string;
         };
+        Comparison: {
+            /** Format: int64 */
+            broken: number;
+            /** Format: int64 */
+            fixed: number;
+            /**
+             * Format: double
+             * @description Of the exact two-sided sign test on the fixed and broken rows.
+             */
+            p: number;
+            /** Format: int64 */
+            unchanged: number;
+            /** Format: int64 */
+            unpaired: number;
+        };
+        CompleteAuthorizationRequest: {
+            code: string;
+            state: string;
+        };
         ConnectionInfo: {
-            /** @description As written: a variable in the file is not expanded. */
+            /**
+             * @description For http and mcp: how the credential is sent. Left out, basic with a username, path with {secret} in base_url, and else bearer.
+             * @enum {string}
+             */
+            auth?: "bearer" | "header" | "basic" | "query" | "path" | "oauth2";
+            /** @description For header and query: the name that api_key is sent under. */
+            auth_name?: string;
+            /**
+             * @description For oauth2 with an authorize_url.
+             * @enum {string}
+             */
+            authorization?: "needed" | "connected" | "expired";
+            /** @description For oauth2: where a person gives consent. Left out, the grant is client credentials. */
+            authorize_url?: string;
+            /** @description As written, without a user or password: a variable in the file is not expanded. */
             base_url: string;
+            /**
+             * @description For oauth2: how client_secret is sent. Left out, basic.
+             * @enum {string}
+             */
+            client_auth?: "basic" | "body";
+            client_id?: string;
+            /** @description Without its arguments. */
+            command?: string;
             /** Format: int64 */
             context_tokens?: number;
+            /** @description Of the command's variables. */
+            env_names?: string[];
+            from?: string;
             has_api_key: boolean;
+            has_client_secret?: boolean;
+            has_password?: boolean;
             has_signing_secret: boolean;
             name: string;
+            /** @description For oauth2: further parameters, such as audience or access_type. */
+            oauth_params?: {
+                [key: string]: string;
+            };
+            /** @description It has no credential of its own: each run brings one, in secrets. */
+            per_run?: boolean;
             preset?: string;
             price?: components["schemas"]["Price"];
             /** @description Why a run cannot use it. */
             problem?: string;
+            /** @description For oauth2: the scopes, with spaces between. */
+            scope?: string;
             /** @enum {string} */
             source: "file" | "stored" | "environment";
+            /** @description For oauth2: where tokens come from. */
+            token_url?: string;
+            trust_hints?: boolean;
             /** @description Empty if the connection cannot be decrypted. */
             type: string;
+            username?: string;
         };
         ConnectionList: {
             connections: components["schemas"]["ConnectionInfo"][];
         };
         ConnectionRequest: {
-            /** @description Left out, the stored one stays, unless the type or the address changes. */
+            /** @description Left out, the stored one stays, unless the type, the address or the way of sending it changes. */
             api_key?: string;
-            /** @description The credential is sent to this origin only. Optional for openai, anthropic and a preset. */
+            /**
+             * @description For http and mcp: how the credential is sent. Left out, basic with a username, path with {secret} in base_url, and else bearer.
+             * @enum {string}
+             */
+            auth?: "bearer" | "header" | "basic" | "query" | "path" | "oauth2";
+            /** @description For header and query: the name that api_key is sent under. */
+            auth_name?: string;
+            /** @description For oauth2: where a person gives consent. Left out, the grant is client credentials. */
+            authorize_url?: string;
+            /** @description The credential is sent to this origin only. Optional for openai, anthropic, slack and a preset. A user and password in it are moved to their fields. */
             base_url?: string;
+            /**
+             * @description For oauth2: how client_secret is sent. Left out, basic.
+             * @enum {string}
+             */
+            client_auth?: "basic" | "body";
+            client_id?: string;
+            /** @description Kept as api_key is. */
+            client_secret?: string;
             /**
              * Format: int64
              * @description The context window of the models that the catalogue lacks.
              */
             context_tokens?: number;
+            /** @description For smtp: the sender, unless a node names another. */
+            from?: string;
+            /** @description For oauth2: further parameters, such as audience or access_type. */
+            oauth_params?: {
+                [key: string]: string;
+            };
+            /** @description Kept as api_key is. */
+            password?: string;
+            /** @description It has no credential of its own: each run brings one, in secrets. */
+            per_run?: boolean;
             /**
              * @description For openai_compatible: a known server, which gives the address and the prices.
              * @enum {string}
@@ -551,13 +1061,33 @@ export interface components {
             preset?: "gemini" | "ollama" | "openrouter";
             /** @description US dollars for a million tokens, of the models that the catalogue lacks. */
             price?: components["schemas"]["Price"];
-            /** @description Kept as api_key is. */
+            /** @description For oauth2: the scopes, with spaces between. */
+            scope?: string;
+            /** @description Left out, the stored one stays, unless the type or the address changes. */
             signing_secret?: string;
+            /** @description For oauth2: where tokens come from. */
+            token_url?: string;
+            /** @description For mcp: a tool that the server marks read-only counts as a read. */
+            trust_hints?: boolean;
             /** @enum {string} */
-            type: "openai_compatible" | "http" | "openai" | "anthropic";
+            type: "openai_compatible" | "http" | "openai" | "anthropic" | "mcp" | "postgres" | "smtp" | "slack";
+            /** @description For postgres, smtp and the auth basic. */
+            username?: string;
+        };
+        CurlCommand: {
+            /** @description A curl command, as a POSIX shell would read it. It is never run. */
+            command: string;
+        };
+        CurlImport: {
+            /** @description What was left out or changed, and what to do about it. */
+            notes: string[];
+            /** @description The settings of an http node. */
+            settings: {
+                [key: string]: unknown;
+            };
         };
         Decision: {
-            /** @description With approve: the arguments to send instead. */
+            /** @description With approve: the arguments to send instead or, for a form, the fields to change. */
             args?: unknown;
             /** @enum {string} */
             decision: "approve" | "reject" | "delivered" | "resend" | "fail";
@@ -654,6 +1184,92 @@ export interface components {
             message: string;
             node?: string;
         };
+        EvalInfo: {
+            /** Format: date-time */
+            created_at: string;
+            graph: string;
+            id: string;
+            setup: components["schemas"]["EvalSetup"];
+            /**
+             * @description It is interrupted if its server stopped or failed first.
+             * @enum {string}
+             */
+            status: "running" | "finished" | "cancelled" | "interrupted";
+            /** @description It is cancelled, and its server has yet to stop it. */
+            stopping?: boolean;
+            /** @description Of the rows that have finished. */
+            summary: components["schemas"]["Totals"];
+        };
+        EvalList: {
+            /** @description Newest first. */
+            evals: components["schemas"]["EvalInfo"][];
+            /** @description Absent on the last page. */
+            next_cursor?: string;
+        };
+        EvalRequest: {
+            /** @description What to compare with. */
+            against?: components["schemas"]["EvalVersion"];
+            /**
+             * @description The decision where the script has none. Left out, approve.
+             * @enum {string}
+             */
+            approvals?: "approve" | "reject";
+            /**
+             * Format: int64
+             * @description Runs at once. Left out, 4.
+             */
+            concurrency?: number;
+            /** @description Left out, conversation. */
+            conversation_column?: string;
+            /** @description The data set's file, CSV or JSON Lines, in base64. */
+            data: string;
+            /** @description The draft instead of a version. */
+            draft?: boolean;
+            /** @description Conditions on row, input, output, nodes, effects and run. With none, the expected column is compared with the output. */
+            expect?: string[];
+            /** @description Left out, expected. */
+            expected_column?: string;
+            /** @description Its name. */
+            file?: string;
+            /**
+             * Format: int64
+             * @description Take only the first rows.
+             */
+            limit?: number;
+            /**
+             * Format: int64
+             * @description Runs of each row. Left out, 1.
+             */
+            repeat?: number;
+            /** @description YAML with replies and decisions, by node. */
+            script?: string;
+            /** @description Left out, user. */
+            user_column?: string;
+            /**
+             * Format: int64
+             * @description Left out, the latest.
+             */
+            version?: number;
+        };
+        EvalRows: {
+            /** @description In the order that they finished. */
+            rows: components["schemas"]["RowResult"][];
+        };
+        EvalSetup: {
+            file: string;
+            /** @description What was assumed about the data set. */
+            notes: string[];
+            settings: components["schemas"]["Settings"];
+        };
+        EvalVersion: {
+            /** @description The draft instead of a version. */
+            draft?: boolean;
+            /**
+             * Format: int64
+             * @description Left out, the latest.
+             */
+            version?: number;
+        };
         Event: {
             /** Format: date-time */
             at: string;
@@ -670,6 +1286,18 @@ export interface components {
         };
         EventList: {
             events: components["schemas"]["Event"][];
+        };
+        File: {
+            /** @description The SHA-256 of its bytes, in hex. */
+            digest: string;
+            name: string;
+            /**
+             * Format: int64
+             * @description In bytes.
+             */
+            size: number;
+            /** @description Its media type, such as application/pdf. */
+            type: string;
         };
         Forgotten: {
             /** Format: int64 */
@@ -694,7 +1322,7 @@ export interface components {
              * @description What the value means. text, url, value and fields hold templates. auto is a boolean whose unset state is a third choice.
              * @enum {string}
              */
-            "x-kind"?: "text" | "url" | "value" | "fields" | "expression" | "schema" | "pattern" | "duration" | "model" | "connection" | "auto";
+            "x-kind"?: "text" | "url" | "value" | "fields" | "expression" | "schema" | "pattern" | "duration" | "model" | "connection" | "graph" | "code" | "sql" | "body" | "auto";
             /** @description The properties in the order to show them. */
             "x-order"?: string[];
             /** @description The property that the object stands for when it is written as plain text. */
@@ -712,6 +1340,8 @@ export interface components {
             /** @description The cases of its fixture, which can be played. */
             cases: string[];
             description: string;
+            /** @description It is one of the examples that ship with Tenon, and still has cases. */
+            example: boolean;
             name: string;
             /** Format: date-time */
             updated_at: string;
@@ -735,6 +1365,43 @@ export interface components {
             run: string;
             /** @enum {string} */
             strategy: "resume" | "new_version" | "new_input" | "start_over";
+        };
+        Heading: {
+            /** Format: int64 */
+            line: number;
+            name: string;
+            playable: boolean;
+        };
+        HookCapture: {
+            /** Format: date-time */
+            at: string;
+            input?: unknown;
+            /** @description Why the draft's webhook cannot read it. */
+            problem?: string;
+            /** @description What the draft's webhook makes of it. */
+            reading?: components["schemas"]["HookReading"];
+            /** @description Why a request was refused. Listening goes on after it. */
+            refusal?: string;
+            trigger?: components["schemas"]["HookTrigger"];
+        };
+        HookReading: {
+            conversation?: string;
+            delivery_id?: string;
+            /** @description It fails the webhook's when. */
+            ignored: boolean;
+            user?: string;
+        };
+        HookSecretRequest: {
+            secret: string;
+        };
+        HookTrigger: {
+            /** @description By their names in lower case. */
+            headers: {
+                [key: string]: string;
+            };
+            query: {
+                [key: string]: string;
+            };
         };
         HttpProblem: {
             /** @description Stable name of the cause. */
@@ -768,12 +1435,15 @@ export interface components {
         Memory: {
             /** @description The rejected answer, kept only if there was no feedback. */
             answer?: string;
+            /** @description Of a value of state. */
+            key?: string;
             /** @enum {string} */
-            kind: "lesson" | "note";
+            kind: "lesson" | "note" | "state";
             /** @description What the rejected answer was for. */
             request?: string;
             /** @description The note, or the judge's feedback. */
             text?: string;
+            value?: unknown;
         };
         MemoryList: {
             /** @description Newest first. */
@@ -789,6 +1459,12 @@ export interface components {
             key: string;
             name: string;
             prefix: string;
+        };
+        NextTimes: {
+            /** @description What is wrong with the cron or the zone. */
+            problem?: string;
+            /** @description With the zone's offset at each. Empty if there is a problem. */
+            times: string[];
         };
         NodeState: {
             /** @description An earlier run of the chain made its result. */
@@ -820,6 +1496,8 @@ export interface components {
             can_be_tool: boolean;
             /** @description The run starts here, so nothing flows in. */
             entry: boolean;
+            /** @description It repeats the nodes of its setting body. */
+            has_body: boolean;
             /** @description It is wired to an agent's tools. */
             is_tool: boolean;
             /** @description Outgoing ports: "" is the normal one, and the last is error. */
@@ -841,6 +1519,8 @@ export interface components {
              * @description When it counts as rejected.
              */
             expires_at?: string;
+            /** @description An approval node asks, and nothing is about to be sent. reason is its message, and args and parameters are its fields. */
+            form?: boolean;
             id: string;
             /** @enum {string} */
             kind: "approval" | "in_doubt";
@@ -855,6 +1535,16 @@ export interface components {
         PlayRequest: {
             /** @description One of the graph's cases. Left out, the first. */
             case?: string;
+        };
+        Point: {
+            /**
+             * Format: int64
+             * @description How many cases ran the node, or left it by the port.
+             */
+            cases: number;
+            /** @description Its path with no indices, such as each/helper. */
+            node: string;
+            port?: string;
         };
         Price: {
             /** Format: double */
@@ -872,9 +1562,38 @@ export interface components {
             message: string;
             /** @description The valid name closest to the one written. */
             nearest?: string;
+            /** @description Its id, or in a body its path, such as each/helper. */
             node?: string;
             /** @description A warning does not stop the graph from running. */
             warning?: boolean;
+        };
+        PublishRequest: {
+            /** @description A reason to publish even if cases fail. If they do, it is kept with the version. */
+            override?: string;
+        };
+        Rate: {
+            /** Format: double */
+            high: number;
+            /** Format: double */
+            low: number;
+            /** Format: double */
+            value: number;
+        };
+        Recording: {
+            /** @description With beside: the files that it names, by their paths from its folder. */
+            files?: {
+                [key: string]: string;
+            };
+            /** @description As YAML. */
+            fixture: string;
+            /** @description With beside: the name of the graph that it tests. */
+            graph?: string;
+            /** @description With beside: that graph's document, and those of the graphs that it calls, by name. */
+            graphs?: {
+                [key: string]: string;
+            };
+            /** @description The name of its one case. */
+            name: string;
         };
         Remembered: {
             conversation?: string;
@@ -882,8 +1601,8 @@ export interface components {
             created_at: string;
             id: string;
             /** @enum {string} */
-            kind: "lesson" | "note" | "turn";
-            /** @description Of a lesson or a note. */
+            kind: "lesson" | "note" | "state" | "turn";
+            /** @description Of all but a turn. */
             memory?: components["schemas"]["Memory"];
             /** @description The agent whose it is. A note belongs to all of a graph's agents. */
             node?: string;
@@ -897,11 +1616,25 @@ export interface components {
         };
         Report: {
             channels: components["schemas"]["Channel"][];
-            /** @description Each node whose type is known. */
+            /** @description Each node whose type is known. One in a body is under its path, such as each/helper. */
             nodes: {
                 [key: string]: components["schemas"]["Outline"];
             };
             problems: components["schemas"]["Problem"][];
+        };
+        Result: {
+            case: string;
+            /**
+             * Format: int64
+             * @description How many crashes it was run with.
+             */
+            crashes?: number;
+            failures: string[];
+            file: string;
+            /** Format: int64 */
+            line: number;
+            /** @description For each failure, the path of the node where it arose, or "". */
+            nodes: string[];
         };
         RetryRequest: {
             /** @description Run the graph's draft instead. */
@@ -910,6 +1643,10 @@ export interface components {
             evidence?: string[];
             /** @description Left out, the old run's. */
             input?: unknown;
+            /** @description As at a start. The old run's are erased, so each must be given again. */
+            secrets?: {
+                [key: string]: string;
+            };
             /** @description Carry nothing over. */
             start_over?: boolean;
             /**
@@ -917,6 +1654,33 @@ export interface components {
              * @description Left out, the document that the old run ran.
              */
             version?: number;
+        };
+        RowResult: {
+            /**
+             * @description In a comparison. It is unpaired if a version had only outages.
+             * @enum {string}
+             */
+            change?: "fixed" | "broken" | "unchanged" | "unpaired";
+            /**
+             * Format: int64
+             * @description Where it starts in the file.
+             */
+            line: number;
+            /**
+             * Format: int64
+             * @description Its place in the data set, from 1.
+             */
+            number: number;
+            row: unknown;
+            versions: components["schemas"]["RowScore"][];
+        };
+        RowScore: {
+            runs: components["schemas"]["Trial"][];
+            /**
+             * Format: double
+             * @description The share of its runs that passed, outages apart. Absent if it had only outages.
+             */
+            score?: number;
         };
         Run: {
             conversation?: string;
@@ -932,7 +1696,7 @@ export interface components {
             handoff?: components["schemas"]["Handoff"];
             id: string;
             input: unknown;
-            /** @description By path. A node that has not started is absent; a tool shows its last call. */
+            /** @description By path. A node that has not started is absent; a tool shows its last call. Of the nodes in finished items, only the first thousand or so are shown, and those of items that failed. */
             nodes: {
                 [key: string]: components["schemas"]["NodeState"];
             };
@@ -955,6 +1719,11 @@ export interface components {
              * @description 0 for a draft or a file.
              */
             version: number;
+            /**
+             * Format: date-time
+             * @description When the first of its wait nodes ends.
+             */
+            wakes_at?: string;
         };
         RunList: {
             /** @description Absent on the last page. */
@@ -968,6 +1737,10 @@ export interface components {
             draft?: boolean;
             /** @description Left out, {}. */
             input?: unknown;
+            /** @description By connection: an end user's token, which this run sends in place of the connection's own. It is kept encrypted, and erased when the run ends. */
+            secrets?: {
+                [key: string]: string;
+            };
             user?: string;
             /**
              * Format: int64
@@ -996,6 +1769,28 @@ export interface components {
              */
             version: number;
         };
+        ScheduleState: {
+            /** @description Absent if the latest version has no schedule. */
+            cron?: string;
+            /** Format: date-time */
+            next_at?: string;
+            /** @description The last 20, newest first. */
+            ticks: components["schemas"]["ScheduleTick"][];
+            timezone?: string;
+        };
+        ScheduleTick: {
+            /** Format: date-time */
+            at: string;
+            /** @description Why it was refused. */
+            error?: components["schemas"]["Error"];
+            /**
+             * @description missed also stands for the ticks between this one and the next that is listed.
+             * @enum {string}
+             */
+            outcome: "started" | "skipped" | "missed" | "refused";
+            /** @description The run that it started, or that it was skipped for. */
+            run?: string;
+        };
         Session: {
             /** @description The name of the API key that was sent. */
             key?: string;
@@ -1003,6 +1798,38 @@ export interface components {
             needs_setup: boolean;
             /** @description Who is signed in. */
             user?: components["schemas"]["User"];
+        };
+        Settings: {
+            /**
+             * @description The decision where the script has none. Left out, approve.
+             * @enum {string}
+             */
+            approvals?: "approve" | "reject";
+            /**
+             * Format: int64
+             * @description Runs at once. Left out, 4.
+             */
+            concurrency?: number;
+            /** @description Left out, conversation. */
+            conversation_column?: string;
+            /** @description Conditions on row, input, output, nodes, effects and run. With none, the expected column is compared with the output. */
+            expect?: string[];
+            /** @description Left out, expected. */
+            expected_column?: string;
+            /**
+             * Format: int64
+             * @description Take only the first rows.
+             */
+            limit?: number;
+            /**
+             * Format: int64
+             * @description Runs of each row. Left out, 1.
+             */
+            repeat?: number;
+            /** @description YAML with replies and decisions, by node. */
+            script?: string;
+            /** @description Left out, user. */
+            user_column?: string;
         };
         SetupRequest: {
             email: string;
@@ -1034,6 +1861,60 @@ export interface components {
             agents: components["schemas"]["AgentSummary"][];
             time: components["schemas"]["TimeSplit"];
         };
+        Tally: {
+            /** Format: int64 */
+            failed: number;
+            /**
+             * Format: int64
+             * @description Rows that passed only some of their runs.
+             */
+            flaky: number;
+            /**
+             * Format: double
+             * @description The mean over the judged runs.
+             */
+            judge_score?: number;
+            /** Format: int64 */
+            judged: number;
+            /**
+             * Format: int64
+             * @description Outages apart.
+             */
+            latency_p50_ms?: number;
+            /** Format: int64 */
+            latency_p95_ms?: number;
+            name: string;
+            /** Format: int64 */
+            outages: number;
+            /** @description The mean score of the scored rows, with its 95% Wilson interval. Absent if there are none. */
+            pass_rate?: components["schemas"]["Rate"];
+            /**
+             * Format: int64
+             * @description This, wrong, failed and outages count runs.
+             */
+            passed: number;
+            /** Format: int64 */
+            rewrites: number;
+            /**
+             * Format: int64
+             * @description Rows with a run that was no outage.
+             */
+            scored: number;
+            /** @description Of all runs. Absent if any model call reported none. */
+            usage?: components["schemas"]["Usage"];
+            /** Format: int64 */
+            wrong: number;
+        };
+        TestReport: {
+            cases: components["schemas"]["Result"][];
+            coverage: components["schemas"]["Point"][];
+        };
+        TestRequest: {
+            /** @description One case's name. Left out, all run. */
+            case?: string;
+            /** @description Run each case that passes again, with a crash at every point where one could matter. */
+            crash?: boolean;
+        };
         TimeSplit: {
             /** Format: int64 */
             judge_ms: number;
@@ -1051,6 +1932,43 @@ export interface components {
              * @description Reads and writes, by tools, steps and outputs.
              */
             tools_ms: number;
+        };
+        Totals: {
+            comparison?: components["schemas"]["Comparison"];
+            /** Format: int64 */
+            finished: number;
+            /** Format: int64 */
+            repeat: number;
+            /** Format: int64 */
+            rows: number;
+            /** @description The one under test, and then the one that it is held against. */
+            versions: components["schemas"]["Tally"][];
+        };
+        Trial: {
+            /**
+             * Format: double
+             * @description The mean of each judged agent's last score.
+             */
+            judge_score?: number;
+            /** Format: int64 */
+            latency_ms: number;
+            /** @enum {string} */
+            outcome: "passed" | "wrong" | "failed" | "outage";
+            output: unknown;
+            /** @description Why it did not pass. */
+            reason?: string;
+            /** Format: int64 */
+            rewrites: number;
+            /** @description Absent if any model call reported none. */
+            usage?: components["schemas"]["Usage"];
+            /** @description What would have been sent. */
+            writes: components["schemas"]["Unsent"][];
+        };
+        Unsent: {
+            destination: string;
+            node: string;
+            /** @description As an approval would show it, with no credential. */
+            request: unknown;
         };
         Update: {
             events: components["schemas"]["Event"][];
@@ -1085,6 +2003,8 @@ export interface components {
             /** Format: date-time */
             created_at: string;
             document: unknown;
+            /** @description Set if it was published though its cases failed. */
+            override?: components["schemas"]["CaseOverride"];
             /** Format: int64 */
             version: number;
         };
@@ -1095,8 +2015,45 @@ export interface components {
         VersionSummary: {
             /** Format: date-time */
             created_at: string;
+            /** @description Set if it was published though its cases failed. */
+            override?: components["schemas"]["CaseOverride"];
             /** Format: int64 */
             version: number;
+        };
+        Ways: {
+            /** @description Why it cannot be chatted with. */
+            chat_problem?: string;
+            /** @description Its name as a tool. */
+            mcp_tool: string;
+            /** @description The tool's arguments hold the input as their property input. */
+            mcp_wraps: boolean;
+            /** @description Of the input. */
+            schema?: unknown;
+            /**
+             * Format: int64
+             * @description The latest, which this describes. With 0, it describes the draft.
+             */
+            version: number;
+        };
+        WebhookState: {
+            capture?: components["schemas"]["HookCapture"];
+            has_secret: boolean;
+            /**
+             * Format: date-time
+             * @description Set while the next delivery will be captured.
+             */
+            listening_until?: string;
+            /** @description The latest version has a webhook, so deliveries make runs. */
+            live: boolean;
+            /** @description Its address on this server. Keep it secret. */
+            path: string;
+            /** @description Why every delivery is refused. */
+            problem?: string;
+            /**
+             * @description The latest version's if it is live, and otherwise the draft's.
+             * @enum {string}
+             */
+            signature: "none" | "standard" | "github" | "stripe" | "slack" | "telegram";
         };
     };
     responses: never;
@@ -1107,6 +2064,39 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    completeAuthorization: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CompleteAuthorizationRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConnectionInfo"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
     checkDocument: {
         parameters: {
             query?: never;
@@ -1223,6 +2213,181 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    beginAuthorization: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BeginAuthorizationRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BegunAuthorization"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    disconnect: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    importCurl: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CurlCommand"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CurlImport"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    uploadFile: {
+        parameters: {
+            query?: {
+                /** @description The file's name. Left out, the one in the form, or else file. */
+                name?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The bytes, at most 25 MiB, with their own Content-Type. Or a form with one file. */
+        requestBody?: {
+            content: {
+                "application/octet-stream": string;
+                "multipart/form-data": {
+                    /** Format: binary */
+                    file?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["File"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    downloadFile: {
+        parameters: {
+            query?: {
+                /** @description The name to save it under. */
+                name?: string;
+            };
+            header?: never;
+            path: {
+                digest: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The bytes */
+            200: {
+                headers: {
+                    "Content-Disposition"?: string;
+                    "Content-Length"?: number;
+                    "Content-Type"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
             };
             /** @description A problem */
             default: {
@@ -1371,10 +2536,387 @@ export interface operations {
             };
         };
     };
+    listCases: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CaseList"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    deleteCase: {
+        parameters: {
+            query: {
+                /** @description The case's name. */
+                case: string;
+            };
+            header?: {
+                /** @description The fixture's ETag: if it has changed since, the answer is 412. */
+                "If-Match"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CaseList"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    listEvals: {
+        parameters: {
+            query?: {
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EvalList"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    startEval: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EvalRequest"];
+            };
+        };
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EvalInfo"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    getEval: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EvalInfo"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    deleteEval: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    cancelEval: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EvalInfo"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    listEvalRows: {
+        parameters: {
+            query?: {
+                /** @description How many rows the caller has. */
+                after?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                name: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EvalRows"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    getFixture: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description JSON or YAML */
+            200: {
+                headers: {
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    saveFixture: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description The fixture's ETag: if it has changed since, the answer is 412. */
+                "If-Match"?: string;
+                /** @description Only create: if the graph has a fixture, the answer is 412. */
+                "If-None-Match"?: "*";
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        /** @description A fixture, in JSON or YAML. */
+        requestBody: {
+            content: {
+                "application/json": unknown;
+                "application/yaml": string;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CaseList"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    deleteFixture: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description The fixture's ETag: if it has changed since, the answer is 412. */
+                "If-Match"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
     listMemory: {
         parameters: {
             query?: {
-                kind?: "lesson" | "note" | "turn";
+                kind?: "lesson" | "note" | "state" | "turn";
                 scope?: "conversation" | "user" | "graph";
                 user?: string;
                 /** @description With no user, the conversation of that name that has none. */
@@ -1416,7 +2958,7 @@ export interface operations {
     forget: {
         parameters: {
             query?: {
-                kind?: "lesson" | "note" | "turn";
+                kind?: "lesson" | "note" | "state" | "turn";
                 scope?: "conversation" | "user" | "graph";
                 user?: string;
                 /** @description With no user, the conversation of that name that has none. */
@@ -1489,6 +3031,8 @@ export interface operations {
             query?: {
                 /** @description How long to wait for the run to end or to need a person, such as 30s. More than 5m counts as 5m. */
                 wait?: string;
+                /** @description As for a start. */
+                stream?: boolean;
             };
             header?: never;
             path: {
@@ -1502,7 +3046,7 @@ export interface operations {
             };
         };
         responses: {
-            /** @description The run has ended, or is waiting for a person */
+            /** @description The run has ended, or is waiting for a person or a time */
             200: {
                 headers: {
                     Location?: string;
@@ -1544,7 +3088,11 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody?: never;
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PublishRequest"];
+            };
+        };
         responses: {
             /** @description OK */
             200: {
@@ -1571,6 +3119,8 @@ export interface operations {
             query?: {
                 /** @description How long to wait for the run to end or to need a person, such as 30s. More than 5m counts as 5m. */
                 wait?: string;
+                /** @description Answer with server-sent events, as GET /runs/{id}/stream does. wait then means nothing. */
+                stream?: boolean;
             };
             header?: {
                 /** @description Quoted or bare. A repeat gets the same run; another body gets 422. */
@@ -1587,7 +3137,7 @@ export interface operations {
             };
         };
         responses: {
-            /** @description The run has ended, or is waiting for a person */
+            /** @description The run has ended, or is waiting for a person or a time */
             200: {
                 headers: {
                     Location?: string;
@@ -1604,6 +3154,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    getSchedule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScheduleState"];
                 };
             };
             /** @description A problem */
@@ -1636,6 +3217,44 @@ export interface operations {
                 };
                 content: {
                     "text/plain": string;
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    testGraph: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description The draft's ETag: if it has been saved since, the answer is 412. */
+                "If-Match"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["TestRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TestReport"];
                 };
             };
             /** @description A problem */
@@ -1699,6 +3318,271 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Version"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    getWays: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Ways"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    getWebhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WebhookState"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    listenOnWebhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WebhookState"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    dropCapture: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WebhookState"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    runCapture: {
+        parameters: {
+            query?: {
+                /** @description How long to wait for the run to end or to need a person, such as 30s. More than 5m counts as 5m. */
+                wait?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The run has ended, or is waiting for a person or a time */
+            200: {
+                headers: {
+                    Location?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description The run is stored, and goes on */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    rotateWebhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WebhookState"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    setWebhookSecret: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["HookSecretRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WebhookState"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    deleteWebhookSecret: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WebhookState"];
                 };
             };
             /** @description A problem */
@@ -1791,6 +3675,39 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    nextTimes: {
+        parameters: {
+            query: {
+                cron: string;
+                /** @description An IANA name. Left out, UTC. */
+                timezone?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NextTimes"];
+                };
             };
             /** @description A problem */
             default: {
@@ -1924,6 +3841,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    keepRun: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CaseList"];
                 };
             };
             /** @description A problem */
@@ -2082,6 +4031,40 @@ export interface operations {
             };
         };
     };
+    recordRun: {
+        parameters: {
+            query?: {
+                /** @description Also give what belongs beside the fixture in a folder: the graphs, and large files, which it then names and does not hold. */
+                beside?: boolean;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Recording"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
     retryRun: {
         parameters: {
             query?: {
@@ -2100,7 +4083,7 @@ export interface operations {
             };
         };
         responses: {
-            /** @description The run has ended, or is waiting for a person */
+            /** @description The run has ended, or is waiting for a person or a time */
             200: {
                 headers: {
                     Location?: string;
@@ -2118,6 +4101,50 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Run"];
                 };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    streamRun: {
+        parameters: {
+            query?: {
+                /** @description The id of the last event that the reader has. Left out, it gets all. */
+                after?: string;
+            };
+            header?: {
+                /** @description As after, and goes before it. */
+                "Last-Event-ID"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Server-sent events: text.delta, text.withdrawn, progress, pending and, last, done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": string;
+                };
+            };
+            /** @description The reader has had done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description A problem */
             default: {
