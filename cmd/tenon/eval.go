@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"slices"
 	"syscall"
 
@@ -68,6 +69,9 @@ func (c evalCommand) Run(ctx context.Context) (err error) {
 	config, err := c.config()
 	if err != nil {
 		return err
+	}
+	if _, err := os.Stat(filepath.Join(c.Data, "tenon.db")); c.Data != "" && err != nil { // Opening it would make an empty one.
+		return badUsage(fmt.Errorf("cannot open --data: %w", err))
 	}
 	sys, err := engineFlags{}.open(ctx, c.Data, c.Connections)
 	if err != nil {
@@ -157,6 +161,9 @@ func (c evalCommand) config() (config eval.Config, err error) {
 func (c evalCommand) createOut() (*os.File, error) {
 	if c.Out == "" {
 		return nil, nil
+	}
+	if err := checkReportPath("--out", c.Out); err != nil {
+		return nil, err
 	}
 	existing, _ := os.Stat(c.Out)
 	for _, path := range []string{c.Rows, c.Graph, c.Against, c.Script, c.Connections} {

@@ -136,11 +136,8 @@ func (c pullCommand) write(p pulled) error {
 	case c.DryRun:
 		stdout.printf("would pull  %s\n", p.path)
 	default:
-		if now, _ := os.ReadFile(p.path); !bytes.Equal(now, p.here) {
-			return fmt.Errorf("%s has changed since it was read: pull again", p.path)
-		}
-		if err := errors.Join(os.MkdirAll(c.Dir, 0o777), os.WriteFile(p.path, p.text, 0o666)); err != nil {
-			return err
+		if err := replaceFile(p.path, p.here, p.text); err != nil {
+			return fmt.Errorf("cannot write %s: %w", p.path, err)
 		}
 		stdout.printf("pulled      %s\n", p.path)
 	}

@@ -72,13 +72,13 @@ func (c recordCommand) save(ctx context.Context, recording fixtures.Recording) e
 		if _, err := os.Stat(path); err == nil {
 			continue
 		}
-		if err := writeInFolder(path, files[path]); err != nil {
+		if err := replaceFile(path, nil, files[path]); err != nil {
 			return err
 		}
 		stderr.printf("Wrote %s.\n", path)
 	}
-	if err := writeInFolder(c.Out, text); err != nil {
-		return err
+	if err := replaceFile(c.Out, existing, text); err != nil {
+		return fmt.Errorf("cannot write --out: %w", err)
 	}
 	cases := fixture.Get("cases").Items
 	name := graph.AsText(cases[len(cases)-1].Get("name").Value())
@@ -115,13 +115,6 @@ func companions(recording fixtures.Recording, folder, graphFile string) (map[str
 		files[filepath.Join(folder, name)] = data
 	}
 	return files, nil
-}
-
-func writeInFolder(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	return os.WriteFile(path, data, 0o666)
 }
 
 // tryRecorded runs a case against the graph in the folder, which may not be the one that the run had.

@@ -54,6 +54,9 @@ func (c testCommand) Run(ctx context.Context) (err error) {
 	if !(c.MinCover >= 0 && c.MinCover <= 100) {
 		return badUsage(fmt.Errorf("--min-cover is a percentage from 0 to 100, not %v", c.MinCover))
 	}
+	if err := checkReportPath("--junit", c.JUnit); err != nil {
+		return err
+	}
 	files, err := fixtures.Find(c.Paths)
 	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable {
 		return badUsage(err)

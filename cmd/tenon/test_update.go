@@ -3,12 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-
-	"github.com/natefinch/atomic"
 
 	"tenon/fixtures"
 )
@@ -17,27 +12,11 @@ import (
 func updateFixture(ctx context.Context, runner *fixtures.Runner, suite fixtures.Suite, o fixtures.Options) ([]byte, []fixtures.Change, error) {
 	updated, changes := runner.Update(ctx, suite, o)
 	if !bytes.Equal(updated, suite.Fixture) {
-		if err := replaceFixture(suite.File, suite.Fixture, updated); err != nil {
+		if err := replaceFile(suite.File, suite.Fixture, updated); err != nil {
 			return nil, nil, fmt.Errorf("cannot update %s: %w", suite.File, err)
 		}
 	}
 	return updated, changes, nil
-}
-
-// replaceFixture writes through a link, and not over what someone has saved meanwhile.
-func replaceFixture(path string, old, updated []byte) error {
-	path, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return err
-	}
-	current, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	if !bytes.Equal(current, old) {
-		return errors.New("it was changed while its cases ran; run the command again")
-	}
-	return atomic.WriteFile(path, bytes.NewReader(updated))
 }
 
 func describeChange(c fixtures.Change) string {
