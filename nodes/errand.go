@@ -45,12 +45,13 @@ func (a Attempt) Run(ctx context.Context, errand Errand, limit time.Duration, wh
 	return answer, nil
 }
 
-// NoReply classes an attempt that ended without a whole reply. A *Failure or an *Error stays as it is.
+// NoReply classes an attempt that ended without a whole reply. A *Failure or an *Error stays as it is,
+// and so does a read's ErrSuspended.
 func (a Attempt) NoReply(what string, limit time.Duration, err error) error {
 	if failure, ok := errors.AsType[*Failure](err); ok {
 		return failure
 	}
-	if _, ok := errors.AsType[*Error](err); ok {
+	if _, ok := errors.AsType[*Error](err); ok || errors.Is(err, ErrSuspended) && a.Site.Act == ActRead {
 		return err
 	}
 	switch cause := a.Connection.Mask(err.Error()); {

@@ -80,6 +80,9 @@ func (p *performance) read(ctx context.Context) (json.RawMessage, error) {
 				return nil, err
 			}
 			result, failure := p.send(ctx, p.attempt(nodes.ActRead, p.request.Payload, conn))
+			if failure.Cause == errUnanswered {
+				return nil, nodes.ErrSuspended
+			}
 			if halted := p.halted(ctx); result.Error != nil && halted != nil {
 				return nil, p.abandon(at, halted, result)
 			}
@@ -101,6 +104,9 @@ func (p *performance) attempt(act nodes.Act, payload json.RawMessage, conn nodes
 	return nodes.Attempt{World: p.x.world, Site: p.x.site(p.path, act), Payload: payload, Connection: conn, Files: runFiles{p.x}, Keep: p.x.kept.get}
 }
 
+// errUnanswered is the cause of a read's failure if its World has suspended it. It is never journalled.
+var errUnanswered = nodes.AsError(nodes.ErrSuspended)
+
 // send makes one attempt. The failure is zero after a success.
 func (p *performance) send(ctx context.Context, attempt nodes.Attempt) (outcome, nodes.Failure) {
 	began := p.x.world.Now()
@@ -109,6 +115,9 @@ func (p *performance) send(ctx context.Context, attempt nodes.Attempt) (outcome,
 	result := outcome{Receipt: receipt, Took: inMillis(p.x.world.Now().Sub(began))}
 	if err == nil {
 		return result, nodes.Failure{}
+	}
+	if errors.Is(err, nodes.ErrSuspended) && !p.writes() {
+		return result, nodes.Failure{Cause: errUnanswered}
 	}
 	failure, ok := errors.AsType[*nodes.Failure](err)
 	if !ok {

@@ -4,7 +4,9 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"regexp"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -208,7 +210,7 @@ func TestARunThatTimedOutIsRecorded(t *testing.T) {
 	e.record(e.run("{}", fields{"error.code": `"timeout"`}), "error: {code: timeout, node: clerk}")
 }
 
-func TestARunThatCannotBeReplayedSaysWhy(t *testing.T) {
+func TestARunThatWasCancelledDuringAReadIsRecorded(t *testing.T) {
 	t.Parallel()
 	e := newLiveGraph(t, "typed", typedSecrets)
 	reached := make(chan struct{})
@@ -220,9 +222,100 @@ func TestARunThatCannotBeReplayedSaysWhy(t *testing.T) {
 	<-reached
 	e.expect(call{route: "GET " + path + "/fixture", status: 422, want: fields{"code": `"still_running"`}})
 	e.expect(call{route: "POST " + path + "/cancel", status: 200})
-	e.expect(call{route: "GET " + path + "?wait=60s", status: 200, want: fields{"status": `"cancelled"`}})
-	refusal := e.expect(call{route: "GET " + path + "/fixture", status: 422, want: fields{"code": `"not_recordable"`}})
-	if why := refusal.text("detail"); !strings.Contains(why, "login: unscripted call") || !strings.Contains(why, "cut short") || strings.Contains(why, "s3cr3t") {
-		t.Errorf("it says %q", why)
+	e.record(e.expect(call{route: "GET " + path + "?wait=60s", status: 200, want: fields{"status": `"cancelled"`}}), "error: unanswered", "cancel: first")
+}
+
+const raced = `version: 1
+name: raced
+nodes:
+  start: {type: input}
+  clerk: {type: agent, settings: {model: local/qwen3, prompt: Go.}}
+  look:
+    type: http
+    settings: {description: Look., parameters: {type: object, properties: {at: {type: string}}}, url: "https://api.example/look/{{ args.at }}"}
+  each:
+    type: for_each
+    settings:
+      items: "{{ [1, 2] }}"
+      concurrency: 2
+      body: {nodes: {ping: {type: http, settings: {url: "https://api.example/look/slow"}}}}
+  check: {type: http, settings: {url: "https://api.example/check"}}
+edges:
+  - {from: start, to: clerk}
+  - {from: look, to: clerk.tools}
+  - {from: start, to: each}
+  - {from: start, to: check}
+`
+
+func TestARunThatFailedWithOtherCallsInFlightIsRecorded(t *testing.T) {
+	t.Parallel()
+	e := newLiveGraph(t, "raced", raced, modeltest.Reply{Calls: []modeltest.Call{{Name: "look", Args: `{"at":"slow"}`}, {Name: "look", Args: `{"at":"fast"}`}}})
+	var inFlight sync.WaitGroup
+	inFlight.Add(4)
+	e.hosts.HandleFunc("GET /look/slow", func(_ http.ResponseWriter, r *http.Request) {
+		inFlight.Done()
+		<-r.Context().Done()
+	})
+	e.hosts.HandleFunc("GET /look/fast", func(w http.ResponseWriter, _ *http.Request) { // Its node closes the connection once it has its answer.
+		conn, _, _ := http.NewResponseController(w).Hijack()
+		_, _ = io.WriteString(conn, "HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: 5\r\n\r\nHere.")
+		_, _ = io.Copy(io.Discard, conn)
+		_ = conn.Close()
+		inFlight.Done()
+	})
+	e.hosts.HandleFunc("GET /check", func(w http.ResponseWriter, _ *http.Request) {
+		inFlight.Wait()
+		w.WriteHeader(http.StatusNotFound)
+	})
+	e.record(e.run("{}", fields{"error.node": `"check"`}), "each[*]/ping: [{error: unanswered", "/look/slow\"}\n        - {body: Here.")
+}
+
+const overtaken = `version: 1
+name: overtaken
+nodes:
+  start: {type: input}
+  check: {type: http, settings: {url: "https://api.example/check"}}
+  look: {type: http, settings: {url: "https://api.example/look"}}
+  again: {type: http, settings: {url: "https://api.example/look"}}
+  send: {type: output.webhook, settings: {url: "https://api.example/send", body: a}}
+edges:
+  - {from: start, to: check}
+  - {from: start, to: look}
+  - {from: look, to: again}
+  - {from: again, to: send}
+`
+
+func TestARunThatFailedAfterAnotherBranchHadWrittenIsRecorded(t *testing.T) {
+	t.Parallel()
+	e := newLiveGraph(t, "overtaken", overtaken)
+	sent := make(chan struct{})
+	e.serve("GET /look", "text/plain", "Here.")
+	e.hosts.HandleFunc("POST /send", func(http.ResponseWriter, *http.Request) { close(sent) })
+	e.hosts.HandleFunc("GET /check", func(w http.ResponseWriter, _ *http.Request) {
+		<-sent
+		w.WriteHeader(http.StatusNotFound)
+	})
+	e.record(e.run("{}", fields{"error.node": `"check"`}), "check: [{status: 404, last: true", "{node: send, status: delivered}")
+}
+
+const lottery = `version: 1
+name: lottery
+nodes:
+  start: {type: input}
+  draw: {type: code, settings: {code: "return Math.random()"}}
+  send: {type: output.webhook, settings: {url: "https://api.example/send", body: {n: "{{ nodes.draw }}", game: six}}}
+  result: {type: output.response, settings: {value: {n: "{{ nodes.draw }}", game: six}}}
+edges:
+  - {from: start, to: draw}
+  - {from: draw, to: send}
+  - {from: send, to: result}
+`
+
+func TestARecordingExpectsNoRandomNumber(t *testing.T) {
+	t.Parallel()
+	e := newLiveGraph(t, "lottery", lottery)
+	e.serve("POST /send", "application/json", "{}")
+	if fixture := e.record(e.run("{}", wellEnded), `output.game == "six"`, `"game":"six"`); regexp.MustCompile(`0\.\d{4}`).MatchString(fixture) {
+		t.Error("the fixture has a random number")
 	}
 }
