@@ -11,13 +11,13 @@ build:
 
 # Every test. The browser tests need Chromium, and say so if it is missing.
 test: build $(MODULES) $(VENV)
-	go test ./...
+	go test -p 4 ./...
 	$(NPM) test
 	TENON_BIN=$(CURDIR)/bin/tenon $(NPM) run e2e
 
-# The crash tests only drive a binary, which the detector cannot see into.
+# The packages that share memory between goroutines. Checking SQLite's own pointers would only slow it.
 race: $(MODULES) $(VENV)
-	go test -race $$(go list ./... | grep -v /crashtest)
+	go test -race -gcflags='modernc.org/...=-d=checkptr=0' -p 3 ./runtime ./web ./store ./nodes/... ./fixtures/eval
 
 # The tests of kill -9, with 5,000 runs each and a new seed. SEED=N repeats one.
 SEED ?= $(shell date +%s)

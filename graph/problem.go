@@ -65,6 +65,14 @@ func (ps Problems) In(file string) string {
 	return strings.Join(lines, "\n")
 }
 
+// DidYouMean words the Nearest name for the end of a message, or returns "".
+func DidYouMean(name string, valid []string) string {
+	if nearest := Nearest(name, valid); nearest != "" && nearest != name {
+		return fmt.Sprintf(" (did you mean %q?)", nearest)
+	}
+	return ""
+}
+
 // Nearest returns the valid name that name is most likely a slip for, or "".
 func Nearest(name string, valid []string) string {
 	length := utf8.RuneCountInString(name)

@@ -86,10 +86,7 @@ func (c *Connections) find(ctx context.Context, name string) (nodes.Connection, 
 	found, ok := known[name]
 	switch {
 	case !ok:
-		hint := ""
-		if nearest := graph.Nearest(name, slices.Collect(maps.Keys(known))); nearest != "" {
-			hint = fmt.Sprintf(" (did you mean %q?)", nearest)
-		}
+		hint := graph.DidYouMean(name, slices.Collect(maps.Keys(known)))
 		return nodes.Connection{}, nodes.Errorf("unknown_connection",
 			"unknown connection %q%s: add it under Connections in the browser, or to the file given with --connections", name, hint)
 	case found.info.Problem != "":

@@ -35,7 +35,7 @@ func (r *rig) publish(name, source string) {
 	text := r.source(strings.Replace(source, "name: g", "name: "+name, 1))
 	_, err := r.store.SaveGraph(r.t.Context(), store.Draft{Name: name, Source: text}, store.AnyRevision)
 	r.must(err)
-	_, err = r.store.Publish(r.t.Context(), name, text)
+	_, err = r.store.Publish(r.t.Context(), name, text, nil, nil)
 	r.must(err)
 }
 

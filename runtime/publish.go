@@ -8,8 +8,9 @@ import (
 	"tenon/store"
 )
 
-// PublishOverridden is Publish, and keeps an override with the version unless that is nil.
-func (e *Engine) PublishOverridden(ctx context.Context, name string, source []byte, plan *graph.Plan, override []byte) (store.Version, error) {
+// Publish makes a source, which compiled to plan, the next version of a graph. Its schedule counts from the same commit.
+// override is kept with the version, and is nil if its cases passed.
+func (e *Engine) Publish(ctx context.Context, name string, source []byte, plan *graph.Plan, override []byte) (store.Version, error) {
 	var table *store.Timetable
 	if schedule := plan.Entry.Shape.Schedule; schedule != nil {
 		cron, err := nodes.ParseCron(schedule.Cron, schedule.Timezone)
@@ -18,5 +19,5 @@ func (e *Engine) PublishOverridden(ctx context.Context, name string, source []by
 		}
 		table = &store.Timetable{Cron: schedule.Cron, Timezone: schedule.Timezone, Next: cron.Next}
 	}
-	return e.store.PublishOverridden(ctx, name, source, table, override)
+	return e.store.Publish(ctx, name, source, table, override)
 }

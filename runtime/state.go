@@ -54,20 +54,8 @@ type progress struct {
 	usage, estimated *model.Usage
 }
 
-type waiting struct {
-	waitStarted
-	node string
-}
-
 type eventKey struct {
 	step, eventType string
-}
-
-type asked struct {
-	question
-	step   string
-	at     time.Time
-	answer answer
 }
 
 func fold(events []Event) *state {
@@ -205,47 +193,6 @@ func (s *state) cutShort(within func(step string) bool) {
 	maps.DeleteFunc(s.waits, func(step string, _ waiting) bool { return within(step) })
 }
 
-func (s *state) applyWait(e Event) {
-	if e.Type == eventWaitFinished {
-		delete(s.waits, e.Step)
-		s.wake(e.Step)
-	} else if s.stop == nil {
-		s.waits[e.Step] = waiting{dataOf[waitStarted](e), e.Node}
-	}
-}
-
-func (s *state) wake(step string) {
-	if s.wakes = append(s.wakes, step); s.woke != nil {
-		close(s.woke)
-		s.woke = nil
-	}
-}
-
-// nextWake returns a channel that is closed when wakes grows.
-func (s *state) nextWake() <-chan struct{} {
-	if s.woke == nil {
-		s.woke = make(chan struct{})
-	}
-	return s.woke
-}
-
-func (s *state) applyQuestion(e Event) {
-	if e.Type == eventAsked {
-		q := dataOf[question](e)
-		if s.askers[q.ID] = e.Node; s.stop == nil {
-			s.open = append(s.open, &asked{question: q, step: e.Step, at: e.At})
-		}
-		return
-	}
-	if i := slices.IndexFunc(s.open, func(q *asked) bool { return q.step == e.Step }); i >= 0 {
-		s.open[i].answer = dataOf[answer](e)
-		s.summarizer.time.People += inMillis(e.At.Sub(s.open[i].at))
-		s.answered = append(s.answered, s.open[i])
-		s.open = slices.Delete(s.open, i, i+1)
-		s.wake(e.Step)
-	}
-}
-
 func (s *state) applyModel(act nodes.Act, e Event) {
 	ending := strings.TrimPrefix(e.Type, string(act))
 	if ending != callResponded && ending != callRetried && ending != callFailed {
@@ -274,16 +221,6 @@ func (s *state) spend(e Event, part *millis) cost {
 	*part += c.Took
 	s.summarizer.time.RetryWait += c.Wait
 	return c
-}
-
-// question returns the open question with this id, or nil.
-func (s *state) question(id string) *asked {
-	for _, q := range s.open {
-		if q.ID == id {
-			return q
-		}
-	}
-	return nil
 }
 
 // counter is the key under which a node's attempts are counted. Its reads and writes share one.

@@ -20,19 +20,6 @@ const (
 	TickRefused = "refused"
 )
 
-// Publish makes a source, which compiled to plan, the next version of a graph. Its schedule counts from the same commit.
-func (e *Engine) Publish(ctx context.Context, name string, source []byte, plan *graph.Plan) (store.Version, error) {
-	schedule := plan.Entry.Shape.Schedule
-	if schedule == nil {
-		return e.store.Publish(ctx, name, source)
-	}
-	cron, err := nodes.ParseCron(schedule.Cron, schedule.Timezone)
-	if err != nil {
-		return store.Version{}, err
-	}
-	return e.store.PublishScheduled(ctx, name, source, &store.Timetable{Cron: schedule.Cron, Timezone: schedule.Timezone, Next: cron.Next})
-}
-
 // Entry returns the shape of the node that a version's runs start at, even if a graph that it calls is gone.
 func (e *Engine) Entry(version store.Version) graph.Shape {
 	if plan, ok := e.plans.Get(version.Document); ok {

@@ -25,9 +25,10 @@ func (r *rig) overdueSince2020(name, node string) []store.Tick {
 	ctx := r.t.Context()
 	_, err := r.store.SaveGraph(ctx, store.Draft{Name: name}, store.AnyRevision)
 	r.must(err)
-	_, err = r.store.PublishScheduled(ctx, name, fmt.Appendf(nil, yearlyGraph, node), &store.Timetable{
+	_, err = r.store.Publish(ctx, name, fmt.Appendf(nil, yearlyGraph, node), &store.Timetable{
 		Cron: "@yearly", Timezone: "Asia/Tokyo", Next: func(time.Time) time.Time { return time.Date(2019, 12, 31, 15, 0, 0, 0, time.UTC) },
-	})
+	}, nil)
+
 	r.must(err)
 	for since := time.Now(); time.Since(since) < patience; time.Sleep(5 * time.Millisecond) {
 		ticks, err := r.store.Ticks(ctx, name)

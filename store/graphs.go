@@ -101,7 +101,7 @@ func (s *Store) Graphs(ctx context.Context) ([]Graph, error) {
 	return all[Graph](s.read(ctx).Omit("source").Where("NOT deleted").Order("name"))
 }
 
-// DeleteGraph removes a graph's draft, fixture, versions, triggers and memory, or is ErrNotFound.
+// DeleteGraph removes a graph's draft, fixture, versions, triggers, evals and memory, or is ErrNotFound.
 // Its runs stay, with their documents.
 func (s *Store) DeleteGraph(ctx context.Context, name string) error {
 	return s.write(ctx, func(t *tx) error {
@@ -109,7 +109,7 @@ func (s *Store) DeleteGraph(ctx context.Context, name string) error {
 		if err := affected(liveGraph(t.DB, name).Updates(emptied), ErrNotFound); err != nil {
 			return err
 		}
-		for _, table := range []string{"schedules", "ticks", "webhooks", "memories", "versions"} {
+		for _, table := range []string{"schedules", "ticks", "webhooks", "memories", "evals", "versions"} {
 			if err := t.Exec("DELETE FROM "+table+" WHERE graph = ?", name).Error; err != nil {
 				return err
 			}
@@ -118,19 +118,9 @@ func (s *Store) DeleteGraph(ctx context.Context, name string) error {
 	})
 }
 
-// Publish makes source, which the caller has compiled, the next version of a graph, with no schedule.
-// An unknown graph is ErrNotFound.
-func (s *Store) Publish(ctx context.Context, name string, source []byte) (Version, error) {
-	return s.PublishScheduled(ctx, name, source, nil)
-}
-
-// PublishScheduled is Publish, for a version that has this schedule.
-func (s *Store) PublishScheduled(ctx context.Context, name string, source []byte, table *Timetable) (Version, error) {
-	return s.PublishOverridden(ctx, name, source, table, nil)
-}
-
-// PublishOverridden is PublishScheduled, for a version that has this Override.
-func (s *Store) PublishOverridden(ctx context.Context, name string, source []byte, table *Timetable, override []byte) (Version, error) {
+// Publish makes source, which the caller has compiled, the next version of a graph. table and override
+// are nil if it has no schedule, or no Override. An unknown graph is ErrNotFound.
+func (s *Store) Publish(ctx context.Context, name string, source []byte, table *Timetable, override []byte) (Version, error) {
 	version := Version{Graph: name, Document: Digest(source), CreatedAt: time.Now().UTC(), Override: override}
 	err := s.write(ctx, func(t *tx) error {
 		err := affected(t.Raw(`UPDATE graphs SET last_version = last_version + 1, version = last_version + 1, published = ?

@@ -26,8 +26,8 @@ func TestOfSavesOverOneFixtureOneWins(t *testing.T) {
 func TestAVersionKeepsItsOverride(t *testing.T) {
 	onEach(t, func(t *testing.T, s *Store) {
 		must(s.SaveGraph(t.Context(), draft("g", "one"), AnyRevision))
-		must(s.Publish(t.Context(), "g", []byte("one")))
-		must(s.PublishOverridden(t.Context(), "g", []byte("one"), nil, []byte("why")))
+		must(s.Publish(t.Context(), "g", []byte("one"), nil, nil))
+		must(s.Publish(t.Context(), "g", []byte("one"), nil, []byte("why")))
 		versions := must(s.Versions(t.Context(), "g"))
 		equal(t, []string{string(versions[0].Override), string(versions[1].Override)}, []string{"why", ""})
 	})

@@ -40,12 +40,12 @@ func TestAStaleSaveIsRefused(t *testing.T) {
 
 func TestVersionsAreNumberedAndNeverChange(t *testing.T) {
 	onEach(t, func(t *testing.T, s *Store) {
-		is(t, errOf(s.Publish(t.Context(), "g", []byte("one"))), ErrNotFound)
+		is(t, errOf(s.Publish(t.Context(), "g", []byte("one"), nil, nil)), ErrNotFound)
 		must(s.SaveGraph(t.Context(), draft("g", "one"), AnyRevision))
 		is(t, errOf(s.Version(t.Context(), "g", 0)), ErrNotFound)
 
-		equal(t, must(s.Publish(t.Context(), "g", []byte("one"))).Number, 1)
-		equal(t, must(s.Publish(t.Context(), "g", []byte("two"))).Number, 2)
+		equal(t, must(s.Publish(t.Context(), "g", []byte("one"), nil, nil)).Number, 1)
+		equal(t, must(s.Publish(t.Context(), "g", []byte("two"), nil, nil)).Number, 2)
 		saved := must(s.SaveGraph(t.Context(), draft("g", "three"), 1))
 
 		equal(t, saved.Version, 2)
@@ -61,19 +61,19 @@ func TestVersionsAreNumberedAndNeverChange(t *testing.T) {
 func TestARecreatedGraphInheritsNothing(t *testing.T) {
 	onEach(t, func(t *testing.T, s *Store) {
 		old := must(s.SaveGraph(t.Context(), Draft{Name: "g", Source: []byte("old"), Fixture: []byte("old")}, NoRevision))
-		version := must(s.Publish(t.Context(), "g", old.Source))
+		version := must(s.Publish(t.Context(), "g", old.Source, nil, nil))
 		is(t, s.CreateRun(t.Context(), Run{ID: "r", Graph: "g", Version: 1, Document: version.Document, Status: waiting}, nil, nil), nil)
 
 		is(t, s.DeleteGraph(t.Context(), "g"), nil)
 		is(t, s.DeleteGraph(t.Context(), "g"), ErrNotFound)
-		is(t, errOf(s.Publish(t.Context(), "g", old.Source)), ErrNotFound)
+		is(t, errOf(s.Publish(t.Context(), "g", old.Source, nil, nil)), ErrNotFound)
 		is(t, errOf(s.SaveGraph(t.Context(), old.Draft, old.Revision)), ErrConflict)
 		equal(t, len(must(s.Graphs(t.Context()))), 0)
 
 		fresh := must(s.SaveGraph(t.Context(), draft("g", "new"), NoRevision))
 		equal(t, fresh, Graph{Draft: draft("g", "new"), Revision: 2, UpdatedAt: fresh.UpdatedAt})
 		is(t, errOf(s.Version(t.Context(), "g", 0)), ErrNotFound)
-		equal(t, must(s.Publish(t.Context(), "g", fresh.Source)).Number, 2)
+		equal(t, must(s.Publish(t.Context(), "g", fresh.Source, nil, nil)).Number, 2)
 		equal(t, must(s.Document(t.Context(), must(s.Run(t.Context(), "r")).Document)), old.Source)
 	})
 }

@@ -19,7 +19,7 @@ func TestATickIsSettledOnce(t *testing.T) {
 	onEach(t, func(t *testing.T, s *Store) {
 		ctx := t.Context()
 		must(s.SaveGraph(ctx, Draft{Name: "g"}, AnyRevision))
-		must(s.PublishScheduled(ctx, "g", []byte("one"), hourly("UTC")))
+		must(s.Publish(ctx, "g", []byte("one"), hourly("UTC"), nil))
 		first := must(s.Schedule(ctx, "g"))
 		equal(t, len(must(s.Overdue(ctx, first.NextAt, 9))), 0)
 		equal(t, must(s.Overdue(ctx, first.NextAt.Add(time.Millisecond), 9)), []string{"g"})
@@ -39,14 +39,14 @@ func TestATickIsSettledOnce(t *testing.T) {
 
 		// The same schedule keeps its tick, and the version that it replaces starts nothing more.
 		second := must(s.Schedule(ctx, "g"))
-		must(s.PublishScheduled(ctx, "g", []byte("two"), hourly("UTC")))
+		must(s.Publish(ctx, "g", []byte("two"), hourly("UTC"), nil))
 		equal(t, must(s.Schedule(ctx, "g")).NextAt, second.NextAt)
 		is(t, s.AdvanceSchedule(ctx, pastTick(second)), ErrConflict)
 
 		// The first tick is ahead of this clock, as if another server's were fast. No publishing brings it back.
-		must(s.Publish(ctx, "g", []byte("three")))
+		must(s.Publish(ctx, "g", []byte("three"), nil, nil))
 		is(t, errOf(s.Schedule(ctx, "g")), ErrNotFound)
-		must(s.PublishScheduled(ctx, "g", []byte("four"), hourly("Etc/UTC")))
+		must(s.Publish(ctx, "g", []byte("four"), hourly("Etc/UTC"), nil))
 		equal(t, must(s.Schedule(ctx, "g")).NextAt, second.NextAt)
 
 		for range keptTicks {

@@ -13,7 +13,7 @@ func TestAWebhookKeepsItsAddressAndHidesItsSecret(t *testing.T) {
 		must(s.SaveGraph(ctx, Draft{Name: "g"}, AnyRevision))
 		first := must(s.Webhook(ctx, "g"))
 		must(s.SetWebhookSecret(ctx, "g", "open sesame"))
-		must(s.Publish(ctx, "g", []byte("one")))
+		must(s.Publish(ctx, "g", []byte("one"), nil, nil))
 
 		hook := must(s.WebhookAt(ctx, first.Token))
 		equal(t, must(s.WebhookSecret(hook)), "open sesame")

@@ -89,7 +89,6 @@ func (s *Server) declare(router *gin.Engine) huma.API {
 	s.curlRoutes(api)
 	s.triggerRoutes(api)
 	s.caseRoutes(api)
-	s.recordRoutes(api)
 	s.evalRoutes(api)
 	return api
 }

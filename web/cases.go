@@ -55,6 +55,7 @@ func (s *Server) caseRoutes(api huma.API) {
 	handle(s, api, operation("deleteCase", "DELETE /graphs/{name}/cases", "Delete one case of a graph's fixture"), s.deleteCase)
 
 	t := newTester(s)
+	handle(s, api, operation("recordRun", "GET /runs/{id}/fixture", "Write a fixture that replays a run"), t.recordRun)
 	handle(s, api, operation("keepRun", "POST /runs/{id}/case", "Record a run, as the last case of its graph's fixture"), t.keepRun)
 	handle(s, api, operation("testGraph", "POST /graphs/{name}/test", "Run a graph's cases against its draft"), t.test)
 	handle(s, api, operation("publishGraph", "POST /graphs/{name}/publish", "Run the draft's cases, and compile it into the next version"), t.publish)

@@ -2,7 +2,6 @@ package web
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"slices"
 	"strconv"
@@ -48,14 +47,7 @@ func (t tester) keepRun(ctx context.Context, in *keepRunInput) (*casesReply, err
 	if err != nil {
 		return nil, err
 	}
-	var recording fixtures.Recording
-	err = t.bounded(ctx, func(ctx context.Context) (err error) {
-		recording, err = fixtures.Record(ctx, t.engine, t.types, in.ID, false)
-		return err
-	})
-	if errors.Is(err, errOutOfTime) {
-		return nil, refuse(http.StatusUnprocessableEntity, "not_recordable", "the run takes more than %s to record, so it is too long for a stored case", t.limit)
-	}
+	recording, err := t.record(ctx, in.ID, false)
 	if err != nil {
 		return nil, err
 	}

@@ -48,7 +48,7 @@ func (t tester) publish(ctx context.Context, in *publishInput) (*reply[versionSu
 			return nil, err
 		}
 	}
-	v, err := t.engine.PublishOverridden(ctx, in.Name, g.Source, plan, override)
+	v, err := t.engine.Publish(ctx, in.Name, g.Source, plan, override)
 	return &reply[versionSummary]{summarizeVersion(v)}, missing(err, noGraph, in.Name)
 }
 

@@ -145,7 +145,7 @@ func TestAStoredGraphWithASlipOfTypingStillOpensAndRuns(t *testing.T) {
 	source := strings.Replace(echo("old"), `"{{ input }}"`, "{text: Hello, world}", 1)
 	_, err := s.config.Store.SaveGraph(t.Context(), store.Draft{Name: "old", Source: []byte(source)}, store.AnyRevision)
 	must(t, err)
-	_, err = s.config.Store.Publish(t.Context(), "old", []byte(source))
+	_, err = s.config.Store.Publish(t.Context(), "old", []byte(source), nil, nil)
 	must(t, err)
 	s.table([]call{
 		{route: "POST /graphs/old/runs?wait=60s", status: 200, want: fields{"output": `{"text":"Hello","world":null}`}},
