@@ -165,6 +165,7 @@ func keepSet(t *testing.T, dir string) {
 		r, o := officeRig(t, time.Now())
 		r.must(os.WriteFile(filepath.Join(dir, name+".json"), r.keep(r.interrupt(o, source, how)), 0o644))
 	}
+	keepNested(t, dir)
 }
 
 // interrupt plays one whole turn of a conversation, for the next to recall, and leaves that one unfinished.

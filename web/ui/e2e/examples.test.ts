@@ -19,7 +19,7 @@ test("the examples of tools, bodies and files play from the start page", async (
     ["feed-digest", "Effects", "links[1]/link"],
     ["sql-analyst", "Output", "Porto, with €12,840.50."],
     ["research", "Output", "[energy-report]"],
-  ]) {
+  ] as const) {
     await play(page, name);
     await runIs(page, "succeeded");
     await shows(region(page, where), text);
