@@ -44,10 +44,10 @@ func (s *Schedule) Tick(at time.Time) (input, trigger any, err error) {
 	return input, trigger, err
 }
 
-// EntryOf returns the shape of the node that a document's runs start at, whatever problems the document has.
+// EntryOf returns the shape of the node that a stored document's runs start at, whatever problems the document has.
 // Without such a node, the shape is empty.
 func EntryOf(source []byte, types Types) Shape {
-	document, _ := Parse(source)
+	document, _ := ParseStored(source)
 	nodes := document.Get("nodes")
 	if nodes == nil {
 		return Shape{}
