@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"tenon/fixtures"
 	"tenon/graph"
 )
 
@@ -51,22 +53,17 @@ func readCheckout(paths []string) (checkout, error) {
 }
 
 func (c checkout) addFolder(root string) error {
-	start := root + string(filepath.Separator) // The separator makes the walk enter a root that is a link.
-	return filepath.WalkDir(start, func(path string, item fs.DirEntry, err error) error {
-		if err != nil || path == start {
-			return err
-		}
-		switch hidden := strings.HasPrefix(item.Name(), ".") || item.Name() == "node_modules"; {
-		case hidden && item.IsDir():
-			return fs.SkipDir
-		case hidden || item.IsDir():
+	var fault error
+	err := fixtures.WalkVisible(root, func(path string, item fs.DirEntry) {
+		switch {
+		case fault != nil || item.IsDir():
 		case fixtureEnding.MatchString(path):
 			c.addFixture(path)
 		case documentEnding.MatchString(path):
-			return c.addGraph(path, false)
+			fault = c.addGraph(path, false)
 		}
-		return nil
 	})
+	return cmp.Or(fault, err)
 }
 
 func (c checkout) addFixturesIn(folder string) error {
@@ -142,10 +139,10 @@ func (c checkout) fixtureOf(graphFile string) (string, error) {
 func testedBy(path string, fixture []byte) string {
 	tree, _ := graph.Parse(fixture)
 	written, _ := tree.Get("graph").Value().(string)
-	if written = filepath.FromSlash(written); written == "" || filepath.IsAbs(written) {
-		return written
+	if written == "" {
+		return ""
 	}
-	return filepath.Join(filepath.Dir(path), written)
+	return fixtures.GraphFile(path, written)
 }
 
 func fullPath(path string) string {

@@ -156,3 +156,12 @@ func TestPushAndPull(t *testing.T) {
 	odd.put("copy.yaml", "nodes: [")
 	odd.tenon(exitFailed, "copy.yaml:", "push", "--force")
 }
+
+func TestPushFindsAFixtureThatWasWrittenOnWindows(t *testing.T) {
+	t.Parallel()
+	o := newOutside(t, t.TempDir())
+	mine := clone{o, o.serve(), t.TempDir()}
+	mine.put("sums.yaml", pushedTotal)
+	mine.put("tests/sums.test.yaml", strings.Replace(pushedCases, "../", `..\`, 1))
+	mine.tenon(0, "pushed      tests/sums.test.yaml", "push")
+}

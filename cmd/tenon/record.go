@@ -57,10 +57,7 @@ func (c recordCommand) save(ctx context.Context, recording fixtures.Recording) e
 		return badUsage(fmt.Errorf("%s: %w", c.Out, err))
 	}
 	fixture, _ := graph.Parse(text) // AddCase has read it.
-	graphFile := filepath.FromSlash(graph.AsText(fixture.Get("graph").Value()))
-	if !filepath.IsAbs(graphFile) {
-		graphFile = filepath.Join(folder, graphFile)
-	}
+	graphFile := fixtures.GraphFile(c.Out, graph.AsText(fixture.Get("graph").Value()))
 	if filepath.Clean(c.Out) == graphFile {
 		return badUsage(fmt.Errorf("%s is where the graph goes: name the fixture %s.test.yaml", c.Out, recording.Graph))
 	}
