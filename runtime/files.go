@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"tenon/nodes"
 	"tenon/nodes/model"
@@ -53,11 +52,7 @@ func (f runFiles) Read(ctx context.Context, file nodes.File) (data []byte, err e
 }
 
 func (f runFiles) outlast(try func() error) error {
-	err := try()
-	// Giving the run up for an outage would leave its writes in doubt.
-	for since := time.Now(); errors.Is(err, store.ErrUnavailable) && f.x.engine.persist(since); {
-		err = try()
-	}
+	err := f.x.engine.outlast(try)
 	if passing(err) {
 		// The database's trouble is not the node's failure. The run resumes when it is back.
 		f.x.journal.abandon(fmt.Errorf("cannot reach a file: %w", err))

@@ -2,7 +2,10 @@ package runtime
 
 import (
 	"context"
+	"errors"
 	"time"
+
+	"tenon/store"
 )
 
 // keepLeases renews this process's leases, and queues the runs whose lease has lapsed.
@@ -81,4 +84,13 @@ func (e *Engine) persist(since time.Time) bool {
 	}
 	time.Sleep(min(10*time.Millisecond+failing/2, e.poll))
 	return true
+}
+
+// outlast tries again while the database is out, since giving a run up would leave its writes in doubt.
+func (e *Engine) outlast(try func() error) error {
+	err := try()
+	for since := time.Now(); errors.Is(err, store.ErrUnavailable) && e.persist(since); {
+		err = try()
+	}
+	return err
 }

@@ -2,9 +2,7 @@ package runtime
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"time"
 
 	"github.com/google/uuid"
 
@@ -68,11 +66,10 @@ func recorded[T any](s *step, address, eventType string, read func(context.Conte
 	if e, ok := s.x.journal.find(s.at(address), eventType); ok {
 		return dataOf[T](e), nil
 	}
-	data, err = read(context.Background())
-	// Giving the run up for an outage would leave its other branches' writes in doubt.
-	for since := time.Now(); errors.Is(err, store.ErrUnavailable) && s.x.engine.persist(since); {
+	err = s.x.engine.outlast(func() (err error) {
 		data, err = read(context.Background())
-	}
+		return err
+	})
 	if err != nil {
 		// The database's trouble is not the node's failure. The run resumes when it is back.
 		s.x.journal.abandon(fmt.Errorf("cannot read memory: %w", err))

@@ -65,13 +65,13 @@ func (s *Store) RotateWebhook(ctx context.Context, graph string) (Webhook, error
 }
 
 // sealedFor binds a secret to its webhook. No connection's name has a space in it.
-func sealedFor(graph string) []byte { return []byte("webhook " + graph) }
+func sealedFor(graph string) string { return "webhook " + graph }
 
 // SetWebhookSecret encrypts and stores a signing secret. "" removes it.
 func (s *Store) SetWebhookSecret(ctx context.Context, graph, secret string) (Webhook, error) {
 	var sealed []byte
 	if secret != "" {
-		sealed = s.keys.sealer.Seal(nil, nil, []byte(secret), sealedFor(graph))
+		sealed = s.keys.seal([]byte(secret), sealedFor(graph))
 	}
 	return s.changeWebhook(ctx, graph, map[string]any{"sealed": sealed})
 }
@@ -81,11 +81,8 @@ func (s *Store) WebhookSecret(hook Webhook) (string, error) {
 	if len(hook.Sealed) == 0 {
 		return "", nil
 	}
-	secret, err := s.keys.sealer.Open(nil, nil, hook.Sealed, sealedFor(hook.Graph))
-	if err != nil {
-		return "", ErrWrongKey
-	}
-	return string(secret), nil
+	secret, err := s.keys.open(hook.Sealed, sealedFor(hook.Graph))
+	return string(secret), err
 }
 
 // ListenOnWebhook drops a webhook's capture, and has it listen until a time, or with nil not at all.

@@ -40,7 +40,7 @@ func (t tester) publish(ctx context.Context, in *publishInput) (*reply[versionSu
 	}
 	var override []byte
 	if len(g.Fixture) > 0 {
-		report, err := t.runSuite(ctx, g, func(name string) ([]byte, error) { return plan.Called[name], nil }, fixtures.Options{})
+		report, err := t.runSuite(ctx, g, plan.CalledGraph, fixtures.Options{})
 		if err != nil {
 			return nil, err
 		}

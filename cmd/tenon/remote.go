@@ -1,10 +1,8 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -14,7 +12,6 @@ import (
 
 	"tenon/fixtures"
 	"tenon/graph"
-	"tenon/nodes"
 	"tenon/runtime"
 	"tenon/web"
 )
@@ -81,28 +78,9 @@ func (r remote) call(ctx context.Context, method, id, rest string, body []byte, 
 	if r.key == "" {
 		return badUsage(errors.New("set TENON_API_KEY to ask a server, or name a data folder with --data"))
 	}
-	request, err := http.NewRequestWithContext(ctx, method, r.address+"/api/v1/runs/"+url.PathEscape(id)+rest, bytes.NewReader(body))
-	if err != nil || request.URL.Host == "" {
-		return badUsage(fmt.Errorf("--server must be a URL such as http://127.0.0.1:7300, not %q", r.address))
-	}
-	request.Header.Set("Authorization", "Bearer "+r.key)
-	response, err := http.DefaultTransport.RoundTrip(request) // It follows no redirect, so the key stays here.
+	answer, err := r.ask(ctx, method, "/runs/"+url.PathEscape(id)+rest, nil, body)
 	if err != nil {
-		return fmt.Errorf("cannot reach the server at %s: %w", r.address, err)
+		return err
 	}
-	defer func() { _ = response.Body.Close() }()
-	if response.StatusCode/100 == 2 {
-		if err := json.NewDecoder(response.Body).Decode(into); err != nil {
-			return fmt.Errorf("%s does not answer as Tenon does: %w", r.address, err)
-		}
-		return nil
-	}
-	var problem struct {
-		Code, Detail, Node string
-		Details            json.RawMessage
-	}
-	if json.NewDecoder(response.Body).Decode(&problem) != nil || problem.Code == "" {
-		return fmt.Errorf("%s answered %s", r.address, response.Status)
-	}
-	return &nodes.Error{Code: problem.Code, Message: problem.Detail, Node: problem.Node, Details: problem.Details}
+	return r.decode(answer, into)
 }

@@ -52,7 +52,7 @@ func fillMailHTML(html graph.Template, eval func(graph.Expr) (value any, isRaw b
 		text, before := graph.AsText(value), source.String()
 		switch {
 		case value == nil:
-			return "", s.Expr.Errorf("it is nil, which has no place in text; use ?? for a default")
+			return "", nilInText(s.Expr)
 		case isRaw:
 			raws = append(raws, text)
 			source.WriteString(hiddenRaw)

@@ -42,12 +42,14 @@ func (x Exchange) Send(ctx context.Context, attempt nodes.Attempt) (json.RawMess
 	if ended := linkBase(response.Request.URL); x.paged && *ended != *linkBase(request.URL) {
 		reply.RedirectedTo = ended.String()
 	}
-	if len(graph.JSON(reply)) > nodes.MaxResultSize-replyHeadroom {
+	encoded := graph.JSON(reply)
+	if len(encoded) > nodes.MaxResultSize-replyHeadroom {
 		reply.Body, err = nil, nodes.Errorf("too_large", "as data, the reply is larger than %d MiB; use response: file", nodes.MaxResultSize>>20)
 	}
 	fault, isReplys := errors.AsType[*nodes.Error](err)
 	switch {
 	case err == nil:
+		return encoded, nil
 	case x.Write: // The status has settled a write, whatever became of the body.
 		reply.BodyError = fmt.Sprintf("%.500s", attempt.Connection.Mask(err.Error()))
 	case isReplys:
