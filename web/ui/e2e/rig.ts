@@ -1,6 +1,7 @@
 // What each browser test is given: a fresh server, a fresh browser profile, and the outside.
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { AxeBuilder } from "@axe-core/playwright";
 import { chromium, type Browser, type Page } from "playwright-core";
 import { test as base, expect } from "vitest";
 import { startOutside, type Outside } from "./outside";
@@ -90,6 +91,15 @@ export const test = base
     },
   })
   .skipIf(missing.length > 0);
+
+/** Fails on any serious violation that axe finds on the page as it stands. */
+export async function accessible(page: Page) {
+  const { violations } = await new AxeBuilder({ page }).options({ resultTypes: ["violations"] }).analyze();
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  expect(
+    serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary ?? ""}`)),
+  ).toEqual([]);
+}
 
 /** Saves a screenshot, if TENON_SCREENSHOTS names a folder. With `everyWay` it is also saved narrow, and both in the dark. */
 export async function photograph(page: Page, name: string, everyWay = false) {
