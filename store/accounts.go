@@ -18,6 +18,7 @@ type User struct {
 	Email string
 	// PasswordHash is made and checked by the caller.
 	PasswordHash string
+	Role         Role
 	CreatedAt    time.Time
 }
 
@@ -84,7 +85,7 @@ func (s *Store) setupMark(token string) string {
 // CreateFirstAdmin spends the setup token on the first user. It is ErrConflict
 // if a user exists, and otherwise ErrNotFound if the token is not valid.
 func (s *Store) CreateFirstAdmin(ctx context.Context, token, email, passwordHash string) (User, error) {
-	user := User{ID: uuid.NewString(), Email: foldEmail(email), PasswordHash: passwordHash, CreatedAt: time.Now().UTC()}
+	user := User{ID: uuid.NewString(), Email: foldEmail(email), PasswordHash: passwordHash, Role: Admin, CreatedAt: time.Now().UTC()}
 	err := s.write(ctx, func(t *tx) error {
 		if err := t.lock(setupMark); err != nil {
 			return err

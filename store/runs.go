@@ -124,6 +124,8 @@ func (s *Store) RetryOf(ctx context.Context, id string) (Run, error) {
 // RunFilter chooses a page of runs. An empty field chooses all.
 type RunFilter struct {
 	Graph, Status, User, Conversation string
+	// Within, unless nil, leaves only the runs of these graphs' versions.
+	Within []string
 	// Cursor is the next of the page before.
 	Cursor string
 	// Limit is 50 if unset, and at most 1000.
@@ -159,6 +161,9 @@ func (f RunFilter) query(db *gorm.DB) *gorm.DB {
 	}
 	if f.Graph != "" {
 		db = db.Where("graph"+hide+" = ?", f.Graph)
+	}
+	if f.Within != nil {
+		db = db.Where("graph"+hide+" IN ? AND version <> 0", f.Within)
 	}
 	if f.Status != "" {
 		db = db.Where("status"+hide+" = ?", f.Status)

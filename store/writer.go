@@ -42,7 +42,7 @@ func (s *Store) write(ctx context.Context, change func(*tx) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return s.writer.write(ctx, false, change)
+	return s.writeAudited(ctx, change)
 }
 
 // write is a caller that waits for its change to be on disk.

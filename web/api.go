@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"reflect"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -36,7 +37,7 @@ func init() {
 
 // OpenAPI returns the API's description, as committed in openapi.json.
 func OpenAPI() ([]byte, error) {
-	return describe(new(Server).declare(gin.New()))
+	return describe((&Server{gate: newGate("")}).declare(gin.New()))
 }
 
 func describe(api huma.API) ([]byte, error) {
@@ -75,6 +76,7 @@ func (s *Server) declare(router *gin.Engine) huma.API {
 	})
 	s.sessionRoutes(api)
 	s.keyRoutes(api)
+	s.auditRoutes(api)
 	s.connectionRoutes(api)
 	s.checkRoutes(api)
 	s.graphRoutes(api)
@@ -103,11 +105,22 @@ func operation(id, route, summary string) huma.Operation {
 	}
 }
 
+var pathParam = regexp.MustCompile(`\{(\w+)\}`)
+
 // handle declares an operation. Whatever error its handler returns is answered as a problem.
 func handle[I, O any](s *Server, api huma.API, op huma.Operation, handler func(context.Context, *I) (*O, error)) {
 	op.Responses["default"] = response[httpProblem](api, "A problem", problemType)
+	op = extend(op, accessExtension, accessOf(&op))
+	s.gate.allow(op.Method, prefix+pathParam.ReplaceAllString(op.Path, ":$1"), accessOf(&op))
+	action, audits := op.Extensions[auditExtension].(string)
+	if audits {
+		op.Middlewares = append(op.Middlewares, s.beginAudit(action))
+	}
 	huma.Register(api, op, func(ctx context.Context, in *I) (*O, error) {
 		out, err := handler(ctx, in)
+		if audits && err == nil {
+			err = s.store.SettleAudit(ctx)
+		}
 		if err != nil {
 			return nil, s.problem(ctx, op.OperationID, err)
 		}

@@ -34,7 +34,7 @@ func (s *Server) offerings(ctx context.Context) (offered []offering, err error) 
 		return nil, err
 	}
 	for _, g := range graphs {
-		if g.Version == 0 {
+		if g.Version == 0 || !callerOf(ctx).reaches(g.Name) {
 			continue
 		}
 		plan, err := s.engine.Compiled(ctx, g.Published)
@@ -51,6 +51,9 @@ func (s *Server) offerings(ctx context.Context) (offered []offering, err error) 
 
 // latest returns a graph's latest version, and its plan.
 func (s *Server) latest(ctx context.Context, name string) (store.Version, *graph.Plan, error) {
+	if !callerOf(ctx).reaches(name) {
+		return store.Version{}, nil, store.ErrNotFound
+	}
 	v, err := s.store.Version(ctx, name, 0)
 	if err != nil {
 		return v, nil, err

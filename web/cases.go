@@ -43,22 +43,22 @@ const (
 )
 
 func (s *Server) caseRoutes(api huma.API) {
-	read := operation("getFixture", "GET /graphs/{name}/fixture", "Read a graph's fixture as it was saved")
+	read := viewers(operation("getFixture", "GET /graphs/{name}/fixture", "Read a graph's fixture as it was saved"))
 	read.Responses["200"] = response[string](api, "JSON or YAML", "text/plain")
 	handle(s, api, read, s.getFixture)
 
-	save := takesDocument(operation("saveFixture", "PUT /graphs/{name}/fixture", "Save a graph's fixture, which may have problems"))
+	save := takesDocument(builders(operation("saveFixture", "PUT /graphs/{name}/fixture", "Save a graph's fixture, which may have problems")))
 	save.RequestBody.Description = "A fixture, in JSON or YAML."
 	handle(s, api, save, s.saveFixture)
-	handle(s, api, operation("deleteFixture", "DELETE /graphs/{name}/fixture", "Delete a graph's fixture"), s.deleteFixture)
-	handle(s, api, operation("listCases", "GET /graphs/{name}/cases", "List the cases of a graph's fixture, and its problems"), s.listCases)
-	handle(s, api, operation("deleteCase", "DELETE /graphs/{name}/cases", "Delete one case of a graph's fixture"), s.deleteCase)
+	handle(s, api, builders(operation("deleteFixture", "DELETE /graphs/{name}/fixture", "Delete a graph's fixture")), s.deleteFixture)
+	handle(s, api, viewers(operation("listCases", "GET /graphs/{name}/cases", "List the cases of a graph's fixture, and its problems")), s.listCases)
+	handle(s, api, builders(operation("deleteCase", "DELETE /graphs/{name}/cases", "Delete one case of a graph's fixture")), s.deleteCase)
 
 	t := newTester(s)
-	handle(s, api, operation("recordRun", "GET /runs/{id}/fixture", "Write a fixture that replays a run"), t.recordRun)
-	handle(s, api, operation("keepRun", "POST /runs/{id}/case", "Record a run, as the last case of its graph's fixture"), t.keepRun)
-	handle(s, api, operation("testGraph", "POST /graphs/{name}/test", "Run a graph's cases against its draft"), t.test)
-	handle(s, api, operation("publishGraph", "POST /graphs/{name}/publish", "Run the draft's cases, and compile it into the next version"), t.publish)
+	handle(s, api, viewers(operation("recordRun", "GET /runs/{id}/fixture", "Write a fixture that replays a run")), t.recordRun)
+	handle(s, api, builders(operation("keepRun", "POST /runs/{id}/case", "Record a run, as the last case of its graph's fixture")), t.keepRun)
+	handle(s, api, builders(operation("testGraph", "POST /graphs/{name}/test", "Run a graph's cases against its draft")), t.test)
+	handle(s, api, audited("graph.published", builders(operation("publishGraph", "POST /graphs/{name}/publish", "Run the draft's cases, and compile it into the next version"))), t.publish)
 }
 
 func (s *Server) getFixture(ctx context.Context, in *graphInput) (*sourceReply, error) {

@@ -24,16 +24,17 @@ const (
 )
 
 func (s *Server) chatRoutes() {
-	route := func(method, path string, handler func(*gin.Context) error) {
+	route := func(method, path string, role store.Role, handler func(*gin.Context) error) {
+		s.gate.allow(method, chatPrefix+path, access{Role: role, Limited: byHandler})
 		s.router.Handle(method, chatPrefix+path, func(c *gin.Context) {
 			if err := handler(c); err != nil {
 				s.deny(c, err)
 			}
 		})
 	}
-	route(http.MethodGet, "/models", s.listModels)
-	route(http.MethodGet, "/models/:id", s.getModel)
-	route(http.MethodPost, "/chat/completions", s.completeChat)
+	route(http.MethodGet, "/models", store.Viewer, s.listModels)
+	route(http.MethodGet, "/models/:id", store.Viewer, s.getModel)
+	route(http.MethodPost, "/chat/completions", store.Builder, s.completeChat)
 }
 
 type chatModel struct {

@@ -25,8 +25,8 @@ type checkInput struct {
 }
 
 func (s *Server) checkRoutes(api huma.API) {
-	handle(s, api, operation("listNodeTypes", "GET /node-types", "List the node types, with their settings"), s.listNodeTypes)
-	handle(s, api, takesDocument(operation("checkDocument", "POST /check", "Compile a document, and save nothing")), s.check)
+	handle(s, api, viewers(operation("listNodeTypes", "GET /node-types", "List the node types, with their settings")), s.listNodeTypes)
+	handle(s, api, takesDocument(viewers(operation("checkDocument", "POST /check", "Compile a document, and save nothing"))), s.check)
 }
 
 // takesDocument declares a body that is a graph. The handler gets its bytes, in huma's buffer.

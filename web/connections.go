@@ -45,9 +45,9 @@ type connectionInput struct {
 }
 
 func (s *Server) connectionRoutes(api huma.API) {
-	handle(s, api, operation("listConnections", "GET /connections", "List the connections, without their secrets"), s.listConnections)
-	handle(s, api, operation("saveConnection", "PUT /connections/{name}", "Store a connection, encrypted"), s.saveConnection)
-	handle(s, api, operation("deleteConnection", "DELETE /connections/{name}", "Delete a stored connection"), s.deleteConnection)
+	handle(s, api, viewers(operation("listConnections", "GET /connections", "List the connections, without their secrets")), s.listConnections)
+	handle(s, api, audited("connection.saved", operation("saveConnection", "PUT /connections/{name}", "Store a connection, encrypted")), s.saveConnection)
+	handle(s, api, audited("connection.deleted", operation("deleteConnection", "DELETE /connections/{name}", "Delete a stored connection")), s.deleteConnection)
 	s.authorizationRoutes(api)
 }
 

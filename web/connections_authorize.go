@@ -29,8 +29,8 @@ type completeAuthorizationRequest struct {
 
 func (s *Server) authorizationRoutes(api huma.API) {
 	handle(s, api, operation("beginAuthorization", "POST /connections/{name}/authorization", "Begin to connect an OAuth2 connection"), s.beginAuthorization)
-	handle(s, api, operation("completeAuthorization", "POST /authorizations", "Complete it, with what the provider sent back, as the caller that began it"), s.completeAuthorization)
-	handle(s, api, operation("disconnect", "DELETE /connections/{name}/authorization", "Erase a connection's OAuth2 tokens"), s.disconnect)
+	handle(s, api, audited("connection.authorized", operation("completeAuthorization", "POST /authorizations", "Complete it, with what the provider sent back, as the caller that began it")), s.completeAuthorization)
+	handle(s, api, audited("connection.disconnected", operation("disconnect", "DELETE /connections/{name}/authorization", "Erase a connection's OAuth2 tokens")), s.disconnect)
 }
 
 // authorizer names a caller for an authorization. A person's is that of one browser.

@@ -19,7 +19,7 @@ type curlImport struct {
 }
 
 func (s *Server) curlRoutes(api huma.API) {
-	op := operation("importCurl", "POST /curl", "Turn a curl command into an http node's settings, and save nothing")
+	op := builders(operation("importCurl", "POST /curl", "Turn a curl command into an http node's settings, and save nothing"))
 	op.MaxBodyBytes = 1 << 20
 	handle(s, api, op, importCurl)
 }

@@ -58,14 +58,14 @@ type evalRows struct {
 }
 
 func (s *Server) evalRoutes(api huma.API) {
-	start := operation("startEval", "POST /graphs/{name}/evals", "Run a graph with live models over a data set, and send nothing")
+	start := builders(operation("startEval", "POST /graphs/{name}/evals", "Run a graph with live models over a data set, and send nothing"))
 	start.MaxBodyBytes, start.DefaultStatus = eval.MaxDataSize/3*4+largeBody, http.StatusAccepted
 	handle(s, api, start, s.startEval)
-	handle(s, api, operation("listEvals", "GET /graphs/{name}/evals", "List a graph's evals"), s.listEvals)
-	handle(s, api, operation("getEval", "GET /graphs/{name}/evals/{id}", "Read an eval's progress and summary"), s.getEval)
-	handle(s, api, operation("listEvalRows", "GET /graphs/{name}/evals/{id}/rows", "Read an eval's finished rows"), s.listEvalRows)
-	handle(s, api, operation("cancelEval", "POST /graphs/{name}/evals/{id}/cancel", "Stop an eval, and keep the rows that have finished"), s.cancelEval)
-	handle(s, api, operation("deleteEval", "DELETE /graphs/{name}/evals/{id}", "Stop an eval, and delete it"), s.deleteEval)
+	handle(s, api, viewers(operation("listEvals", "GET /graphs/{name}/evals", "List a graph's evals")), s.listEvals)
+	handle(s, api, viewers(operation("getEval", "GET /graphs/{name}/evals/{id}", "Read an eval's progress and summary")), s.getEval)
+	handle(s, api, viewers(operation("listEvalRows", "GET /graphs/{name}/evals/{id}/rows", "Read an eval's finished rows")), s.listEvalRows)
+	handle(s, api, builders(operation("cancelEval", "POST /graphs/{name}/evals/{id}/cancel", "Stop an eval, and keep the rows that have finished")), s.cancelEval)
+	handle(s, api, builders(operation("deleteEval", "DELETE /graphs/{name}/evals/{id}", "Stop an eval, and delete it")), s.deleteEval)
 }
 
 func describeEval(e store.Eval) (evalInfo, error) {

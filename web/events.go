@@ -29,7 +29,7 @@ type eventsInput struct {
 }
 
 func (s *Server) eventRoutes(api huma.API) {
-	op := operation("listEvents", "GET /runs/{id}/events", "Read a run's journal, or follow it as server-sent events")
+	op := orLimited(ownRun, viewers(operation("listEvents", "GET /runs/{id}/events", "Read a run's journal, or follow it as server-sent events")))
 	journal := response[eventList](api, "The journal so far. With Accept: text/event-stream, each event until the run ends.", "application/json")
 	journal.Content[eventStream] = &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString}}
 	op.Responses["200"] = journal

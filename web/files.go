@@ -49,7 +49,7 @@ type download struct {
 
 func (s *Server) fileRoutes(api huma.API) {
 	binary := &huma.Schema{Type: "string", Format: "binary"}
-	upload := operation("uploadFile", "POST /files", "Store a file, and get the value that stands for it in a run's input")
+	upload := orLimited(byHandler, builders(operation("uploadFile", "POST /files", "Store a file, and get the value that stands for it in a run's input")))
 	upload.DefaultStatus = http.StatusCreated
 	handle(s, api, upload, s.uploadFile)
 	// It is described afterwards, since huma would read a body that it knows of.
@@ -61,7 +61,7 @@ func (s *Server) fileRoutes(api huma.API) {
 		},
 	}
 
-	get := operation("downloadFile", "GET /files/{digest}", "Download a file")
+	get := orLimited(byHandler, viewers(operation("downloadFile", "GET /files/{digest}", "Download a file")))
 	get.Responses["200"] = &huma.Response{Description: "The bytes", Content: map[string]*huma.MediaType{anyBytes: {Schema: binary}}}
 	handle(s, api, get, s.downloadFile)
 }

@@ -69,12 +69,12 @@ type sourceReply struct {
 }
 
 func (s *Server) graphRoutes(api huma.API) {
-	handle(s, api, operation("listGraphs", "GET /graphs", "List the graphs"), s.listGraphs)
-	handle(s, api, operation("getGraph", "GET /graphs/{name}", "Read a graph's draft"), s.getGraph)
-	handle(s, api, takesDocument(operation("saveGraph", "PUT /graphs/{name}", "Save a graph's draft, which may have problems")), s.saveGraph)
-	handle(s, api, operation("deleteGraph", "DELETE /graphs/{name}", "Delete a graph with its versions, webhook and schedule; its runs stay"), s.deleteGraph)
+	handle(s, api, viewers(operation("listGraphs", "GET /graphs", "List the graphs")), s.listGraphs)
+	handle(s, api, viewers(operation("getGraph", "GET /graphs/{name}", "Read a graph's draft")), s.getGraph)
+	handle(s, api, takesDocument(builders(operation("saveGraph", "PUT /graphs/{name}", "Save a graph's draft, which may have problems"))), s.saveGraph)
+	handle(s, api, audited("graph.deleted", builders(operation("deleteGraph", "DELETE /graphs/{name}", "Delete a graph with its versions, webhook and schedule; its runs stay"))), s.deleteGraph)
 
-	source := operation("getGraphSource", "GET /graphs/{name}/source", "Read a draft's bytes as they were saved")
+	source := viewers(operation("getGraphSource", "GET /graphs/{name}/source", "Read a draft's bytes as they were saved"))
 	source.Responses["200"] = response[string](api, "JSON or YAML", "text/plain")
 	handle(s, api, source, s.getGraphSource)
 }

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/danielgtaylor/huma/v2"
 	"github.com/gin-gonic/gin"
 
 	"tenon/store"
@@ -17,9 +16,9 @@ import (
 // adminKeyName stands for Config.AdminKey wherever a key's name is shown.
 const adminKeyName = "TENON_ADMIN_KEY"
 
-// gate holds what guard decides by. A route is closed unless it is listed in open.
+// gate holds what guard decides by. A route that is not listed is for admins.
 type gate struct {
-	open map[endpoint]bool
+	routes map[endpoint]access
 	// adminKey is a digest, so that comparing it does not tell its length. Nil matches nothing.
 	adminKey []byte
 	origins  *http.CrossOriginProtection
@@ -28,7 +27,7 @@ type gate struct {
 type endpoint struct{ method, path string }
 
 func newGate(adminKey string) gate {
-	g := gate{open: map[endpoint]bool{}, origins: http.NewCrossOriginProtection()}
+	g := gate{routes: map[endpoint]access{}, origins: http.NewCrossOriginProtection()}
 	if adminKey != "" {
 		sum := sha256.Sum256([]byte(adminKey))
 		g.adminKey = sum[:]
@@ -36,28 +35,27 @@ func newGate(adminKey string) gate {
 	return g
 }
 
-// public declares that an operation needs no credentials.
-func public(op huma.Operation) huma.Operation {
-	op.Security = []map[string][]string{}
-	return op
-}
+// allow says who may call a route, whose path is in gin's form.
+func (g gate) allow(method, path string, a access) { g.routes[endpoint{method, path}] = a }
 
-// openPublic opens the operations that were declared public, and no others.
-func (g gate) openPublic(description *huma.OpenAPI) {
-	for _, item := range description.Paths {
-		for _, op := range []*huma.Operation{item.Get, item.Put, item.Post, item.Delete} {
-			if op != nil && op.Security != nil && len(op.Security) == 0 {
-				g.open[endpoint{op.Method, prefix + op.Path}] = true
-			}
-		}
+func (g gate) accessTo(c *gin.Context) access {
+	if a, ok := g.routes[endpoint{c.Request.Method, c.FullPath()}]; ok {
+		return a
 	}
+	return access{Role: store.Admin}
 }
 
 // caller is who sent a request: a person with a session, a key, or on an open route nobody.
 type caller struct {
 	email, session string
 	key            string
-	overTLS        bool
+	role           store.Role
+	// graphs are those that a key is limited to, or nil. decides counts only with them.
+	graphs  []string
+	decides bool
+
+	address string
+	overTLS bool
 }
 
 // name is how a journal records the caller.
@@ -80,9 +78,10 @@ func (s *Server) guard(c *gin.Context) {
 	if c.FullPath() == "" { // No route matched: what follows is a file of the canvas, or an error.
 		return
 	}
+	allowed := s.gate.accessTo(c)
 	who, err := s.identify(c.Request)
 	_, unknown := errors.AsType[*httpProblem](err)
-	if err != nil && (!unknown || !s.gate.open[endpoint{c.Request.Method, c.FullPath()}]) {
+	if err != nil && (!unknown || allowed.Role != "") {
 		if unknown {
 			c.Header("WWW-Authenticate", "Bearer")
 		}
@@ -94,6 +93,11 @@ func (s *Server) guard(c *gin.Context) {
 		s.deny(c, crossOrigin())
 		return
 	}
+	if err := s.permit(c.Request.Context(), who, allowed, c.Param); err != nil {
+		s.deny(c, err)
+		return
+	}
+	who.address = c.RemoteIP()
 	who.overTLS = c.Request.TLS != nil || c.GetHeader("X-Forwarded-Proto") == "https"
 	c.Request = c.Request.WithContext(context.WithValue(c.Request.Context(), callerKey{}, who))
 }
@@ -116,18 +120,18 @@ func (s *Server) identify(r *http.Request) (caller, error) {
 	if errors.Is(err, store.ErrNotFound) {
 		return caller{}, unauthorized("the session has ended: sign in again")
 	}
-	return caller{email: u.Email, session: token.Value}, err
+	return caller{email: u.Email, session: token.Value, role: u.Role}, err
 }
 
 func (s *Server) identifyKey(ctx context.Context, secret string) (caller, error) {
 	if sum := sha256.Sum256([]byte(secret)); subtle.ConstantTimeCompare(sum[:], s.gate.adminKey) == 1 {
-		return caller{key: adminKeyName}, nil
+		return caller{key: adminKeyName, role: store.Admin}, nil
 	}
 	k, err := s.store.APIKeyBySecret(ctx, secret)
 	if errors.Is(err, store.ErrNotFound) {
 		return caller{}, unauthorized("the API key is unknown, or was revoked")
 	}
-	return caller{key: k.Name}, err
+	return caller{key: k.Name, role: store.Admin}, err
 }
 
 func unauthorized(detail string) error {

@@ -32,13 +32,13 @@ type hookSecretInput struct {
 
 func (s *Server) hookStateRoutes(api huma.API) {
 	const hook = " /graphs/{name}/webhook"
-	handle(s, api, operation("getWebhook", "GET"+hook, "Read a webhook's address and state"), s.getHook)
-	handle(s, api, operation("rotateWebhook", "POST"+hook+"/rotate", "Replace a webhook's address; the old one stops at once"), s.rotateHook)
-	handle(s, api, operation("setWebhookSecret", "PUT"+hook+"/secret", "Set the secret that signatures are checked with"), s.setHookSecret)
-	handle(s, api, operation("deleteWebhookSecret", "DELETE"+hook+"/secret", "Remove a webhook's secret"), s.deleteHookSecret)
-	handle(s, api, operation("listenOnWebhook", "POST"+hook+"/capture", "Capture the next delivery, if it comes within ten minutes"), s.listenOnHook)
-	handle(s, api, operation("dropCapture", "DELETE"+hook+"/capture", "Stop listening, and drop the capture"), s.dropCapture)
-	handle(s, api, starts(api, operation("runCapture", "POST"+hook+"/capture/runs", "Run the draft on the captured delivery")), s.runCapture)
+	handle(s, api, builders(operation("getWebhook", "GET"+hook, "Read a webhook's address and state")), s.getHook)
+	handle(s, api, audited("webhook.rotated", builders(operation("rotateWebhook", "POST"+hook+"/rotate", "Replace a webhook's address; the old one stops at once"))), s.rotateHook)
+	handle(s, api, audited("webhook.secret_set", builders(operation("setWebhookSecret", "PUT"+hook+"/secret", "Set the secret that signatures are checked with"))), s.setHookSecret)
+	handle(s, api, audited("webhook.secret_removed", builders(operation("deleteWebhookSecret", "DELETE"+hook+"/secret", "Remove a webhook's secret"))), s.deleteHookSecret)
+	handle(s, api, builders(operation("listenOnWebhook", "POST"+hook+"/capture", "Capture the next delivery, if it comes within ten minutes")), s.listenOnHook)
+	handle(s, api, builders(operation("dropCapture", "DELETE"+hook+"/capture", "Stop listening, and drop the capture")), s.dropCapture)
+	handle(s, api, starts(api, builders(operation("runCapture", "POST"+hook+"/capture/runs", "Run the draft on the captured delivery"))), s.runCapture)
 }
 
 func (s *Server) getHook(ctx context.Context, in *graphInput) (*reply[webhookState], error) {

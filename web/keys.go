@@ -37,11 +37,11 @@ type keyInput struct {
 }
 
 func (s *Server) keyRoutes(api huma.API) {
-	create := operation("createKey", "POST /keys", "Make an API key")
+	create := audited("key.created", operation("createKey", "POST /keys", "Make an API key"))
 	create.DefaultStatus = http.StatusCreated
 	handle(s, api, create, s.createKey)
 	handle(s, api, operation("listKeys", "GET /keys", "List the API keys"), s.listKeys)
-	handle(s, api, operation("deleteKey", "DELETE /keys/{id}", "Revoke an API key"), s.deleteKey)
+	handle(s, api, audited("key.revoked", operation("deleteKey", "DELETE /keys/{id}", "Revoke an API key")), s.deleteKey)
 }
 
 func (s *Server) createKey(ctx context.Context, in *struct{ Body keyRequest }) (*reply[newKey], error) {

@@ -22,7 +22,10 @@ import (
 )
 
 // mcpRoutes takes only POST: with no sessions, there is no stream to open and none to end.
-func (s *Server) mcpRoutes() { s.router.POST("/mcp", s.serveMCP) }
+func (s *Server) mcpRoutes() {
+	s.gate.allow(http.MethodPost, "/mcp", access{Role: store.Builder, Limited: byHandler})
+	s.router.POST("/mcp", s.serveMCP)
+}
 
 // An mcpExchange is one HTTP request. Each has an MCP server of its own, so the tools are always those that are published now.
 type mcpExchange struct {
@@ -70,7 +73,7 @@ func (x *mcpExchange) route(next mcp.MethodHandler) mcp.MethodHandler {
 		}()
 		switch req := req.(type) {
 		case *mcp.ListToolsRequest:
-			return x.list(ctx)
+			return x.list(x.c.Request.Context())
 		case *mcp.CallToolRequest:
 			x.server.AddTool(&mcp.Tool{Name: req.Params.Name, InputSchema: json.RawMessage(`{"type":"object"}`)}, x.call)
 		}

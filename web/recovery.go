@@ -27,8 +27,8 @@ type retryInput struct {
 }
 
 func (s *Server) recoveryRoutes(api huma.API) {
-	handle(s, api, operation("diagnoseRun", "GET /runs/{id}/diagnosis", "Read what a failed run's journal shows, and what could explain it"), s.diagnoseRun)
-	handle(s, api, starts(api, operation("retryRun", "POST /runs/{id}/retry", "Retry a failed or cancelled run, as a new one")), s.retryRun)
+	handle(s, api, orLimited(ownRun, viewers(operation("diagnoseRun", "GET /runs/{id}/diagnosis", "Read what a failed run's journal shows, and what could explain it"))), s.diagnoseRun)
+	handle(s, api, starts(api, orLimited(ownRun, builders(operation("retryRun", "POST /runs/{id}/retry", "Retry a failed or cancelled run, as a new one")))), s.retryRun)
 }
 
 func (s *Server) diagnoseRun(ctx context.Context, in *runIDInput) (*reply[runtime.Diagnosis], error) {

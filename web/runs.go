@@ -76,19 +76,20 @@ type decideInput struct {
 }
 
 func (s *Server) runRoutes(api huma.API) {
-	handle(s, api, operation("listRuns", "GET /runs", "List runs"), s.listRuns)
-	handle(s, api, operation("getRun", "GET /runs/{id}", "Read a run"), s.getRun)
-	handle(s, api, operation("getRunDocument", "GET /runs/{id}/document", "Read the document that a run began with"), s.getRunDocument)
-	handle(s, api, operation("cancelRun", "POST /runs/{id}/cancel", "Cancel a run"), s.cancelRun)
+	handle(s, api, orLimited(byHandler, viewers(operation("listRuns", "GET /runs", "List runs"))), s.listRuns)
+	handle(s, api, orLimited(ownRun, viewers(operation("getRun", "GET /runs/{id}", "Read a run"))), s.getRun)
+	handle(s, api, viewers(operation("getRunDocument", "GET /runs/{id}/document", "Read the document that a run began with")), s.getRunDocument)
+	handle(s, api, audited("run.cancelled", orLimited(ownRun, builders(operation("cancelRun", "POST /runs/{id}/cancel", "Cancel a run")))), s.cancelRun)
 
-	decide := operation("decide", "POST /runs/{id}/decisions", "Answer an entry of a run's pending")
+	decide := audited("run.decided", orLimited(ownDecision, approvers(operation("decide", "POST /runs/{id}/decisions", "Answer an entry of a run's pending"))))
 	decide.MaxBodyBytes = largeBody
 	handle(s, api, decide, s.decide)
 }
 
 func (s *Server) listRuns(ctx context.Context, in *listRunsInput) (*reply[runList], error) {
 	runs, next, err := s.engine.List(ctx, store.RunFilter{
-		Graph: in.Graph, Status: in.Status, User: in.User, Conversation: in.Conversation, Cursor: in.Cursor, Limit: in.Limit,
+		Within: callerOf(ctx).graphs,
+		Graph:  in.Graph, Status: in.Status, User: in.User, Conversation: in.Conversation, Cursor: in.Cursor, Limit: in.Limit,
 	})
 	return &reply[runList]{runList{Runs: list(runs), NextCursor: next}}, err
 }
@@ -101,6 +102,7 @@ func (s *Server) getRun(ctx context.Context, in *runInput) (*reply[*runtime.Run]
 }
 
 func (s *Server) decide(ctx context.Context, in *decideInput) (*reply[*runtime.Run], error) {
+	s.auditDetail(ctx, "%s %s", in.Body.Decision, in.Body.ID)
 	if err := s.engine.Decide(ctx, in.ID, in.Body, callerOf(ctx).name()); err != nil {
 		return nil, err
 	}

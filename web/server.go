@@ -67,7 +67,6 @@ func New(ctx context.Context, c Config) (*Server, error) {
 	s.router.NoMethod(s.noMethod)
 
 	api := s.declare(s.router)
-	s.gate.openPublic(api.OpenAPI())
 	s.public("/healthz", func(c *gin.Context) { c.JSON(http.StatusOK, gin.H{"status": "ok"}) })
 	s.public(prefix+"/openapi.json", s.serveOpenAPI(api))
 	s.hookRoutes()
@@ -83,7 +82,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.router.Se
 func (s *Server) public(path string, handler gin.HandlerFunc) {
 	for _, method := range []string{http.MethodGet, http.MethodHead} {
 		s.router.Handle(method, path, handler)
-		s.gate.open[endpoint{method, path}] = true
+		s.gate.allow(method, path, access{Limited: byHandler})
 	}
 }
 

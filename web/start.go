@@ -49,8 +49,8 @@ type startReply struct {
 }
 
 func (s *Server) startRoutes(api huma.API) {
-	handle(s, api, startsOrStreams(api, operation("startRun", "POST /graphs/{name}/runs", "Start a run")), s.startRun)
-	handle(s, api, startsOrStreams(api, operation("playCase", "POST /graphs/{name}/play", "Run the draft on a case of its fixture, with the outside scripted")), s.play)
+	handle(s, api, startsOrStreams(api, orLimited(ownGraph, builders(operation("startRun", "POST /graphs/{name}/runs", "Start a run")))), s.startRun)
+	handle(s, api, startsOrStreams(api, builders(operation("playCase", "POST /graphs/{name}/play", "Run the draft on a case of its fixture, with the outside scripted"))), s.play)
 }
 
 // starts completes the declaration of an operation that makes a run.
@@ -90,6 +90,9 @@ func (s *Server) chooseDocument(ctx context.Context, req *runRequest, start *run
 	if req.Draft && req.Version != 0 {
 		return refuse(http.StatusUnprocessableEntity, "invalid_request", "body: give version or draft, not both")
 	}
+	if req.Draft && callerOf(ctx).limited() {
+		return forbidden("this key is limited to published versions")
+	}
 	if req.Draft {
 		g, err := s.graph(ctx, start.Graph)
 		start.Asked, start.Source = "draft", g.Source
@@ -107,8 +110,8 @@ func (s *Server) repeats(ctx context.Context, start runtime.Start) bool {
 	if start.IdempotencyKey == "" {
 		return false
 	}
-	_, err := s.store.RunByKey(ctx, start.Graph, start.IdempotencyKey)
-	return err == nil
+	run, err := s.store.RunByKey(ctx, start.Graph, start.IdempotencyKey)
+	return err == nil && callerOf(ctx).readsRun(run)
 }
 
 func (s *Server) play(ctx context.Context, in *playInput) (*huma.StreamResponse, error) {

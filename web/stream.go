@@ -23,7 +23,7 @@ type streamInput struct {
 }
 
 func (s *Server) streamRoutes(api huma.API) {
-	op := operation("streamRun", "GET /runs/{id}/stream", "Follow a run as its end user may see it")
+	op := orLimited(ownRun, viewers(operation("streamRun", "GET /runs/{id}/stream", "Follow a run as its end user may see it")))
 	op.Responses["200"] = &huma.Response{
 		Description: "Server-sent events: text.delta, text.withdrawn, progress, pending and, last, done.",
 		Content:     map[string]*huma.MediaType{eventStream: {Schema: &huma.Schema{Type: huma.TypeString}}},

@@ -35,8 +35,8 @@ type versionInput struct {
 }
 
 func (s *Server) versionRoutes(api huma.API) {
-	handle(s, api, operation("listVersions", "GET /graphs/{name}/versions", "List a graph's versions"), s.listVersions)
-	handle(s, api, operation("getVersion", "GET /graphs/{name}/versions/{n}", "Read a version"), s.getVersion)
+	handle(s, api, viewers(operation("listVersions", "GET /graphs/{name}/versions", "List a graph's versions")), s.listVersions)
+	handle(s, api, viewers(operation("getVersion", "GET /graphs/{name}/versions/{n}", "Read a version")), s.getVersion)
 }
 
 func summarizeVersion(v store.Version) versionSummary {

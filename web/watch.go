@@ -25,7 +25,7 @@ type watchInput struct {
 }
 
 func (s *Server) watchRoutes(api huma.API) {
-	op := operation("watchRun", "GET /runs/{id}/watch", "Follow a run over a WebSocket")
+	op := orLimited(ownRun, viewers(operation("watchRun", "GET /runs/{id}/watch", "Follow a run over a WebSocket")))
 	op.DefaultStatus = http.StatusSwitchingProtocols
 	op.Responses["101"] = response[runtime.Update](api, "Each message is an update. The socket closes with 1000 once the run has ended.", "application/json")
 	handle(s, api, op, s.watch)

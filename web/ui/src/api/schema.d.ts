@@ -4,6 +4,23 @@
  */
 
 export interface paths {
+    "/audit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read the audit log */
+        get: operations["listAudit"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/authorizations": {
         parameters: {
             query?: never;
@@ -902,6 +919,26 @@ export interface components {
             step: string;
             /** @description Absent while it has not stopped. */
             stop_reason?: string;
+        };
+        AuditEntry: {
+            /** @description An operation's x-audit. */
+            action: string;
+            /** @description A person's email, key:NAME, or terminal. */
+            actor: string;
+            /** @description Where the request came from. */
+            address?: string;
+            /** Format: date-time */
+            at: string;
+            detail?: string;
+            id: string;
+            /** @description What was changed. */
+            subject: string;
+        };
+        AuditPage: {
+            /** @description Newest first. */
+            entries: components["schemas"]["AuditEntry"][];
+            /** @description Absent on the last page. */
+            next_cursor?: string;
         };
         BeginAuthorizationRequest: {
             /** @description Where the provider sends the person back to, as it is registered there. The canvas uses its own /connections. */
@@ -2064,6 +2101,42 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    listAudit: {
+        parameters: {
+            query?: {
+                actor?: string;
+                action?: string;
+                subject?: string;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AuditPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
     completeAuthorization: {
         parameters: {
             query?: never;

@@ -1,0 +1,96 @@
+package store
+
+import (
+	"context"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/google/uuid"
+)
+
+// AuditEntry says who changed what. Nothing changes or deletes one.
+type AuditEntry struct {
+	ID string
+	At time.Time
+	// Actor is a person's email, key:NAME, or the command line.
+	Actor  string
+	Action string
+	// Subject names what was changed, and Detail says how. Neither holds a secret.
+	Subject, Detail string
+	Address         string
+}
+
+// An Audit is an entry that waits for the change that it tells of. Its fields may be set until then.
+type Audit struct {
+	AuditEntry
+	stored atomic.Bool
+}
+
+// auditKey keeps an entry from the other stores that a context may reach, such as a fixture's.
+type auditKey struct{ store *Store }
+
+// Audited returns a context whose first successful write stores a in the same transaction.
+func (s *Store) Audited(ctx context.Context, a *Audit) context.Context {
+	return context.WithValue(ctx, auditKey{s}, a)
+}
+
+// Audit returns the entry that ctx carries, or nil.
+func (s *Store) Audit(ctx context.Context) *Audit {
+	a, _ := ctx.Value(auditKey{s}).(*Audit)
+	return a
+}
+
+// SettleAudit stores the entry that ctx carries, unless a write has.
+func (s *Store) SettleAudit(ctx context.Context) error {
+	if a := s.Audit(ctx); a == nil || a.stored.Load() {
+		return nil
+	}
+	return s.write(context.WithoutCancel(ctx), func(*tx) error { return nil })
+}
+
+// writeAudited makes a change, and with it stores the entry that ctx may carry.
+func (s *Store) writeAudited(ctx context.Context, change func(*tx) error) error {
+	a := s.Audit(ctx)
+	if a == nil || a.stored.Load() {
+		return s.writer.write(ctx, false, change)
+	}
+	err := s.writer.write(ctx, false, func(t *tx) error {
+		if err := change(t); err != nil {
+			return err
+		}
+		entry := a.AuditEntry
+		entry.ID, entry.At = uuid.Must(uuid.NewV7()).String(), time.Now().UTC()
+		entry.Actor, entry.Subject, entry.Detail = plainText(entry.Actor), plainText(entry.Subject), plainText(entry.Detail)
+		return t.Create(&entry).Error
+	})
+	a.stored.Store(err == nil)
+	return err
+}
+
+// plainText is text that both databases can hold.
+func plainText(text string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
+}
+
+// AuditFilter chooses entries. An empty field chooses all.
+type AuditFilter struct {
+	Actor, Action, Subject string
+	// Cursor is the next of the page before.
+	Cursor string
+	Limit  int
+}
+
+// AuditEntries lists entries, newest first. next is empty on the last page.
+func (s *Store) AuditEntries(ctx context.Context, f AuditFilter) (entries []AuditEntry, next string, err error) {
+	limit := pageSize(f.Limit)
+	query := s.read(ctx).Where(&AuditEntry{Actor: f.Actor, Action: f.Action, Subject: f.Subject})
+	if f.Cursor != "" {
+		query = query.Where("id < ?", f.Cursor)
+	}
+	entries, err = all[AuditEntry](query.Order("id DESC").Limit(limit + 1))
+	if len(entries) > limit {
+		entries, next = entries[:limit], entries[limit-1].ID
+	}
+	return entries, next, err
+}
