@@ -19,9 +19,10 @@ const (
 )
 
 type session struct {
-	User       *user  `json:"user,omitempty" doc:"Who is signed in."`
-	Key        string `json:"key,omitempty" doc:"The name of the API key that was sent."`
-	NeedsSetup bool   `json:"needs_setup" doc:"No admin exists yet."`
+	User       *user      `json:"user,omitempty" doc:"Who is signed in."`
+	Key        string     `json:"key,omitempty" doc:"The name of the API key that was sent."`
+	Role       store.Role `json:"role,omitempty" enum:"viewer,approver,builder,admin" doc:"What the caller may do."`
+	NeedsSetup bool       `json:"needs_setup" doc:"No admin exists yet."`
 }
 
 type user struct {
@@ -62,7 +63,7 @@ func (s *Server) SetupToken(ctx context.Context) (string, error) { return s.stor
 func (s *Server) getSession(ctx context.Context, _ *nothing) (*reply[session], error) {
 	who := callerOf(ctx)
 	hasUsers, err := s.store.HasUsers(ctx)
-	current := session{Key: who.key, NeedsSetup: !hasUsers}
+	current := session{Key: who.key, Role: who.role, NeedsSetup: !hasUsers}
 	if who.email != "" {
 		current.User = &user{Email: who.email}
 	}
@@ -99,7 +100,7 @@ func (s *Server) signIn(ctx context.Context, in *struct{ Body signInRequest }) (
 
 func (s *Server) openSession(ctx context.Context, u store.User) (*sessionReply, error) {
 	token, err := s.store.CreateSession(ctx, u.ID, time.Now().Add(sessionLife))
-	return &sessionReply{Cookie: cookie(ctx, token, int(sessionLife.Seconds())), Body: session{User: &user{Email: u.Email}}}, err
+	return &sessionReply{Cookie: cookie(ctx, token, int(sessionLife.Seconds())), Body: session{User: &user{Email: u.Email}, Role: u.Role}}, err
 }
 
 func (s *Server) signOut(ctx context.Context, _ *nothing) (*signOutReply, error) {

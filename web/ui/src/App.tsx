@@ -1,11 +1,12 @@
 import { useEffect, useState } from "react";
 import { RouterProvider } from "react-router/dom";
-import { api, body, useSessionLost } from "./api/client";
+import { useSessionLost } from "./api/client";
 import { Dialog } from "./controls/Dialog";
 import { Notice } from "./controls/Notice";
 import { messageOf } from "./controls/useAction";
 import { Doorway, SetUp, SignIn } from "./pages/Doorway";
 import { makeRouter } from "./router";
+import { loadSession } from "./team/role";
 
 type Stage = { router: ReturnType<typeof makeRouter> } | { needsSetup: boolean } | { failure: string };
 
@@ -19,19 +20,19 @@ function signedIn(): Stage {
 export function App() {
   const [stage, setStage] = useState<Stage>();
   useEffect(() => {
-    body(api.GET("/session")).then(
+    loadSession().then(
       ({ user, needs_setup }) => setStage(user ? signedIn() : { needsSetup: needs_setup }),
       (error: unknown) => setStage({ failure: messageOf(error) }),
     );
   }, []);
-  const enter = () => setStage(signedIn());
+  const enter = () => void loadSession().then(() => setStage(signedIn()));
 
   if (!stage) return null;
   if ("router" in stage) {
     return (
       <>
         <RouterProvider router={stage.router} />
-        <SignInAgain done={() => void stage.router.revalidate()} />
+        <SignInAgain done={() => void loadSession().then(() => stage.router.revalidate())} />
       </>
     );
   }

@@ -1833,6 +1833,11 @@ export interface components {
             key?: string;
             /** @description No admin exists yet. */
             needs_setup: boolean;
+            /**
+             * @description What the caller may do.
+             * @enum {string}
+             */
+            role?: "viewer" | "approver" | "builder" | "admin";
             /** @description Who is signed in. */
             user?: components["schemas"]["User"];
         };
