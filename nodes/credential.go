@@ -76,7 +76,8 @@ func (c Connection) RoundTrip(request *http.Request, send func(*http.Request) (*
 			return nil, err
 		}
 	}
-	sent := request.Clone(context.WithValue(request.Context(), sentWith{}, c))
+	// Wherever the request has its host from, it is the one that the connection names.
+	sent := request.Clone(context.WithValue(WithTypedHost(request.Context(), base), sentWith{}, c))
 	if err := c.present(sent, base, secret); err != nil {
 		return nil, err
 	}

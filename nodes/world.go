@@ -26,7 +26,7 @@ type World interface {
 	Facts(conn Connection, name string) model.Facts
 	// Model hands text to onText as it arrives. A provider's failure is a *model.Error.
 	Model(ctx context.Context, at Site, conn Connection, req model.Request, onText func(string)) (model.Response, error)
-	// HTTP sends a request. Its error wraps ErrNotSent if no byte can have reached the receiver.
+	// HTTP sends a request, to a private address only if WithTypedHost marks it. Its error wraps ErrNotSent if no byte can have reached the receiver.
 	HTTP(at Site, req *http.Request) (*http.Response, error)
 	// Errand makes an attempt over another protocol.
 	Errand(ctx context.Context, at Site, errand Errand) (json.RawMessage, error)

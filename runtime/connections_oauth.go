@@ -13,6 +13,7 @@ import (
 	"golang.org/x/oauth2/clientcredentials"
 
 	"tenon/nodes"
+	"tenon/nodes/outbound"
 )
 
 const (
@@ -25,7 +26,7 @@ const (
 // tokenHTTP follows no redirect, which would take the client's secret along, and reuses no
 // connection, so that the transport never sends a refresh token twice.
 var tokenHTTP = &http.Client{
-	Transport: unpooled(), Timeout: tokenTimeout,
+	Transport: outbound.Fresh(outbound.Typed(), outbound.Typed().Dial), Timeout: tokenTimeout,
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }
 
@@ -108,6 +109,9 @@ func (o oauthClient) answer(token *oauth2.Token, err error, grant string) (issue
 // refusal quotes only the fields that a provider means for errors. The rest of its answer may hold tokens.
 func (o oauthClient) refusal(err error, grant string) *nodes.Failure {
 	mask := func(text string) string { return o.conn.Mask(nodes.Connection{APIKey: grant}.Mask(text)) }
+	if outOfReach, ok := errors.AsType[*nodes.Failure](err); ok {
+		return noToken(false, outOfReach.Cause.Code, "the token_url of connection %q: %v", o.name, outOfReach)
+	}
 	if broken, ok := errors.AsType[*url.Error](err); ok {
 		return noToken(true, "no_token", "connection %q got no answer from its token_url: %s", o.name, mask(broken.Err.Error()))
 	}

@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"net"
 	"net/http"
 	"net/http/httptrace"
+	"net/netip"
 	"net/url"
 	"slices"
 	"sync/atomic"
@@ -18,13 +18,13 @@ import (
 
 	"tenon/nodes"
 	"tenon/nodes/model"
+	"tenon/nodes/outbound"
 )
 
 const (
 	// maxParallel is how many calls of one response run at once.
 	maxParallel  = 16
 	maxRedirects = 10
-	maxIdleConns = 256
 )
 
 type live struct {
@@ -33,26 +33,40 @@ type live struct {
 	writes        http.RoundTripper
 }
 
-// Live returns the real outside.
-func Live(connections *Connections) nodes.World {
-	pooled := http.DefaultTransport.(*http.Transport).Clone()
-	pooled.MaxIdleConns, pooled.MaxIdleConnsPerHost = maxIdleConns, maxIdleConns
+// Live returns the real outside. A host that comes from data may be public, or in one of the allowed networks.
+func Live(connections *Connections, allowed ...netip.Prefix) nodes.World {
+	typed, fromData := outbound.Typed(), outbound.FromData(allowed)
+	pooled := outbound.Pooled(typed, typed.Dial)
 	return &live{
-		connections: connections, writes: unpooled(),
-		models: &http.Client{Transport: pooled}, reads: &http.Client{Transport: pooled, CheckRedirect: follow},
+		connections: connections,
+		models:      &http.Client{Transport: toModels{pooled}},
+		reads:       &http.Client{Transport: byHost{pooled, outbound.Pooled(fromData, fromData.Dial)}, CheckRedirect: follow},
+		writes:      byHost{outbound.Fresh(typed, typed.Dial), outbound.Fresh(fromData, fromData.Dial)},
 	}
 }
 
-// unpooled gives each request a fresh HTTP/1 connection. A transport sends a request
-// again by itself when a reused connection breaks, or an HTTP/2 stream is reset.
-func unpooled() *http.Transport {
-	usual := http.DefaultTransport.(*http.Transport)
-	fresh := &http.Transport{
-		Proxy: usual.Proxy, DialContext: usual.DialContext, TLSHandshakeTimeout: usual.TLSHandshakeTimeout,
-		DisableKeepAlives: true, Protocols: new(http.Protocols),
+// World returns the outside that the engine's runs reach.
+func (e *Engine) World() nodes.World { return e.world }
+
+// byHost chooses a transport for each request, a redirected one too, by who chose its host.
+type byHost struct{ typed, fromData http.RoundTripper }
+
+func (b byHost) RoundTrip(request *http.Request) (*http.Response, error) {
+	if nodes.HostIsTyped(request) {
+		return b.typed.RoundTrip(request)
 	}
-	fresh.Protocols.SetHTTP1(true)
-	return fresh
+	return b.fromData.RoundTrip(request)
+}
+
+// toModels tells a model client that a refused address is no passing fault.
+type toModels struct{ http.RoundTripper }
+
+func (m toModels) RoundTrip(request *http.Request) (*http.Response, error) {
+	response, err := m.RoundTripper.RoundTrip(request)
+	if refused, ok := errors.AsType[*nodes.Failure](err); ok {
+		return nil, &model.Error{Kind: model.Rejected, Message: refused.Error()}
+	}
+	return response, err
 }
 
 // follow lets a read be redirected. Once it has left the first origin, it has none of the
@@ -140,5 +154,5 @@ func (w *live) HTTP(at nodes.Site, req *http.Request) (*http.Response, error) {
 }
 
 func (*live) Errand(ctx context.Context, _ nodes.Site, errand nodes.Errand) (json.RawMessage, error) {
-	return errand.Do(ctx, new(net.Dialer).DialContext)
+	return errand.Do(ctx, outbound.Typed().Dial)
 }

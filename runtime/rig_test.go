@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/netip"
 	"slices"
 	"strings"
 	"sync"
@@ -67,6 +68,7 @@ type rig struct {
 	t                     *testing.T
 	database              store.Options
 	maxRunning, maxQueued int
+	allowed               []netip.Prefix
 	lease                 time.Duration
 	store                 *store.Store
 	connections           *runtime.Connections
@@ -102,7 +104,7 @@ func (r *rig) boot() {
 	r.store, err = store.Open(r.t.Context(), r.database)
 	r.must(err)
 	r.connections, _ = runtime.NewConnections(r.store, []byte("m: {type: openai_compatible, base_url: '"+r.model.URL+"'}"), nil)
-	r.Engine = runtime.New(runtime.Config{Store: r.store, Types: builtin.Registry(), World: runtime.Live(r.connections), Lease: r.lease,
+	r.Engine = runtime.New(runtime.Config{Store: r.store, Types: builtin.Registry(), World: runtime.Live(r.connections, r.allowed...), Lease: r.lease,
 		MaxRunning: r.maxRunning, MaxQueued: r.maxQueued,
 	})
 	ctx, cancel := context.WithCancel(context.Background())

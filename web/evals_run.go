@@ -43,7 +43,7 @@ type startEvalInput struct {
 
 func (s *Server) startEval(ctx context.Context, in *startEvalInput) (*reply[evalInfo], error) {
 	req := in.Body
-	config := eval.Config{Types: s.types, Live: runtime.Live(s.connections), File: req.File, Data: req.Data, Settings: req.Settings}
+	config := eval.Config{Types: s.types, Live: s.engine.World(), File: req.File, Data: req.Data, Settings: req.Settings}
 	for _, asked := range []*evalVersion{{req.Version, req.Draft}, req.Against} {
 		if asked == nil {
 			continue

@@ -73,12 +73,12 @@ func (c evalCommand) Run(ctx context.Context) (err error) {
 	if _, err := os.Stat(filepath.Join(c.Data, "tenon.db")); c.Data != "" && err != nil { // Opening it would make an empty one.
 		return badUsage(fmt.Errorf("cannot open --data: %w", err))
 	}
-	sys, err := engineFlags{}.open(ctx, c.Data, c.Connections)
+	sys, err := engineFlags{}.open(ctx, c.Data, c.connectionsFlag)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, sys.store.Close()) }()
-	config.Live = runtime.Live(sys.connections)
+	config.Live = sys.engine.World()
 	prepared, err := eval.Prepare(ctx, config)
 	if refusal, ok := errors.AsType[*nodes.Error](err); ok {
 		if c.JSON {

@@ -54,11 +54,11 @@ func (f keptFlags) inFolder(ctx context.Context, act func(keeper) error) error {
 	if _, err := os.Stat(filepath.Join(f.Data, "tenon.db")); err != nil { // Opening it would make an empty one.
 		return badUsage(fmt.Errorf("cannot open --data: %w", err))
 	}
-	sys, err := openSystem(ctx, f.Data, f.Connections)
+	sys, err := openSystem(ctx, f.Data, f.connectionsFlag)
 	if err != nil {
 		return err
 	}
-	return errors.Join(act(folder{sys.engine, keptIn(f.Data, f.Connections)}), sys.store.Close())
+	return errors.Join(act(folder{sys.engine, keptIn(f.Data, f.connectionsFlag)}), sys.store.Close())
 }
 
 // folder works on the one run in this process, and leaves the folder's others alone.

@@ -66,10 +66,13 @@ func report(run *runtime.Run, asJSON bool, kept string) error {
 }
 
 // keptIn gives the flags that find a run in a data folder, and let it go on.
-func keptIn(dir, connectionsFile string) (flags string) {
+func keptIn(dir string, outside connectionsFlag) (flags string) {
 	if dir != "" {
-		if flags = fmt.Sprintf("--data %q", dir); connectionsFile != "" {
-			flags += fmt.Sprintf(" --connections %q", connectionsFile)
+		if flags = fmt.Sprintf("--data %q", dir); outside.Connections != "" {
+			flags += fmt.Sprintf(" --connections %q", outside.Connections)
+		}
+		for _, network := range outside.allowed() {
+			flags += " --allow-network " + network.String()
 		}
 	}
 	return flags

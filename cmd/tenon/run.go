@@ -56,7 +56,7 @@ func (c runCommand) Run(ctx context.Context) (err error) {
 		}
 	}
 
-	sys, err := openSystem(ctx, c.Data, c.Connections)
+	sys, err := openSystem(ctx, c.Data, c.connectionsFlag)
 	if err != nil {
 		return err
 	}
@@ -83,7 +83,7 @@ func (c runCommand) Run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := report(run, c.JSON, keptIn(c.Data, c.Connections)); err != nil {
+	if err := report(run, c.JSON, keptIn(c.Data, c.connectionsFlag)); err != nil {
 		return err
 	}
 	return c.saveFiles(ctx, sys.engine.Files(), run.Output)
@@ -97,7 +97,7 @@ func (c runCommand) checkTurn(ctx context.Context, engine *runtime.Engine, graph
 	queued, _, err := engine.List(ctx, store.RunFilter{Graph: graphName, User: c.User, Conversation: c.Conversation, Status: string(runtime.Queued)})
 	for _, ahead := range slices.Backward(queued) {
 		if ahead.User == c.User {
-			return nodes.Errorf("conversation_busy", "no run was made, because an earlier turn is unfinished; go on with it: tenon resume %s %s", ahead.ID, keptIn(c.Data, c.Connections))
+			return nodes.Errorf("conversation_busy", "no run was made, because an earlier turn is unfinished; go on with it: tenon resume %s %s", ahead.ID, keptIn(c.Data, c.connectionsFlag))
 		}
 	}
 	return err

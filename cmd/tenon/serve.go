@@ -53,7 +53,7 @@ func (c serveCommand) Run(base context.Context) (err error) {
 	if err != nil {
 		return fmt.Errorf("cannot listen on %s: %w; choose another address with --addr", c.Addr, cmp.Or(errors.Unwrap(err), err))
 	}
-	sys, err := c.open(base, c.Data, c.Connections)
+	sys, err := c.open(base, c.Data, c.connectionsFlag)
 	if err != nil {
 		return err
 	}

@@ -14,11 +14,6 @@ import (
 	"tenon/store"
 )
 
-// connectionsFlag is shared by the commands that reach the outside.
-type connectionsFlag struct {
-	Connections string `env:"TENON_CONNECTIONS" placeholder:"FILE" help:"A YAML file of connections."`
-}
-
 // engineFlags are shared by the commands that work the queue.
 type engineFlags struct {
 	Database   string         `env:"TENON_DATABASE" placeholder:"URL" help:"A Postgres database, which any number of processes can share. It needs TENON_SECRET_KEY."`
@@ -59,8 +54,8 @@ type system struct {
 }
 
 // openSystem keeps its data in a folder, or in memory if dir is empty.
-func openSystem(ctx context.Context, dir, connectionsFile string) (*system, error) {
-	s, err := engineFlags{}.open(ctx, dir, connectionsFile)
+func openSystem(ctx context.Context, dir string, outside connectionsFlag) (*system, error) {
+	s, err := engineFlags{}.open(ctx, dir, outside)
 	if err != nil {
 		return nil, err
 	}
@@ -72,11 +67,11 @@ func openSystem(ctx context.Context, dir, connectionsFile string) (*system, erro
 }
 
 // open is openSystem with these limits, and on Postgres if the flags name it.
-func (f engineFlags) open(ctx context.Context, dir, connectionsFile string) (*system, error) {
+func (f engineFlags) open(ctx context.Context, dir string, outside connectionsFlag) (*system, error) {
 	var file []byte
 	var err error
-	if connectionsFile != "" {
-		if file, err = readFile("the connections file", connectionsFile); err != nil {
+	if outside.Connections != "" {
+		if file, err = readFile("the connections file", outside.Connections); err != nil {
 			return nil, err
 		}
 	}
@@ -100,11 +95,11 @@ func (f engineFlags) open(ctx context.Context, dir, connectionsFile string) (*sy
 	}
 	connections, problems := runtime.NewConnections(s.store, file, os.LookupEnv)
 	if problems != nil {
-		return nil, badUsage(errors.Join(fmt.Errorf("the connections file has problems:\n%s", problems.In(connectionsFile)), s.store.Close()))
+		return nil, badUsage(errors.Join(fmt.Errorf("the connections file has problems:\n%s", problems.In(outside.Connections)), s.store.Close()))
 	}
 	s.connections = connections
 	s.engine = runtime.New(runtime.Config{
-		Store: s.store, Types: builtin.Registry(), World: runtime.Live(connections), Scripted: fixtures.PlayWorld, Log: s.log,
+		Store: s.store, Types: builtin.Registry(), World: runtime.Live(connections, outside.allowed()...), Scripted: fixtures.PlayWorld, Log: s.log,
 		Lease: f.Lease, MaxRunning: f.MaxRunning, MaxQueued: f.MaxQueued,
 	})
 	return s, nil

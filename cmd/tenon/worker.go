@@ -25,7 +25,7 @@ func (c workerCommand) Validate() error {
 
 // Run works on runs and schedules until a signal.
 func (c workerCommand) Run(base context.Context) (err error) {
-	sys, err := c.open(base, "", c.Connections)
+	sys, err := c.open(base, "", c.connectionsFlag)
 	if err != nil {
 		return err
 	}

@@ -175,6 +175,9 @@ func replyError(reply *http.Response) *Error {
 }
 
 func transportError(err error) *Error {
+	if classed, ok := errors.AsType[*Error](err); ok {
+		return classed
+	}
 	// A url.Error repeats the address, with any secret in its query.
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err

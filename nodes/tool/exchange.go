@@ -45,7 +45,7 @@ type prepared struct {
 	BodyType string          `json:"body_type,omitempty"`
 	Body     json.RawMessage `json:"body,omitempty"`
 	Text     string          `json:"text,omitempty"`
-	// HostFromData warns whoever approves that the author did not choose the host.
+	// HostFromData warns whoever approves that the author did not choose the host, and keeps the request to public addresses.
 	HostFromData bool `json:"host_from_data,omitempty"`
 }
 

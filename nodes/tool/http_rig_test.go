@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/netip"
 	"slices"
 	"strings"
 	"sync"
@@ -95,7 +96,7 @@ func newHTTPRig(t *testing.T, moreConnections ...string) *httpRig {
 	if problems.Failed() {
 		t.Fatal(problems)
 	}
-	r.Engine = runtime.New(runtime.Config{Store: db, Types: builtin.Registry(), World: runtime.Live(connections)})
+	r.Engine = runtime.New(runtime.Config{Store: db, Types: builtin.Registry(), World: runtime.Live(connections, netip.MustParsePrefix("127.0.0.0/8"))})
 	return r
 }
 

@@ -88,6 +88,9 @@ func (x Exchange) request(ctx context.Context, attempt nodes.Attempt) (*http.Req
 	if err != nil {
 		return nil, err
 	}
+	if !p.HostFromData {
+		request = request.WithContext(nodes.WithTypedHost(ctx, request.URL))
+	}
 	request.Header.Set("User-Agent", "Tenon")
 	if contentType != "" {
 		request.Header.Set("Content-Type", contentType)

@@ -13,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"tenon/nodes"
+	"tenon/nodes/outbound"
 )
 
 const (
@@ -25,15 +26,11 @@ const (
 // web carries a session's HTTP requests.
 type web struct {
 	session       *session
-	pooled, fresh *http.Transport
+	pooled, fresh *outbound.Transport
 }
 
 func newWeb(s *session, dial nodes.Dial) *web {
-	pooled := &http.Transport{Proxy: http.ProxyFromEnvironment, DialContext: dial, MaxIdleConnsPerHost: 16, IdleConnTimeout: time.Minute}
-	// Go sends a request again by itself when a reused connection breaks. So each write gets a fresh HTTP/1 connection.
-	fresh := &http.Transport{Proxy: http.ProxyFromEnvironment, DialContext: dial, DisableKeepAlives: true, Protocols: new(http.Protocols)}
-	fresh.Protocols.SetHTTP1(true)
-	return &web{session: s, pooled: pooled, fresh: fresh}
+	return &web{session: s, pooled: outbound.Pooled(outbound.Typed(), dial), fresh: outbound.Fresh(outbound.Typed(), dial)}
 }
 
 func (w *web) transport() mcp.Transport {
