@@ -79,7 +79,7 @@ test("a graph built from an empty canvas delivers once, from the browser and fro
   await shows(dialog, "This run is real");
   await type(field(dialog, "Input"), '{"id": 7, "question": "Where is order A-12?"}');
   await photograph(page, "run-dialog");
-  await button(dialog, "Save and run").click();
+  await dialog.getByRole("button", { name: /^(Save and run|Start run)$/ }).click();
   await shows(node(page, "ticket"), "succeeded");
   await shows(node(page, "clerk"), "running");
   finishNarration();

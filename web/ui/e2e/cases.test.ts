@@ -35,7 +35,6 @@ test("a run becomes a case, which stops a broken draft until a person overrides"
   await type(field(page, "URL"), `${outside.url}/elsewhere`);
   await checked(page);
   await link(page, "Cases").click();
-  await button(page, "Save and run all").click();
   await shows(node(page, "reply"), "A case fails");
   await photograph(page, "cases-failing", true);
 

@@ -28,7 +28,9 @@ for (const { choice, desk, copy } of outcomes) {
 
     await select(page, "clerk");
     await type(field(page, "Prompt"), "From the old tab");
-    await button(page, "Save").click();
+    await shows(page.locator(".save-state"), "Not saved");
+    await photograph(page, "conflict-notice");
+    await button(page, "Resolve…").click();
     await shows(page.getByRole("dialog"), "clerk has other settings");
     expect(await prompt("desk")).toBe("From the new tab");
     await photograph(page, "conflict");
@@ -45,9 +47,9 @@ for (const { choice, desk, copy } of outcomes) {
 test("a graph that was deleted elsewhere can be saved again", async ({ page, tenon, outside, expectedErrors }) => {
   expectedErrors.push(/status of 412/, /status of 404/);
   await openDesk(page, tenon, outside);
-  await type(field(page, "Description"), "Still wanted");
   await tenon.call("DELETE", "/graphs/desk");
-  await button(page, "Save").click();
+  await type(field(page, "Description"), "Still wanted");
+  await page.keyboard.press("ControlOrMeta+s");
   await button(page, "Save it again").click();
   await page.getByText("Saved", { exact: true }).waitFor();
   expect(at(await tenon.call("GET", "/graphs/desk"), "document", "description")).toBe("Still wanted");

@@ -1,5 +1,6 @@
+import type { Route } from "playwright-core";
 import { expect } from "vitest";
-import { at } from "../src/json";
+import { at, toJson } from "../src/json";
 import { openDesk } from "./desk";
 import * as hands from "./hands";
 import { addNode, button, checked, field, link, node, save, select, shows, type, wire } from "./hands";
@@ -50,11 +51,10 @@ test("half-typed JSON outlives its form, and is not saved as something else", as
   await type(field(page, "Body"), '{"text": ');
   await shows(node(page, "reply"), "This is not JSON");
   await select(page, "clerk");
-  await button(page, "Save").click();
-  await shows(page.getByRole("alert"), "Not saved: body of reply");
+  await page.getByText("Not saved: body of reply").waitFor();
   await select(page, "reply");
   expect(await field(page, "Body").inputValue()).toBe('{"text": ');
-  expect(at(await tenon.call("GET", "/graphs/desk"), "revision")).toBe(1);
+  expect(toJson(await tenon.call("GET", "/graphs/desk"))).not.toContain('"body":null');
 });
 
 test("wiring, moving, renaming and deleting all survive a reload", async ({ page, tenon }) => {
@@ -104,28 +104,47 @@ test("wiring, moving, renaming and deleting all survive a reload", async ({ page
   expect(at(document, "layout", "nodes", "constructor", "y")).toBeGreaterThan(100);
 });
 
-test("leaving with unsaved work asks first", async ({ page, tenon, outside }) => {
+test("autosave outlasts an outage and a lost answer, and leaving asks only while it cannot save", async ({
+  page,
+  tenon,
+  outside,
+  expectedErrors,
+}) => {
+  expectedErrors.push(/ERR_CONNECTION_REFUSED/, /ERR_FAILED/, /status of 412/);
+  const description = async () => at(await tenon.call("GET", "/graphs/desk"), "document", "description");
   await openDesk(page, tenon, outside);
-  await type(field(page, "Description"), "Not saved yet");
+  await tenon.stop();
+  await type(field(page, "Description"), "Typed in an outage");
+  await shows(page.locator(".save-state"), "Not saved");
+  await photograph(page, "outage");
   const asked = page.waitForEvent("dialog");
   await page.close({ runBeforeUnload: true });
   expect((await asked).type()).toBe("beforeunload");
   await (await asked).dismiss();
-
-  await link(page, "Runs").click();
-  await page.getByText("No runs yet").waitFor();
   await link(page, "Graphs").click();
-  await button(page, "Save and leave").click();
-  await shows(page.getByRole("listitem"), "Not saved yet");
+  await button(page.getByRole("dialog", { name: "Leave with unsaved changes?" }), "Cancel").click();
+  await tenon.startAgain();
+  await save(page);
+  await checked(page);
+  expect(await description()).toBe("Typed in an outage");
+
+  // The save arrives and its answer does not, so the next one is stale, but only against this tab's own.
+  const loseAnswer = (route: Route) => route.fetch().then(() => route.abort());
+  await page.route((url) => url.pathname === "/api/v1/graphs/desk", loseAnswer, { times: 1 });
+  await field(page, "Description").fill("Arrived unanswered");
+  await shows(page.locator(".save-state"), "Not saved");
+  await save(page);
+
+  await field(page, "Description").fill("Left at once");
+  await link(page, "Graphs").click();
+  await shows(page.getByRole("listitem"), "Left at once");
 });
 
 test("unsaved work outlives its session", async ({ page, tenon, outside, expectedErrors }) => {
   expectedErrors.push(/status of 401/);
   await openDesk(page, tenon, outside);
-  await type(field(page, "Description"), "Typed before the session ended");
-  await checked(page);
   await page.context().clearCookies();
-  await button(page, "Save").click();
+  await field(page, "Description").fill("Typed before the session ended");
   await type(field(page, "Email"), admin.email);
   await type(field(page, "Password"), admin.password);
   await page.keyboard.press("Enter");

@@ -112,8 +112,8 @@ export async function clickEmptyCanvas(page: Page) {
   await page.locator(".react-flow__pane").click({ position: { x: 200, y: 12 } });
 }
 
+/** Waits for autosave. */
 export async function save(page: Page) {
-  await button(page, "Save").click();
   await page.getByText("Saved", { exact: true }).waitFor();
 }
 

@@ -64,15 +64,16 @@ test("a failed run is diagnosed and retried, in every way", async ({ page, tenon
   await diagnosis.getByRole("link").click();
   await handoff.waitFor();
 
-  // An unsaved draft that asks less, from the start.
+  // A draft that asks less, from the start.
   await link(page, "Editor").click();
   await select(page, "clerk");
   await button(page, "Remove Guards 1").click();
+  await page.getByText("Saved", { exact: true }).waitFor();
   await page.goBack();
   await button(page, "Retry…").click();
   await field(dialog, "Version").selectOption("The draft as it is now");
   await field(dialog, "Start over").check();
-  await button(dialog, "Save and retry").click();
+  await button(dialog, "Retry").click();
   await shows(handoff, "Started over");
   await shows(page.locator(".run-title"), "1 limitation");
   await shows(region(page, "Limitations"), "a guard at after_model was removed");

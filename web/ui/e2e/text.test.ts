@@ -57,31 +57,33 @@ async function compose(ime: CDPSession, ...stages: string[]) {
   }
 }
 
-test("Korean and Japanese typed through checks and saves lose nothing", async ({ page, tenon, outside }) => {
+test("Korean and Japanese typed through checks and autosaves lose nothing", async ({ page, tenon, outside }) => {
   await openDesk(page, tenon, outside);
   const ime = await page.context().newCDPSession(page);
   await select(page, "clerk");
   const prompt = field(page, "Prompt");
   await type(prompt, "[]");
   await prompt.press("ArrowLeft");
+  const stored = async () =>
+    at(await tenon.call("GET", "/graphs/desk"), "document", "nodes", "clerk", "settings", "prompt");
+  let done = "";
   for (const stages of [
     ["ㅎ", "하", "한"],
-    ["ㄱ", "그", "글"],
-    ["n", "に", "にほ", "にほん", "日本"],
+    ["그", "글"],
+    ["n", "にほん", "日本"],
   ]) {
     for (const stage of stages) {
       await compose(ime, stage);
+      // The check and the autosave both come and go while the composition is open.
+      await expect.poll(stored).toBe(`[${done}${stage}]`);
       await checked(page);
-      // A real click would end the composition; a save that arrives by itself does not.
-      await button(page, "Save").dispatchEvent("click");
-      await page.getByText("Saved", { exact: true }).waitFor();
+      await save(page);
     }
     await ime.send("Input.insertText", { text: stages.at(-1) ?? "" });
+    done += stages.at(-1) ?? "";
   }
   expect(await prompt.inputValue()).toBe("[한글日本]");
-  expect(at(await tenon.call("GET", "/graphs/desk"), "document", "nodes", "clerk", "settings", "prompt")).toBe(
-    "[한글日本]",
-  );
+  expect(await stored()).toBe("[한글日本]");
 });
 
 test("Enter during a composition renames nothing and sends nothing", async ({ page, tenon, outside }) => {

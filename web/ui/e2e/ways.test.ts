@@ -108,6 +108,5 @@ test("a delivery is captured before publishing, and then every way in works as p
   await button(dialog, "Add a webhook").click();
   await expect.poll(() => field(page, "Signature").inputValue()).toBe("none");
   await button(page, "Ways in").click();
-  await button(dialog, "Save the draft").click();
   await shows(dialog, "Anyone who has it can start a run");
 });

@@ -6,7 +6,7 @@ import type { CaseList, TestReport } from "../api/contract";
 import { Empty } from "../controls/Empty";
 import { Notice } from "../controls/Notice";
 import { Section } from "../controls/Section";
-import { isDirty, useDraft } from "../editor/draft";
+import { useDraft } from "../editor/draft";
 import { counted } from "../run/usage";
 import { CaseRow } from "./CaseRow";
 import { Failures } from "./Failures";
@@ -15,7 +15,6 @@ import { fails, testedOf, useTesting } from "./tested";
 
 export function CasesPanel({ list }: { list: CaseList }) {
   const name = useDraft((draft) => draft.stored.name);
-  const dirty = useDraft(isDirty);
   const tested = useDraft(testedOf);
   const unsaved = useDraft((draft) => draft.fixture !== undefined);
   const { run, stop, running, error } = useTesting(list);
@@ -53,7 +52,7 @@ export function CasesPanel({ list }: { list: CaseList }) {
           </header>
           <div className="case-tools">
             <button className="small" onClick={running ? stop : () => run(undefined, crash)}>
-              <FlaskConical /> {running ? "Stop" : dirty ? "Save and run all" : "Run all"}
+              <FlaskConical /> {running ? "Stop" : "Run all"}
             </button>
             <label title="Runs each case that passes again, with a crash at every commit and write">
               <input type="checkbox" checked={crash} onChange={(event) => setCrash(event.target.checked)} /> With

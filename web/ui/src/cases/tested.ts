@@ -5,7 +5,7 @@ import type { CaseList, CaseResult, TestReport } from "../api/contract";
 import { messageOf } from "../controls/useAction";
 import { contentsOf } from "../document/bodies";
 import type { GraphDocument } from "../document/document";
-import { isDirty, useDraft, useDraftStore, type Draft } from "../editor/draft";
+import { useDraft, useDraftStore, type Draft } from "../editor/draft";
 import { same } from "../json";
 import { marksOf } from "./marks";
 
@@ -39,7 +39,7 @@ export function useMarks({ coverage }: { coverage: boolean }) {
   );
 }
 
-/** Runs cases on the saved draft: all of them by itself, for each fixture, unless that would take a save. */
+/** Runs cases on the saved draft: all of them by itself, for each fixture. */
 export function useTesting(list: CaseList) {
   const store = useDraftStore();
   const [state, setState] = useState<{ running?: { only?: string }; error?: string }>({});
@@ -68,7 +68,7 @@ export function useTesting(list: CaseList) {
   const stop = () => request.current?.abort();
 
   const begin = useEffectEvent(() => {
-    if (list.cases.length > 0 && !isDirty(store.getState())) run();
+    if (list.cases.length > 0) run();
   });
   useEffect(() => {
     begin();

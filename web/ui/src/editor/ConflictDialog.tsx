@@ -11,10 +11,10 @@ import { useDraft, useDraftStore } from "./draft";
 
 /** Settles a stale save. One version keeps the name and the other becomes a copy, so neither is lost. */
 export function ConflictDialog() {
-  const conflict = useDraft((draft) => draft.conflict);
+  const conflict = useDraft((draft) => (draft.settling ? draft.conflict : undefined));
   const store = useDraftStore();
   if (!conflict) return null;
-  const close = () => store.setState({ conflict: undefined });
+  const close = () => store.setState({ settling: false });
   async function restore() {
     const { stored, document, adopt } = store.getState();
     adopt(await createGraph(stored.name, document));

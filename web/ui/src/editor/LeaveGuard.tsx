@@ -1,10 +1,11 @@
+import { useEffect, useEffectEvent, useState } from "react";
 import { useBeforeUnload, useBlocker } from "react-router";
 import { graphAddress } from "../addresses";
 import { ActionForm } from "../controls/ActionForm";
 import { Dialog } from "../controls/Dialog";
 import { isDirty, useDraftStore } from "./draft";
 
-/** Asks before unsaved work is left behind, by a link, the Back button, a reload or closing the tab. */
+/** Saves before a link or the Back button leaves the graph, and asks if that fails. A reload or closing the tab asks. */
 export function LeaveGuard() {
   const store = useDraftStore();
   useBeforeUnload((event) => {
@@ -14,8 +15,22 @@ export function LeaveGuard() {
     const draft = store.getState();
     return isDirty(draft) && !`${nextLocation.pathname}/`.startsWith(`${graphAddress(draft.stored.name)}/`);
   });
-  if (blocker.state !== "blocked") return null;
-  const { proceed, reset } = blocker;
+  return blocker.state === "blocked" && <Leaving proceed={blocker.proceed} reset={blocker.reset} />;
+}
+
+function Leaving({ proceed, reset }: { proceed: () => void; reset: () => void }) {
+  const store = useDraftStore();
+  const [failed, setFailed] = useState(false);
+  const settle = useEffectEvent((saved: boolean) => (saved ? proceed() : setFailed(true)));
+  useEffect(() => {
+    let waiting = true;
+    const flushed = store.getState().flush();
+    void flushed.catch(() => false).then((saved) => waiting && settle(saved));
+    return () => {
+      waiting = false;
+    };
+  }, [store]);
+  if (!failed) return null;
   async function saveAndLeave() {
     if (await store.getState().save()) proceed();
     else reset();

@@ -8,15 +8,15 @@ import { messageOf } from "../controls/useAction";
 import { evalsAddress } from "../evals/evals";
 import { Mark } from "../pages/Mark";
 import { Ways } from "../ways/Ways";
-import { isDirty, useDraft, useDraftStore } from "./draft";
+import { useDraft, useDraftStore } from "./draft";
 import { PlayButton } from "./PlayButton";
 import { PublishDialog } from "./PublishDialog";
 import { RunDialog } from "./RunDialog";
+import { SaveState } from "./SaveState";
 
 export function Toolbar() {
   const store = useDraftStore();
-  const { name, version, published } = useDraft((draft) => draft.stored);
-  const dirty = useDraft(isDirty);
+  const name = useDraft((draft) => draft.stored.name);
   const failure = useDraft((draft) => draft.failure);
   const [dialog, setDialog] = useState<"run" | "publish" | "ways">();
   const close = () => setDialog(undefined);
@@ -26,6 +26,11 @@ export function Toolbar() {
       .getState()
       .save()
       .catch((error: unknown) => store.setState({ failure: messageOf(error) }));
+  }
+  // The ways in are those of the server's draft. The save state tells of a failure.
+  function openWays() {
+    const open = () => setDialog("ways");
+    store.getState().flush().then(open, open);
   }
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
@@ -53,13 +58,8 @@ export function Toolbar() {
         <NavLink to={evalsAddress(name)}>Evals</NavLink>
         <NavLink to={memoryAddress(name)}>Memory</NavLink>
       </nav>
-      <span className={dirty ? "save-state dirty" : "save-state"} role="status">
-        {dirty ? "Unsaved changes" : published ? `Published as version ${version}` : "Saved"}
-      </span>
-      <button onClick={save} disabled={!dirty} title="Ctrl+S">
-        Save
-      </button>
-      <button onClick={() => setDialog("ways")}>
+      <SaveState />
+      <button onClick={openWays}>
         <DoorOpen /> Ways in
       </button>
       <button onClick={() => setDialog("publish")}>

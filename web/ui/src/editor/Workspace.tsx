@@ -1,9 +1,13 @@
+import { useEffect } from "react";
 import { Outlet, useLoaderData, type LoaderFunctionArgs } from "react-router";
 import { api, body } from "../api/client";
 import { getDraft } from "../api/graphs";
+import { autosave } from "./autosave";
 import { ConflictDialog } from "./ConflictDialog";
 import { createDraft, DraftContext } from "./draft";
 import { LeaveGuard } from "./LeaveGuard";
+import { SaveTrouble } from "./SaveState";
+import "./toolbar.css";
 import { Toolbar } from "./Toolbar";
 
 export async function loadWorkspace({ params }: LoaderFunctionArgs) {
@@ -18,6 +22,7 @@ export async function loadWorkspace({ params }: LoaderFunctionArgs) {
 /** One graph: its editor and its runs. The draft lives here, so looking at a run loses no edit. */
 export function Workspace() {
   const { name, draft } = useLoaderData<typeof loadWorkspace>();
+  useEffect(() => autosave(draft), [draft]);
   return (
     <DraftContext key={name} value={draft}>
       <title>{`${name} · Tenon`}</title>
@@ -25,6 +30,7 @@ export function Workspace() {
         <Toolbar />
         <Outlet />
       </div>
+      <SaveTrouble />
       <ConflictDialog />
       <LeaveGuard />
     </DraftContext>

@@ -5,14 +5,15 @@ import type { Connection, NodeType, Report, StoredDraft } from "../api/contract"
 import { checkDocument, getDraft, saveDraft } from "../api/graphs";
 import type { Scene } from "../canvas/scene";
 import type { Tested } from "../cases/tested";
-import { messageOf } from "../controls/useAction";
+import { typingField } from "../controls/typing";
 import { contentsOf, pathOf, type Types } from "../document/bodies";
 import { asDocument, type GraphDocument } from "../document/document";
 import { refile, renameNode } from "../document/edits";
 import { fitFrames } from "../document/frames";
 import { layOut } from "../document/layout";
 import { unfinishedProblems } from "../document/unfinished";
-import { at, same, share } from "../json";
+import { at, same, share, toJson } from "../json";
+import { noHistory, record, travel, type History } from "./history";
 
 /** One graph being edited. */
 export interface Draft extends Scene {
@@ -25,6 +26,11 @@ export interface Draft extends Scene {
   checked: GraphDocument;
   /** Set when a save was refused as stale. It holds the server's draft, or null if the graph was deleted. */
   conflict?: { theirs: StoredDraft | null };
+  /** The conflict's dialog is open. A save that nobody asked for does not open it, since that would take the keys. */
+  settling?: boolean;
+  /** Why the last autosave failed. */
+  unsaved?: { reason: string; retrying: boolean };
+  history: History;
   /** A failure to show that belongs to no form. */
   failure?: string;
   /** Counts selections. A rename is not one, so the panel keeps its fields and their focus. */
@@ -38,17 +44,27 @@ export interface Draft extends Scene {
   /** An edit of its fixture that is not saved, and the revision that it began from. */
   fixture?: { text: string; revision: string };
 
-  edit: (change: (document: GraphDocument) => GraphDocument) => void;
+  /** Edits in a row by one gesture are one step to undo. Unset, the gesture is the field that is being typed in. */
+  edit: (change: (document: GraphDocument) => GraphDocument, gesture?: unknown) => void;
+  undo: () => void;
+  redo: () => void;
   rename: (path: string, id: string) => void;
   /** Resolves to true once the server holds this document, and to false on a conflict. */
   save: () => Promise<boolean>;
+  /** Sends what is unsaved, if anything is, and opens no dialog. */
+  flush: () => Promise<boolean>;
   /** Drops the document for one from the server. */
   adopt: (stored: StoredDraft) => void;
   addConnection: (connection: Connection) => void;
 }
 
 export function isDirty({ saved, document }: Draft): boolean {
-  return !same(saved, document);
+  return differ(saved, document);
+}
+
+/** The order of keys counts, since it is that of a form's fields. */
+function differ(a: GraphDocument, b: GraphDocument): boolean {
+  return a !== b && (!same(a, b) || toJson(a) !== toJson(b));
 }
 
 function opened(stored: StoredDraft, types: Types) {
@@ -60,6 +76,7 @@ function opened(stored: StoredDraft, types: Types) {
     checked: document,
     report: reworded(stored.report, document, types),
     selection: [],
+    history: noHistory,
   };
 }
 
@@ -86,7 +103,10 @@ const checkDelayMs = 150;
 export function createDraft(first: StoredDraft, types: readonly NodeType[], connections: readonly Connection[]) {
   let pause: ReturnType<typeof setTimeout> | undefined;
   // Saves go one at a time, each over the revision that the last one made.
-  let saving: Promise<unknown> = Promise.resolve();
+  let queue: Promise<unknown> = Promise.resolve();
+  const inTurn = <T>(task: () => Promise<T>): Promise<T> => (queue = queue.then(task, task));
+  // Saves that got no answer. The server may hold one of them.
+  let unanswered: GraphDocument[] = [];
 
   return createStore<Draft>((set, get) => {
     async function check() {
@@ -94,9 +114,23 @@ export function createDraft(first: StoredDraft, types: readonly NodeType[], conn
       try {
         const report = withUnfinished(reworded(await checkDocument(document), document, types), document, types);
         if (get().document === document) set({ report: share(get().report, report), checked: document });
-      } catch (error) {
-        set({ failure: messageOf(error) });
+      } catch {
+        // The save that follows fails for the same reason and says so. Once it passes, it checks again.
       }
+    }
+
+    function show(document: GraphDocument, history: History, selection = get().selection) {
+      const { nodes, edges } = contentsOf({ document, types });
+      const exists = (id: string) => nodes.has(id) || edges.some((edge) => edge.id === id);
+      set({ document, history, selection: share(get().selection, selection.filter(exists)) });
+      clearTimeout(pause);
+      pause = setTimeout(() => void check(), checkDelayMs);
+    }
+
+    function step(way: "back" | "forth") {
+      const { history, document, selection } = get();
+      const to = travel(history, { document, selection }, way);
+      if (to) show(to.document, to.history, to.selection);
     }
 
     // A run or a version is made from the server's draft, which must be the one that this tab shows.
@@ -107,12 +141,12 @@ export function createDraft(first: StoredDraft, types: readonly NodeType[], conn
         return false;
       }
       if (latest.revision === get().stored.revision) return true;
-      if (isDirty(get())) return save();
+      if (isDirty(get())) return flush();
       get().adopt(latest);
       throw new Error("This graph was changed elsewhere, and this tab now shows that draft. Look it over first.");
     }
 
-    async function save(): Promise<boolean> {
+    async function flush(): Promise<boolean> {
       const { document, stored } = get();
       const [unfinished] = unfinishedProblems(document, types);
       if (unfinished) {
@@ -120,15 +154,31 @@ export function createDraft(first: StoredDraft, types: readonly NodeType[], conn
           `Not saved: ${unfinished.field ?? ""} of ${unfinished.node ?? ""} needs mending. ${unfinished.message}`,
         );
       }
-      if (!isDirty(get())) return catchUp();
       try {
-        set({ stored: await saveDraft(stored.name, document, stored.revision), saved: document, failure: undefined });
+        if (isDirty(get()) || unanswered.length > 0) {
+          unanswered.push(document);
+          set({ stored: await saveDraft(stored.name, document, stored.revision), saved: document });
+          unanswered = [];
+        }
+        if (!isDirty(get())) set({ saved: get().document });
+        if (get().unsaved && get().checked !== get().document) void check();
+        set({ unsaved: undefined, conflict: undefined });
         return true;
       } catch (error) {
+        if (error instanceof Refusal && error.status < 500) unanswered.pop();
         if (!(error instanceof Refusal) || error.status !== 412) throw error;
-        set({ conflict: { theirs: await getDraft(stored.name).catch(nullIfGone) } });
-        return false;
+        const theirs = await getDraft(stored.name).catch(nullIfGone);
+        const ours = unanswered.find((sent) => same(sent, theirs?.document));
+        unanswered = [];
+        set(theirs && ours ? { stored: theirs, saved: ours } : { conflict: { theirs } });
+        return ours !== undefined && flush();
       }
+    }
+
+    async function save(): Promise<boolean> {
+      const saved = await (isDirty(get()) || unanswered.length > 0 ? flush() : catchUp());
+      set({ settling: !saved });
+      return saved;
     }
 
     return {
@@ -137,26 +187,26 @@ export function createDraft(first: StoredDraft, types: readonly NodeType[], conn
       connections,
       selections: 0,
       select(selection) {
-        if (!same(selection, get().selection)) set({ selection, selections: get().selections + 1 });
+        if (same(selection, get().selection)) return;
+        set({ selection, selections: get().selections + 1, history: { ...get().history, gesture: undefined } });
       },
-      edit(change) {
-        const document = fitFrames(get().document, change(get().document), types);
-        const { nodes, edges } = contentsOf({ document, types });
-        const exists = (id: string) => nodes.has(id) || edges.some((edge) => edge.id === id);
-        set({ document, selection: share(get().selection, get().selection.filter(exists)) });
-        clearTimeout(pause);
-        pause = setTimeout(() => void check(), checkDelayMs);
+      edit(change, gesture = typingField()) {
+        const { document: before, selection, history } = get();
+        const document = fitFrames(before, change(before), types);
+        if (differ(before, document)) show(document, record(history, { document: before, selection }, gesture));
       },
       rename(path, id) {
-        const { report, edit, document } = get();
+        const { report, history, document, selection } = get();
         const to = pathOf(contentsOf(get()).nodes.get(path)?.owner ?? "", id);
         // The old outline serves until the next check, so that the node's ports do not blink.
-        const nodes = refile(report.nodes, path, to);
-        set({ document: renameNode(document, path, id), report: { ...report, nodes }, selection: [to] });
-        edit((renamed) => renamed);
+        set({ report: { ...report, nodes: { ...report.nodes, ...refile(report.nodes, path, to) } } });
+        show(renameNode(document, path, id), record(history, { document, selection }, null), [to]);
       },
-      save: () => (saving = saving.then(save, save)),
-      adopt: (stored) => set({ ...opened(stored, types), conflict: undefined }),
+      undo: () => step("back"),
+      redo: () => step("forth"),
+      flush: () => inTurn(flush),
+      save: () => inTurn(save),
+      adopt: (stored) => set({ ...opened(stored, types), conflict: undefined, settling: false, unsaved: undefined }),
       addConnection: (connection) => set({ connections: [...get().connections, connection] }),
     };
   });
