@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -11,15 +10,6 @@ import (
 
 // batchSize is the most rows that one statement inserts.
 const batchSize = 100
-
-// Event is one entry of a run's journal. Its writer gives it its Seq.
-type Event struct {
-	RunID            string
-	Seq              int
-	Type, Node, Step string
-	At               time.Time
-	Data             []byte
-}
 
 // Commit is what the holder of a run adds to it in one transaction.
 type Commit struct {
@@ -134,25 +124,6 @@ func (c Commit) refusal(t *tx) error {
 		return ErrStopped
 	}
 	return ErrInboxUnread
-}
-
-func (t *tx) addEvents(runID string, events []Event) error {
-	type row struct {
-		RunID, Type      string
-		Seq              int
-		At               time.Time
-		Node, Step, Data []byte
-	}
-	for batch := range slices.Chunk(events, batchSize) {
-		rows := make([]row, len(batch))
-		for i, e := range batch {
-			rows[i] = row{runID, e.Type, e.Seq, e.At, append([]byte{}, e.Node...), append([]byte{}, e.Step...), e.Data}
-		}
-		if err := t.Table("events").Create(&rows).Error; err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // Journal returns one consistent view of a run: its row, its events past

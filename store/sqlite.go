@@ -20,6 +20,9 @@ const sharedOptions = "_time_format=sqlite&_timezone=UTC&_busy_timeout=10000&_fo
 
 const memoryDSN = ":memory:?" + sharedOptions
 
+// A commit waits for its data, and not for the file's times too, as in SQLite's own builds. Where there is no such call, it keeps fsync.
+func init() { _, _ = sqlite.Fdatasync(true) }
+
 func writerDSN(path string) string {
 	return fileDSN(path, "&_journal_mode=WAL&_synchronous=FULL&_txlock=immediate&_pragma=temp_store(memory)")
 }
@@ -36,10 +39,11 @@ func readers() int { return min(max(4, runtime.GOMAXPROCS(0)), 16) }
 
 // connect opens a pool of a fixed size, which closes with the store.
 func (s *Store) connect(dsn string, size int) (*gorm.DB, *sql.DB, error) {
-	pool, err := sql.Open("sqlite", dsn)
+	connector, err := sqlite.NewConnector(dsn)
 	if err != nil {
 		return nil, nil, err
 	}
+	pool := sql.OpenDB(preparing{connector})
 	s.closers = append(s.closers, pool.Close)
 	pool.SetMaxOpenConns(size)
 	pool.SetMaxIdleConns(size)

@@ -30,6 +30,12 @@ func (t *tx) make(change func(*tx) error) error {
 	return nil
 }
 
+// plainly runs a statement that is written in its database's own dialect.
+func (t *tx) plainly(statement string, args ...any) error {
+	_, err := t.Statement.ConnPool.ExecContext(t.Statement.Context, statement, args...)
+	return err
+}
+
 // A committer is a database's way to make writes. An urgent one does not wait in line behind others.
 type committer interface {
 	write(ctx context.Context, urgent bool, change func(*tx) error) error
@@ -143,13 +149,13 @@ func (w *writer) commit(group []*write) (again []*write) {
 // apply runs one write, and undoes it if it fails. It returns an error only if
 // the transaction is lost, as when SQLite rolls back on a full disk.
 func (w *writer) apply(t *tx, next *write) (broken error) {
-	if err := t.Exec("SAVEPOINT change").Error; err != nil {
+	if err := t.plainly("SAVEPOINT change"); err != nil {
 		return err
 	}
-	if next.err = t.make(next.change); next.err != nil && t.Exec("ROLLBACK TO SAVEPOINT change").Error != nil {
+	if next.err = t.make(next.change); next.err != nil && t.plainly("ROLLBACK TO SAVEPOINT change") != nil {
 		return next.err
 	}
-	return t.Exec("RELEASE SAVEPOINT change").Error
+	return t.plainly("RELEASE SAVEPOINT change")
 }
 
 func fail(group []*write, cause error) {
