@@ -51,7 +51,7 @@ func (c *compiler) compileBody(owner *Node) []Channel {
 		if p.Node == "" {
 			p.Node, p.Field = owner.ID, "body"
 		} else {
-			p.Node = owner.ID + "/" + p.Node
+			p.Node, p.Fixes = owner.ID+"/"+p.Node, fixesWithin(owner.ID, p.Fixes)
 		}
 		c.problems = append(c.problems, p)
 	}

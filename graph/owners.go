@@ -57,11 +57,13 @@ func (c *compiler) pair(agent, tool *Node, write Write, writes []*Node) *Node {
 	}
 	const apart = "give them different channel names if both should send"
 	first := matches[0]
+	inner := slices.ContainsFunc(agent.Beneath(), func(inner *Node) bool { return slices.Contains(inner.Tools, tool) })
 	ambiguous := func(n *Node, why, fix string) {
-		c.fail(n, "channel", "ambiguous_owner", "%s's tool %s also sends on %q, and %s. %s; %s", agent.ID, tool.ID, write.Channel(), why, fix, apart)
+		p := c.fail(n, "channel", "ambiguous_owner", "%s's tool %s also sends on %q, and %s. %s; %s", agent.ID, tool.ID, write.Channel(), why, fix, apart)
+		p.Fixes = c.ownerFixes(dispute{agent, tool, write, matches, inner}, n)
 	}
 	switch {
-	case slices.ContainsFunc(agent.Beneath(), func(inner *Node) bool { return slices.Contains(inner.Tools, tool) }):
+	case inner:
 		for _, n := range matches {
 			ambiguous(n, "an inner agent can call it without ending "+agent.ID, "Offer it to "+agent.ID+" alone, as a terminal tool, if only one should send")
 		}

@@ -18,6 +18,7 @@ type Problem struct {
 	Field   string `json:"field,omitempty" doc:"Path within the node's settings, such as judge.criteria[0].name."`
 	Line    int    `json:"line,omitempty"`
 	Nearest string `json:"nearest,omitempty" doc:"The valid name closest to the one written."`
+	Fixes   []Fix  `json:"fixes,omitempty" doc:"For ambiguous_owner: each way to settle it."`
 }
 
 // String gives the problem without its place in the file.

@@ -80,6 +80,8 @@ func (s *Server) declare(router *gin.Engine) huma.API {
 	s.connectionRoutes(api)
 	s.checkRoutes(api)
 	s.graphRoutes(api)
+	s.graphFileRoutes(api)
+	s.renameRoutes(api)
 	s.versionRoutes(api)
 	s.startRoutes(api)
 	s.runRoutes(api)

@@ -2,9 +2,15 @@ package web
 
 import (
 	"bytes"
+	"compress/gzip"
 	"io/fs"
+	"mime"
 	"net/http"
+	"path"
+	"slices"
+	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/gin-gonic/gin"
@@ -29,5 +35,37 @@ func serveCanvas(c *gin.Context) {
 	if hashed {
 		c.Header("Cache-Control", "public, max-age=31536000, immutable")
 	}
+	if hashed && slices.Contains([]string{".js", ".css"}, path.Ext(name)) {
+		c.Writer.Header().Add("Vary", "Accept-Encoding")
+		if acceptsGzip(c.GetHeader("Accept-Encoding")) {
+			c.Header("Content-Encoding", "gzip")
+			c.Header("Content-Type", mime.TypeByExtension(path.Ext(name)))
+			content = compressed(name, content)
+		}
+	}
 	http.ServeContent(c.Writer, c.Request, name, time.Time{}, bytes.NewReader(content))
+}
+
+func acceptsGzip(header string) bool {
+	for offer := range strings.SplitSeq(header, ",") {
+		if coding, params, _ := mime.ParseMediaType(offer); coding == "gzip" {
+			quality, err := strconv.ParseFloat(params["q"], 64)
+			return err != nil || quality > 0
+		}
+	}
+	return false
+}
+
+// compressedAssets holds a func() []byte for each asset that has been asked for. The assets never change.
+var compressedAssets sync.Map
+
+func compressed(name string, content []byte) []byte {
+	once, _ := compressedAssets.LoadOrStore(name, sync.OnceValue(func() []byte {
+		var b bytes.Buffer
+		w := gzip.NewWriter(&b)
+		_, _ = w.Write(content) // A buffer takes all.
+		_ = w.Close()
+		return b.Bytes()
+	}))
+	return once.(func() []byte)()
 }

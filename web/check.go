@@ -18,6 +18,7 @@ type nodeType struct {
 	Help  string      `json:"help"`
 	Group string      `json:"group" enum:"flow,agent,tool,output"`
 	Form  *graph.Form `json:"form" doc:"The JSON Schema of its settings."`
+	Blank graph.Blank `json:"blank" doc:"A node of this type before it has settings."`
 }
 
 type checkInput struct {
@@ -42,7 +43,7 @@ func takesDocument(op huma.Operation) huma.Operation {
 func (s *Server) listNodeTypes(context.Context, *nothing) (*reply[nodeTypeList], error) {
 	var types []nodeType
 	for _, t := range s.types.Types() {
-		types = append(types, nodeType{Name: t.Name, Title: t.Title, Help: t.Help, Group: t.Group, Form: t.Form()})
+		types = append(types, nodeType{Name: t.Name, Title: t.Title, Help: t.Help, Group: t.Group, Form: t.Form(), Blank: graph.BlankOf(s.types.New(t.Name))})
 	}
 	return &reply[nodeTypeList]{nodeTypeList{list(types)}}, nil
 }

@@ -4,9 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"path/filepath"
-	"slices"
-	"strconv"
-	"strings"
 
 	"tenon/fixtures/yamledit"
 	"tenon/graph"
@@ -25,16 +22,13 @@ func revised(path string, here, there []byte) ([]byte, error) {
 	ours, _ := graph.Parse(here)
 	if ours == nil || ours.Kind != graph.Object {
 		if wantsJSON {
-			return []byte(indented(theirs.JSON(), "") + "\n"), nil
+			return yamledit.JSON(theirs), nil
 		}
-		return readableYAML(theirs), nil
+		return yamledit.YAML(theirs), nil
 	}
-	for _, e := range editsBetween(nil, ours, theirs) {
-		var err error
-		if here, err = yamledit.Apply(here, e); err != nil {
-			return nil, fmt.Errorf("%s was changed on the server, but here %w", strings.Join(e.Path, "."), err)
-		}
-		here = withTextBlocks(here, e.New)
+	here, failed, err := yamledit.ApplyAll(here, yamledit.Between(ours, theirs))
+	if err != nil {
+		return nil, fmt.Errorf("%s was changed on the server, but here %w", failed, err)
 	}
 	return here, nil
 }
@@ -51,51 +45,4 @@ func savedLike(file, text []byte) []byte {
 		return append(mark, text...)
 	}
 	return text
-}
-
-// editsBetween lists the edits that turn one value into another, in the order to make them. The order of keys is no difference.
-func editsBetween(path []string, from, to *graph.Tree) (edits []yamledit.Edit) {
-	switch {
-	case sameValue(from, to):
-		return nil
-	case len(from.Items) > 0 && len(to.Items) > 0:
-		return editsOfItems(path, from.Items, to.Items)
-	case len(from.Keys) == 0 || len(to.Keys) == 0:
-		return []yamledit.Edit{{Path: path, Old: from, New: to}}
-	}
-	// What is new comes first, so that an object is never empty on the way.
-	for _, key := range to.Keys {
-		if at := append(slices.Clip(path), key); from.Get(key) == nil {
-			edits = append(edits, yamledit.Edit{Path: at, New: to.Get(key)})
-		} else {
-			edits = append(edits, editsBetween(at, from.Get(key), to.Get(key))...)
-		}
-	}
-	for _, key := range from.Keys {
-		if to.Get(key) == nil {
-			edits = append(edits, yamledit.Edit{Path: append(slices.Clip(path), key), Old: from.Get(key)})
-		}
-	}
-	return edits
-}
-
-// editsOfItems leaves alone each item that both lists have, so that it keeps its comments.
-func editsOfItems(path []string, from, to []*graph.Tree) (edits []yamledit.Edit) {
-	has := func(items []*graph.Tree, item *graph.Tree) bool {
-		return slices.ContainsFunc(items, func(other *graph.Tree) bool { return sameValue(other, item) })
-	}
-	for done := 0; len(from) > 0 || len(to) > 0; {
-		at := append(slices.Clip(path), strconv.Itoa(done))
-		// An item is wanted if the other list has it still to come.
-		fromWanted, toWanted := len(from) > 0 && has(to, from[0]), len(to) > 0 && has(from, to[0])
-		switch {
-		case len(to) == 0 || toWanted && !sameValue(from[0], to[0]):
-			edits, from = append(edits, yamledit.Edit{Path: at, Old: from[0]}), from[1:]
-		case len(from) == 0 || fromWanted && !toWanted:
-			edits, to, done = append(edits, yamledit.Edit{Path: at, New: to[0]}), to[1:], done+1
-		default:
-			edits, from, to, done = append(edits, editsBetween(at, from[0], to[0])...), from[1:], to[1:], done+1
-		}
-	}
-	return edits
 }

@@ -148,9 +148,5 @@ func sameWork(a, b []byte) bool {
 	}
 	first, _ := graph.Parse(a)
 	second, _ := graph.Parse(b)
-	return first != nil && second != nil && sameValue(first, second)
-}
-
-func sameValue(a, b *graph.Tree) bool {
-	return bytes.Equal(graph.JSON(a.Value()), graph.JSON(b.Value()))
+	return first != nil && second != nil && yamledit.Same(first, second)
 }
