@@ -60,6 +60,8 @@ type Expr struct {
 	reads     reads
 	// path is set if the whole expression is a name and its fields, such as args.user.id.
 	path []string
+	// written is the text of the document that it stands in, for Rename.
+	written *Tree
 }
 
 // ParseExpr compiles an expression.
@@ -141,7 +143,7 @@ func (d *decoder) expression(t *Tree, source string) (Expr, bool) {
 		d.fail(t, "invalid_expression", "%s: {{ %.80s }}: %v", d.field, strings.TrimSpace(source), err)
 		return Expr{}, false
 	}
-	e.field = d.field
+	e.field, e.written = d.field, t
 	d.references = append(d.references, reference{expr: e, line: t.Line, sees: d.sees})
 	return e, true
 }

@@ -118,11 +118,11 @@ func (n renamedNode) rewrite() (sure bool) {
 	sure = true
 	done := map[*Tree]bool{}
 	for _, ref := range n.references {
-		text, isText := ref.written.Scalar.(string)
-		if !isText || done[ref.written] {
+		text, isText := ref.expr.written.Scalar.(string)
+		if !isText || done[ref.expr.written] {
 			continue
 		}
-		done[ref.written] = true
+		done[ref.expr.written] = true
 		scope := n.scope
 		if n.body != nil && slices.Contains(ref.sees, seesBody) {
 			scope = n.body
@@ -133,9 +133,9 @@ func (n renamedNode) rewrite() (sure bool) {
 			return renamed
 		}
 		if strings.TrimSpace(text) == ref.expr.source {
-			ref.written.Scalar = rename(text)
+			ref.expr.written.Scalar = rename(text)
 		} else {
-			ref.written.Scalar = mapExpressions(text, rename)
+			ref.expr.written.Scalar = mapExpressions(text, rename)
 		}
 	}
 	return sure

@@ -283,6 +283,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/graphs/{name}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a draft as a YAML or JSON file */
+        get: operations["exportGraph"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/graphs/{name}/fixture": {
         parameters: {
             query?: never;
@@ -297,6 +314,23 @@ export interface paths {
         post?: never;
         /** Delete a graph's fixture */
         delete: operations["deleteFixture"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/graphs/{name}/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Store a file as a new graph, under this name */
+        post: operations["importGraph"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -646,6 +680,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/parse": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Read YAML as JSON, and save nothing */
+        post: operations["parseDocument"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rename": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Give nodes other ids, rewrite what refers to them, and save nothing */
+        post: operations["renameNodes"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/runs": {
         parameters: {
             query?: never;
@@ -947,6 +1015,11 @@ export interface components {
         BegunAuthorization: {
             /** @description Where to send the person. It is good for 10 minutes. */
             url: string;
+        };
+        Blank: {
+            /** @description It may stand in a body. */
+            in_body: boolean;
+            outline: components["schemas"]["Outline"];
         };
         CaseList: {
             cases: components["schemas"]["Heading"][];
@@ -1336,6 +1409,10 @@ export interface components {
             /** @description Its media type, such as application/pdf. */
             type: string;
         };
+        Fix: {
+            changes: components["schemas"]["SettingFix"][];
+            title: string;
+        };
         Forgotten: {
             /** Format: int64 */
             deleted: number;
@@ -1518,6 +1595,8 @@ export interface components {
             usage?: components["schemas"]["Usage"];
         };
         NodeType: {
+            /** @description A node of this type before it has settings. */
+            blank: components["schemas"]["Blank"];
             /** @description The JSON Schema of its settings. */
             form: components["schemas"]["Form"];
             /** @enum {string} */
@@ -1545,6 +1624,9 @@ export interface components {
             takes_tools: boolean;
             terminal: boolean;
             writes: boolean;
+        };
+        Parsed: {
+            value: unknown;
         };
         Pending: {
             /** @description A tool call's arguments, which an approval may replace. */
@@ -1594,6 +1676,8 @@ export interface components {
             code: string;
             /** @description Path within the node's settings, such as judge.criteria[0].name. */
             field?: string;
+            /** @description For ambiguous_owner: each way to settle it. */
+            fixes?: components["schemas"]["Fix"][];
             /** Format: int64 */
             line?: number;
             message: string;
@@ -1650,6 +1734,19 @@ export interface components {
             /** @description Of a turn. */
             speech?: components["schemas"]["Speech"];
             user?: string;
+        };
+        Renamed: {
+            document: unknown;
+            /** @description The nodes with an expression that finds a node or a tool by a computed name, which no rename can follow. */
+            unsure: string[];
+        };
+        Renaming: {
+            /** @description A graph, or only some nodes and edges. It may have problems. */
+            document: unknown;
+            /** @description By a node's path, such as each/helper, its new id. */
+            ids: {
+                [key: string]: string;
+            };
         };
         Report: {
             channels: components["schemas"]["Channel"][];
@@ -1840,6 +1937,12 @@ export interface components {
             role?: "viewer" | "approver" | "builder" | "admin";
             /** @description Who is signed in. */
             user?: components["schemas"]["User"];
+        };
+        SettingFix: {
+            /** @description Its id, or in a body its path. */
+            node: string;
+            setting: string;
+            value: unknown;
         };
         Settings: {
             /**
@@ -2541,7 +2644,10 @@ export interface operations {
     };
     saveGraph: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description With If-Match: a draft that is stored as YAML takes the changed values and keeps its comments. If it cannot, the answer is 409. */
+                in_place?: boolean;
+            };
             header?: {
                 /** @description The draft's ETag: if it has been saved since, the answer is 412. */
                 "If-Match"?: string;
@@ -2884,6 +2990,40 @@ export interface operations {
             };
         };
     };
+    exportGraph: {
+        parameters: {
+            query?: {
+                format?: "yaml" | "json";
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description JSON or YAML */
+            200: {
+                headers: {
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
     getFixture: {
         parameters: {
             query?: never;
@@ -2979,6 +3119,44 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    importGraph: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        /** @description A graph's document, in JSON or YAML. */
+        requestBody: {
+            content: {
+                "application/json": unknown;
+                "application/yaml": string;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Draft"];
+                };
             };
             /** @description A problem */
             default: {
@@ -3814,6 +3992,74 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["NodeTypeList"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    parseDocument: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A graph's document, in JSON or YAML. */
+        requestBody: {
+            content: {
+                "application/json": unknown;
+                "application/yaml": string;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Parsed"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    renameNodes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Renaming"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Renamed"];
                 };
             };
             /** @description A problem */
