@@ -23,7 +23,7 @@ type Past struct {
 
 // Past reads a run as it stands.
 func (e *Engine) Past(ctx context.Context, id string) (Past, error) {
-	s, err := e.current(ctx, id, 0)
+	s, err := e.current(ctx, id, 0, -1)
 	if err != nil {
 		return Past{}, err
 	}

@@ -36,11 +36,12 @@ func (e *Engine) afresh(id string, read func() (store.Run, error)) error {
 	return err
 }
 
-// current is load, afresh.
-func (e *Engine) current(ctx context.Context, id string, after int) (s snapshot, err error) {
-	err = e.afresh(id, func() (_ store.Run, err error) {
-		s, err = e.load(ctx, id, after)
-		return s.row, err
+// current reads a run afresh, with at most limit events past a seq, or all of them if that is negative.
+func (e *Engine) current(ctx context.Context, id string, after, limit int) (s snapshot, err error) {
+	err = e.afresh(id, func() (store.Run, error) {
+		row, events, inbox, err := e.store.JournalPage(ctx, id, after, limit)
+		s = snapshot{row, fromStore(events), inbox}
+		return row, orNotFound(err, id)
 	})
 	return s, err
 }
@@ -105,7 +106,7 @@ func (e *Engine) List(ctx context.Context, f store.RunFilter) (runs []RunSummary
 
 // Events returns a run's journal past a seq.
 func (e *Engine) Events(ctx context.Context, id string, after int) ([]Event, error) {
-	s, err := e.current(ctx, id, after)
+	s, err := e.current(ctx, id, after, -1)
 	return s.events, err
 }
 
@@ -114,7 +115,12 @@ func (e *Engine) Compiled(ctx context.Context, document string) (*graph.Plan, er
 	return e.storedPlan(ctx, document, e.Published(ctx))
 }
 
-// Watch follows a run from past a seq. The first update comes at once. An attempt's streamed text comes
+// watchPage is the most events that one update has, and that a watch holds in memory.
+const watchPage = 500
+
+// Watch follows a run from past a seq. The first update comes at once. A viewer who is far behind
+// gets the journal in pages, and the run with the last of them.
+// An attempt's streamed text comes
 // from its start and with no gaps, though its response may overtake the last pieces. The
 // sequence ends after the run has, or with ctx. A slow reader delays only itself.
 func (e *Engine) Watch(ctx context.Context, id string, after int) iter.Seq2[Update, error] {
@@ -132,7 +138,11 @@ func (e *Engine) Watch(ctx context.Context, id string, after int) iter.Seq2[Upda
 				notice, w.text.behind = noticeBehind, false
 			}
 			e.tell(notice, id)
-			s, err := e.current(ctx, id, read)
+			s, err := e.current(ctx, id, read, watchPage+1)
+			more := len(s.events) > watchPage
+			if more {
+				s.events = s.events[:watchPage]
+			}
 			switch {
 			case errors.Is(err, store.ErrUnavailable) && polls != nil && shown.ID != "": // The next poll tries again.
 			case err != nil:
@@ -149,6 +159,12 @@ func (e *Engine) Watch(ctx context.Context, id string, after int) iter.Seq2[Upda
 					return
 				}
 				unseen := slices.DeleteFunc(s.events, func(event Event) bool { return event.Seq <= after })
+				if more {
+					if ctx.Err() != nil || !w.show(unseen) {
+						return
+					}
+					continue
+				}
 				run := w.seen.view(s.row, s.inbox)
 				w.pace.charge(run)
 				if !yield(Update{Events: unseen, Run: run}, nil) || run.Status.Ended() {
@@ -219,6 +235,7 @@ func (w *watch) drain(events ...Event) bool {
 	return w.show(events)
 }
 
-func (w *watch) show(provisional []Event) bool {
-	return len(provisional) == 0 || w.yield(Update{Events: provisional}, nil)
+// show sends events that no run goes with.
+func (w *watch) show(events []Event) bool {
+	return len(events) == 0 || w.yield(Update{Events: events}, nil)
 }

@@ -71,18 +71,23 @@ func (e *Engine) Retry(ctx context.Context, id string, r Retry, wait time.Durati
 	return e.Get(ctx, retryID, wait)
 }
 
-func (e *Engine) makeRetry(ctx context.Context, id string, r Retry) (retryID string, err error) {
-	old, err := e.loadFailed(ctx, id)
-	if err != nil {
-		return "", err
-	}
+// successor is a retry that is not stored yet, with the run that it follows.
+type successor struct {
+	*birth
+	asked Retry
+	old   snapshot
+	st    *state
+}
+
+// conceiveRetry fills a request in from the old run, and checks it. owed names the secrets that it must give.
+func (e *Engine) conceiveRetry(ctx context.Context, old snapshot, r Retry, owed []string) (_ *successor, err error) {
 	st := fold(old.events)
 	if r.Input == nil || string(r.Input) == "null" {
 		r.Input = st.started.Input
 	}
 	if r.Source == nil {
 		if r.Source, err = e.store.Document(ctx, old.row.Document); err != nil {
-			return "", err
+			return nil, err
 		}
 		r.Version = old.row.Version
 	}
@@ -93,19 +98,28 @@ func (e *Engine) makeRetry(ctx context.Context, id string, r Retry) (retryID str
 	b, _, err := e.conceive(ctx, Start{
 		Graphs: r.Graphs, Trigger: st.started.Trigger, History: st.started.History,
 		Graph: old.row.Graph, Version: r.Version, Source: r.Source, Input: r.Input, User: old.row.User, Conversation: old.row.Conversation, Script: old.row.Script,
-		Secrets: r.Secrets, owed: strings.Fields(old.row.SecretNames),
+		Secrets: r.Secrets, owed: owed,
 	})
+	if err != nil {
+		return nil, err
+	}
+	input := dataOf[runStarted](b.events[0]).Input
+	b.row.RetryOf, b.row.RequestDigest = &old.row.ID, digest(b.row.Document, string(input), fmt.Sprintf("%q %t", r.Evidence, r.StartOver))
+	return &successor{birth: b, asked: r, old: old, st: st}, nil
+}
+
+func (e *Engine) makeRetry(ctx context.Context, id string, r Retry) (retryID string, err error) {
+	old, err := e.loadFailed(ctx, id)
 	if err != nil {
 		return "", err
 	}
-	started := dataOf[runStarted](b.events[0])
-	b.row.RetryOf, b.row.RequestDigest = &id, digest(b.row.Document, string(started.Input), fmt.Sprintf("%q %t", r.Evidence, r.StartOver))
-
+	b, err := e.conceiveRetry(ctx, old, r, strings.Fields(old.row.SecretNames))
+	if err != nil {
+		return "", err
+	}
 	retry, err := e.store.RetryOf(ctx, id)
 	if errors.Is(err, store.ErrNotFound) {
-		if err = e.inherit(ctx, b, started, old, st, r); err == nil {
-			_, err = e.save(ctx, b)
-		}
+		err = e.saveRetry(ctx, b)
 		if retry = b.row; errors.Is(err, store.ErrConflict) {
 			retry, err = e.store.RetryOf(ctx, id)
 		}
@@ -119,9 +133,25 @@ func (e *Engine) makeRetry(ctx context.Context, id string, r Retry) (retryID str
 	return retry.ID, nil
 }
 
-// inherit passes a new run through the gate, and gives it its handoff and the events that it carries over.
-func (e *Engine) inherit(ctx context.Context, b *birth, started runStarted, old snapshot, st *state, r Retry) error {
-	h := &Handoff{
+func (e *Engine) saveRetry(ctx context.Context, b *successor) error {
+	h, stale, err := e.inherit(ctx, b)
+	if err != nil {
+		return err
+	}
+	if stale {
+		refusal := nodes.Errorf("stale_evidence", "this graph has failed on this input, with these connections, in a way that does not pass by itself. "+
+			"Change one of them, or give evidence that is new. The run's diagnosis suggests: %s", h.Diagnosis.NextCheck)
+		refusal.Details = graph.JSON(h.Diagnosis)
+		return refusal
+	}
+	_, err = e.save(ctx, b.birth)
+	return err
+}
+
+// inherit gives a new run its handoff and the events that it carries over. stale says that the gate refuses it.
+func (e *Engine) inherit(ctx context.Context, b *successor) (h *Handoff, stale bool, err error) {
+	started, old, st, r := dataOf[runStarted](b.events[0]), b.old, b.st, b.asked
+	h = &Handoff{
 		Run: old.row.ID, Digest: store.Digest(graph.JSON(old.events)), Diagnosis: diagnose(old, st),
 		Changes: []string{}, Evidence: append([]string{}, r.Evidence...), Limitations: []string{},
 	}
@@ -129,12 +159,7 @@ func (e *Engine) inherit(ctx context.Context, b *birth, started runStarted, old 
 	if !h.Diagnosis.Transient {
 		started.Chain.Failed = append(started.Chain.Failed, st.started.target())
 	}
-	if fresh := started.Chain.witness(r.Evidence); !fresh && slices.Contains(started.Chain.Failed, started.target()) {
-		refusal := nodes.Errorf("stale_evidence", "this graph has failed on this input, with these connections, in a way that does not pass by itself. "+
-			"Change one of them, or give evidence that is new. The run's diagnosis suggests: %s", h.Diagnosis.NextCheck)
-		refusal.Details = graph.JSON(h.Diagnosis)
-		return refusal
-	}
+	stale = !started.Chain.witness(r.Evidence) && slices.Contains(started.Chain.Failed, started.target())
 
 	started.Chain.Documents = append(slices.DeleteFunc(started.Chain.Documents, func(d string) bool { return d == old.row.Document }), old.row.Document)
 	var before *graph.Plan // The old run's comes last. It is nil if that no longer compiles.
@@ -142,7 +167,7 @@ func (e *Engine) inherit(ctx context.Context, b *birth, started runStarted, old 
 		var err error
 		before, err = e.storedPlan(ctx, document, either(e.pinned(ctx, st.started), r.Graphs))
 		if _, broken := errors.AsType[*nodes.Error](err); err != nil && !broken {
-			return err
+			return nil, false, err
 		}
 		if before != nil {
 			h.Limitations = append(h.Limitations, b.plan.Lowered(before)...)
@@ -177,7 +202,7 @@ func (e *Engine) inherit(ctx context.Context, b *birth, started runStarted, old 
 		h.Strategy = "resume"
 	}
 	b.events = append([]Event{newEvent(eventRunStarted, "", "", b.row.CreatedAt, started)}, carried...)
-	return nil
+	return h, stale, nil
 }
 
 // target names what a run attempts.

@@ -45,12 +45,22 @@ type AgentSummary struct {
 	ProviderRetries int       `json:"provider_retries"`
 	StopReason      string    `json:"stop_reason,omitempty" doc:"Absent while it has not stopped."`
 
+	MostProviderRetries int          `json:"most_provider_retries" doc:"The most that one call needed, which is what provider_retries limits."`
+	Limits              *AgentLimits `json:"limits,omitempty" doc:"Absent if its journal does not have them."`
+
 	Stages []Stage `json:"stages" doc:"The same in words: Memory, State, ToolSearch, Judge, Loop."`
 
 	// asked says that it looked for memories, and prompted what it then put into its prompt.
 	asked    bool
 	prompted struct{ Lessons, Notes, Turns int }
 	fellBack string
+}
+
+// AgentLimits are an agent's limits on its three reasons for calling the model again.
+type AgentLimits struct {
+	ProviderRetries int `json:"provider_retries"`
+	MaxIterations   int `json:"max_iterations"`
+	MaxRetries      int `json:"max_retries"`
 }
 
 // Stage is one part of an agent's line.
@@ -79,6 +89,7 @@ type summarizer struct {
 func (s *summarizer) apply(e Event) {
 	if e.Type == "agent.started" {
 		a := &AgentSummary{Node: e.Node, Step: e.Step[:strings.LastIndex(e.Step, "/")]}
+		a.Limits = dataOf[struct{ Limits *AgentLimits }](e).Limits
 		s.agents, s.byNode[e.Node] = append(s.agents, a), append(s.byNode[e.Node], a)
 	}
 	for _, a := range slices.Backward(s.byNode[e.Node]) {
@@ -112,6 +123,7 @@ func (a *AgentSummary) apply(e Event) {
 		a.Iterations++
 	case string(nodes.ActModel) + callRetried, string(nodes.ActJudge) + callRetried:
 		a.ProviderRetries++
+		a.MostProviderRetries = max(a.MostProviderRetries, dataOf[modelFailure](e).Attempt)
 	case string(nodes.ActModel) + callFallback, string(nodes.ActJudge) + callFallback:
 		a.fellBack = string(dataOf[fallback](e).To)
 	case eventNodeFinished, eventNodeFailed, eventToolFinished:

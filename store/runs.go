@@ -83,10 +83,17 @@ type RunFilter struct {
 	Graph, Status, User, Conversation string
 	// Within, unless nil, leaves only the runs of these graphs' versions.
 	Within []string
+	// Version, unless nil, leaves the runs of one version, or for 0 those of drafts and files.
+	Version *int
+	// Since and Until leave the runs that were created from one time on, and before the other.
+	Since, Until time.Time
 	// Cursor is the next of the page before.
 	Cursor string
 	// Limit is 50 if unset, and at most 1000.
 	Limit int
+
+	// floor is the least id that the page may have.
+	floor string
 }
 
 // Runs lists runs, newest first. next is empty on the last page.
@@ -125,8 +132,20 @@ func (f RunFilter) query(db *gorm.DB) *gorm.DB {
 	if f.Status != "" {
 		db = db.Where("status"+hide+" = ?", f.Status)
 	}
-	if f.Cursor != "" {
-		db = db.Where("id < ?", f.Cursor)
+	if f.Version != nil {
+		db = db.Where("version = ?", *f.Version)
+	}
+	if !f.Since.IsZero() {
+		db = db.Where("created_at >= ?", f.Since.UTC())
+	}
+	if end := f.end(); end != "" {
+		db = db.Where("id >= ?", end)
+	}
+	if !f.Until.IsZero() {
+		db = db.Where("created_at < ?", f.Until.UTC())
+	}
+	if start := f.start(); start != "" {
+		db = db.Where("id < ?", start)
 	}
 	return db.Order("id DESC")
 }

@@ -33,7 +33,7 @@ func TestRunsAreFilteredAndPagedNewestFirst(t *testing.T) {
 		} {
 			is(t, s.CreateRun(t.Context(), run, nil, nil), nil)
 		}
-		for filter, want := range map[RunFilter]string{
+		for filter, want := range map[*RunFilter]string{
 			{}:                             "4321|",
 			{Limit: 2}:                     "43|21|",
 			{Limit: 2, Graph: "a"}:         "43|1|",
@@ -47,7 +47,7 @@ func TestRunsAreFilteredAndPagedNewestFirst(t *testing.T) {
 			{Graph: "a' OR 1=1 --"}:        "|",
 		} {
 			got := ""
-			for page := filter; ; {
+			for page := *filter; ; {
 				runs, next, err := s.Runs(t.Context(), page)
 				is(t, err, nil)
 				for _, run := range runs {
@@ -77,7 +77,7 @@ func TestListsAndSweepsWalkAnIndex(t *testing.T) {
 		}
 	}
 	dry := s.reader.Session(&gorm.Session{DryRun: true})
-	for filter, index := range map[RunFilter]string{
+	for filter, index := range map[*RunFilter]string{
 		{}:                                       "sqlite_autoindex_runs_1",
 		{Graph: "g"}:                             "runs_by_graph",
 		{Status: waiting}:                        "runs_by_status",

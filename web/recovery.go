@@ -26,9 +26,18 @@ type retryInput struct {
 	Body *RetryRequest
 }
 
+type previewRetryInput struct {
+	ID   string `path:"id"`
+	Body *RetryRequest
+}
+
 func (s *Server) recoveryRoutes(api huma.API) {
 	handle(s, api, orLimited(ownRun, viewers(operation("diagnoseRun", "GET /runs/{id}/diagnosis", "Read what a failed run's journal shows, and what could explain it"))), s.diagnoseRun)
 	handle(s, api, starts(api, orLimited(ownRun, builders(operation("retryRun", "POST /runs/{id}/retry", "Retry a failed or cancelled run, as a new one")))), s.retryRun)
+
+	preview := operation("previewRetry", "POST /runs/{id}/retry/preview", "Say what a retry would carry over and change, without making it")
+	preview.MaxBodyBytes = largeBody
+	handle(s, api, builders(preview), s.previewRetry)
 }
 
 func (s *Server) diagnoseRun(ctx context.Context, in *runIDInput) (*reply[runtime.Diagnosis], error) {
@@ -37,20 +46,37 @@ func (s *Server) diagnoseRun(ctx context.Context, in *runIDInput) (*reply[runtim
 }
 
 func (s *Server) retryRun(ctx context.Context, in *retryInput) (*startReply, error) {
-	req := cmp.Or(in.Body, &RetryRequest{})
-	retry := runtime.Retry{Input: req.Input, Evidence: req.Evidence, StartOver: req.StartOver, Secrets: req.Secrets}
-	if req.Draft || req.Version != 0 {
-		old, err := s.store.Run(ctx, in.ID)
-		if err != nil {
-			return nil, missing(err, "there is no run %q", in.ID)
-		}
-		chosen := runtime.Start{Graph: old.Graph}
-		if err := s.chooseDocument(ctx, &runRequest{Version: req.Version, Draft: req.Draft}, &chosen); err != nil {
-			return nil, err
-		}
-		retry.Source, retry.Version = chosen.Source, chosen.Version
+	retry, err := s.retryOf(ctx, in.ID, in.Body)
+	if err != nil {
+		return nil, err
 	}
 	ctx, patience, done := s.waiting(ctx, in.Wait)
 	defer done()
 	return started(s.engine.Retry(ctx, in.ID, retry, patience))
+}
+
+func (s *Server) previewRetry(ctx context.Context, in *previewRetryInput) (*reply[runtime.RetryPreview], error) {
+	retry, err := s.retryOf(ctx, in.ID, in.Body)
+	if err != nil {
+		return nil, err
+	}
+	preview, err := s.engine.PreviewRetry(ctx, in.ID, retry)
+	return &reply[runtime.RetryPreview]{preview}, err
+}
+
+// retryOf reads a request to retry the run id.
+func (s *Server) retryOf(ctx context.Context, id string, body *RetryRequest) (runtime.Retry, error) {
+	req := cmp.Or(body, &RetryRequest{})
+	retry := runtime.Retry{Input: req.Input, Evidence: req.Evidence, StartOver: req.StartOver, Secrets: req.Secrets}
+	if !req.Draft && req.Version == 0 {
+		return retry, nil
+	}
+	old, err := s.store.Run(ctx, id)
+	if err != nil {
+		return retry, missing(err, "there is no run %q", id)
+	}
+	chosen := runtime.Start{Graph: old.Graph}
+	err = s.chooseDocument(ctx, &runRequest{Version: req.Version, Draft: req.Draft}, &chosen)
+	retry.Source, retry.Version = chosen.Source, chosen.Version
+	return retry, err
 }

@@ -46,18 +46,17 @@ func (s *Server) waiting(ctx context.Context, w wait) (_ context.Context, patien
 	}
 }
 
-type runList struct {
-	Runs       []runtime.RunSummary `json:"runs" doc:"Newest first."`
-	NextCursor string               `json:"next_cursor,omitempty" doc:"Absent on the last page."`
-}
-
 type listRunsInput struct {
-	Graph        string `query:"graph"`
-	Status       string `query:"status" enum:"queued,running,waiting,succeeded,failed,cancelled"`
-	User         string `query:"user"`
-	Conversation string `query:"conversation"`
-	Cursor       string `query:"cursor" format:"uuid" doc:"The next_cursor of the page before."`
-	Limit        int    `query:"limit" default:"50" minimum:"1" maximum:"200"`
+	Graph        string    `query:"graph"`
+	Status       string    `query:"status" enum:"queued,running,waiting,succeeded,failed,cancelled"`
+	Version      int       `query:"version" default:"-1" minimum:"-1" doc:"0 for drafts and files, and -1 for all."`
+	User         string    `query:"user"`
+	Conversation string    `query:"conversation"`
+	Since        time.Time `query:"since" doc:"Runs that were created at this time or later."`
+	Until        time.Time `query:"until" doc:"Runs that were created before this time."`
+	Search       string    `query:"search" maxLength:"200" doc:"Words that must all occur, in any case: in the id, graph, user or conversation, or in a value of the input, output or error."`
+	Cursor       string    `query:"cursor" format:"uuid" doc:"The next_cursor of the page before."`
+	Limit        int       `query:"limit" default:"50" minimum:"1" maximum:"200"`
 }
 
 type runInput struct {
@@ -84,14 +83,19 @@ func (s *Server) runRoutes(api huma.API) {
 	decide := audited("run.decided", orLimited(ownDecision, approvers(operation("decide", "POST /runs/{id}/decisions", "Answer an entry of a run's pending"))))
 	decide.MaxBodyBytes = largeBody
 	handle(s, api, decide, s.decide)
+	s.questionRoutes(api)
 }
 
-func (s *Server) listRuns(ctx context.Context, in *listRunsInput) (*reply[runList], error) {
-	runs, next, err := s.engine.List(ctx, store.RunFilter{
-		Within: callerOf(ctx).graphs,
-		Graph:  in.Graph, Status: in.Status, User: in.User, Conversation: in.Conversation, Cursor: in.Cursor, Limit: in.Limit,
-	})
-	return &reply[runList]{runList{Runs: list(runs), NextCursor: next}}, err
+func (s *Server) listRuns(ctx context.Context, in *listRunsInput) (*reply[runtime.RunPage], error) {
+	filter := store.RunFilter{
+		Graph: in.Graph, Status: in.Status, User: in.User, Conversation: in.Conversation, Since: in.Since, Until: in.Until,
+		Within: callerOf(ctx).graphs, Cursor: in.Cursor, Limit: in.Limit,
+	}
+	if in.Version >= 0 {
+		filter.Version = &in.Version
+	}
+	page, err := s.engine.Search(ctx, filter, in.Search)
+	return &reply[runtime.RunPage]{page}, err
 }
 
 func (s *Server) getRun(ctx context.Context, in *runInput) (*reply[*runtime.Run], error) {

@@ -102,6 +102,10 @@ func (v socketViewer) send(update runtime.Update) error {
 	return v.conn.WriteJSON(update)
 }
 
+// ping also sends an empty update, since a browser's script cannot see pings, and must tell a quiet run from a dead line.
 func (v socketViewer) ping() error {
+	if err := v.send(runtime.Update{Events: []runtime.Event{}}); err != nil {
+		return err
+	}
 	return v.conn.WriteControl(websocket.PingMessage, nil, time.Now().Add(writeTimeout))
 }

@@ -33,7 +33,7 @@ func (l *loop) dossier(ctx context.Context, criteria map[string]string) model.Me
 	d := dossier{Instructions: l.instructions, Request: l.request, Evidence: []observation{}, Candidate: *l.candidate, Criteria: criteria}
 	room := l.transcript.room
 	if l.Judge.Model != "" {
-		room = started{l.contextOf(ctx, l.Judge.Model)}.room(0)
+		room = started{ContextTokens: l.contextOf(ctx, l.Judge.Model)}.room(0)
 	}
 	room -= len(judgeInstructions) + len(graph.JSON(d))
 	message := model.Message{Role: model.RoleUser}

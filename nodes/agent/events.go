@@ -27,7 +27,15 @@ func emit[T any](step nodes.Step, address, eventType string, data T) (first T) {
 }
 
 type started struct {
-	ContextTokens int `json:"context_tokens"`
+	ContextTokens int    `json:"context_tokens"`
+	Limits        limits `json:"limits"`
+}
+
+// limits are journalled for viewers, who show the three counters against them.
+type limits struct {
+	ProviderRetries int `json:"provider_retries"`
+	MaxIterations   int `json:"max_iterations"`
+	MaxRetries      int `json:"max_retries"`
 }
 
 // prompted counts what memory put into the first request.

@@ -46,7 +46,10 @@ func (l *loop) open(ctx context.Context) error {
 	if l.Budget != nil {
 		l.step.Limit(*l.Budget)
 	}
-	start := emit(l.step, l.round, eventStarted, started{ContextTokens: l.contextOf(ctx, l.Model)})
+	start := emit(l.step, l.round, eventStarted, started{
+		ContextTokens: l.contextOf(ctx, l.Model),
+		Limits:        limits{ProviderRetries: l.ProviderRetries, MaxIterations: l.MaxIterations, MaxRetries: l.MaxRetries},
+	})
 	l.transcript.room = start.room(l.MaxOutputTokens)
 	tools, err := l.step.Tools(ctx)
 	if err != nil {

@@ -25,7 +25,7 @@ test("a run shows each agent's stages, its time, its cost and its events in word
   await shows(page.getByRole("row", { name: "planner" }), "258 in, 37 out");
   await shows(page.getByRole("row", { name: "The run" }), "1,728 in, 155 out");
 
-  const trace = region(page, "Trace");
+  const trace = region(page, "Journal");
   for (const words of [
     "had text redacted by a guard before the model",
     "recalled 1 lesson and 0 notes of this user",

@@ -9,7 +9,7 @@ test("the setup link, Play and one approval show an output superseded", async ({
   await shows(page.getByRole("note"), "Scripted run");
   await runIs(page, "waiting");
   await shows(region(page, "text_rider needs your approval"), "POST https://sms.example/messages");
-  await shows(region(page, "Trace"), "The card says Friday, not tomorrow.");
+  await shows(region(page, "Journal"), "The card says Friday, not tomorrow.");
   await photograph(page, "waiting");
 
   await page.reload();
@@ -28,7 +28,7 @@ test("after a rejection, the paired output asks before it sends", async ({ page 
   await page.keyboard.press("Enter");
   const second = region(page, "send_answer needs your approval");
   await shows(second, "We are waiting for a new rear wheel");
-  await shows(region(page, "Trace"), "Too chatty.");
+  await shows(region(page, "Journal"), "Too chatty.");
 
   await button(second, "Reject…").click();
   await button(second, "Reject").click();

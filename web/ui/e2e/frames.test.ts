@@ -79,7 +79,7 @@ test("a for_each is built in its frame, and its run shows each item", async ({ p
   await node(page, "each/note").locator("header").click();
   await button(page, "Next item").click();
   await shows(region(page, "Selected node"), "9 shipped on Monday");
-  await shows(region(page, "Trace"), "each[0]/seen added the key “order/7” of this graph");
+  await shows(region(page, "Journal"), "each[0]/seen added the key “order/7” of this graph");
 
   const document = at(await tenon.call("GET", "/graphs/orders"), "document");
   expect(at(document, "nodes", "each", "settings", "body", "edges")).toEqual([
@@ -187,7 +187,7 @@ test("a form in a loop is rejected, then filled in, and the run goes on to wait 
   const form = region(page, "drafts[1]/ask needs your approval");
   await shows(form, "Draft 2\n<b>Is it right?</b>");
   await shows(node(page, "drafts"), "Turn 2");
-  await shows(region(page, "Trace"), "Too curt");
+  await shows(region(page, "Journal"), "Too curt");
   expect(await form.locator("label").allInnerTexts()).toEqual([
     "Reply to send",
     "Account",

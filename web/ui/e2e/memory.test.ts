@@ -43,7 +43,7 @@ test("runs talk in a conversation, and what they leave is read and deleted", asy
 
   outside.turns.push({ text: "By Friday.", usage: { prompt_tokens: 1000, completion_tokens: 20 } });
   await run(page, '{"text": "When, then?"}');
-  await shows(region(page, "Trace"), "recalled 1 earlier turn of the conversation");
+  await shows(region(page, "Journal"), "recalled 1 earlier turn of the conversation");
   await shows(page.getByRole("row", { name: "The run" }), "$0.0022");
   outside.turns.push(call("refund"));
   await say("Refund it.", "order", "u1");

@@ -52,7 +52,7 @@ test("a failed run is diagnosed and retried, in every way", async ({ page, tenon
   await runIs(page, "failed");
   expect(await runs()).toHaveLength(2);
   expect(outside.writes).toHaveLength(1);
-  for (const marked of [node(page, "book"), region(page, "Effects"), region(page, "Trace")])
+  for (const marked of [node(page, "book"), region(page, "Effects"), region(page, "Journal")])
     await shows(marked, "carried");
   expect(await node(page, "clerk").innerText()).not.toContain("carried");
   await handoff.scrollIntoViewIfNeeded();

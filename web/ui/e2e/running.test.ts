@@ -15,10 +15,10 @@ test("text shows as it streams, and a run can be cancelled", async ({ page, teno
     { text: "Thinking it over", until: new Promise(() => {}) },
   );
   await run(page, '{"id": 7}');
-  await shows(region(page, "Trace"), "started");
+  await shows(region(page, "Journal"), "started");
   viewerArrived();
   await shows(node(page, "clerk"), "Thinking it over");
-  await shows(region(page, "Trace"), "Thinking it over");
+  await shows(region(page, "Journal"), "Thinking it over");
   await photograph(page, "streaming");
   await button(page, "Cancel run").click();
   await runIs(page, "cancelled");
@@ -53,7 +53,7 @@ test("a viewer resumes after a restart, with no gap and nothing twice", async ({
   await run(page, '{"id": 7}');
   await field(page, "Show every event").check();
   await runIs(page, "waiting");
-  const lines = region(page, "Trace").getByRole("listitem");
+  const lines = region(page, "Journal").getByRole("listitem");
   const journal = async () =>
     at(await tenon.call("GET", `/runs/${page.url().split("/").at(-1) ?? ""}/events`), "events") as unknown[];
   const { length: before } = await journal();

@@ -70,7 +70,7 @@ test("a request is imported from curl, code is typed, a graph is chosen, and all
   await hands.run(page, "{}");
   await runIs(page, "succeeded");
   expect(outside.writes).toEqual([{ path: "/orders", body: '{"id":9007199254740993}' }]);
-  await shows(region(page, "Trace"), "sum logged 1 line");
+  await shows(region(page, "Journal"), "sum logged 1 line");
   await node(page, "sub").locator("header").click();
   await region(page, "Selected node").getByText("mark").click();
   await shows(region(page, "Selected node"), "stamped");

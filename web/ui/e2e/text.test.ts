@@ -43,8 +43,8 @@ test("HTML from a model, a tool or an author stays text", async ({ page, tenon, 
   outside.turns.push({ text: html, call: { name: "look_up", arguments: "{}" } }, { text: html });
   await run(page, '{"id": 7}');
   await runIs(page, "succeeded");
-  await shows(region(page, "Trace"), html);
-  await shows(region(page, "Trace"), "<img src=/x");
+  await shows(region(page, "Journal"), html);
+  await shows(region(page, "Journal"), "<img src=/x");
   await shows(region(page, "Output"), toJson(html));
   await shows(node(page, "clerk"), "<i>Clerk</i>");
   expect(await page.locator("main :is(img, script, i)").count()).toBe(0);

@@ -697,6 +697,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/questions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List what all runs wait for a person to decide */
+        get: operations["listQuestions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rename": {
         parameters: {
             query?: never;
@@ -867,6 +884,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/runs/{id}/questions/{question}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a question, and what has become of it */
+        get: operations["getQuestion"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/runs/{id}/retry": {
         parameters: {
             query?: never;
@@ -878,6 +912,23 @@ export interface paths {
         put?: never;
         /** Retry a failed or cancelled run, as a new one */
         post: operations["retryRun"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/runs/{id}/retry/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Say what a retry would carry over and change, without making it */
+        post: operations["previewRetry"];
         delete?: never;
         options?: never;
         head?: never;
@@ -958,6 +1009,14 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        AgentLimits: {
+            /** Format: int64 */
+            max_iterations: number;
+            /** Format: int64 */
+            max_retries: number;
+            /** Format: int64 */
+            provider_retries: number;
+        };
         AgentSummary: {
             /** Format: int64 */
             iterations: number;
@@ -966,6 +1025,13 @@ export interface components {
              * @description Those put into the prompt.
              */
             lessons: number;
+            /** @description Absent if its journal does not have them. */
+            limits?: components["schemas"]["AgentLimits"];
+            /**
+             * Format: int64
+             * @description The most that one call needed, which is what provider_retries limits.
+             */
+            most_provider_retries: number;
             node: string;
             promoted: string[];
             /** Format: int64 */
@@ -1546,6 +1612,41 @@ export interface components {
             /** @description The key's first characters. */
             prefix: string;
         };
+        ListedRun: {
+            conversation?: string;
+            /** Format: date-time */
+            created_at: string;
+            /** @description The start of its error's message. */
+            failure?: string;
+            /** Format: date-time */
+            finished_at?: string;
+            /** @description The start of its input's values, or in a search the words around a match in its input, output or error. */
+            gist?: string;
+            graph: string;
+            id: string;
+            /**
+             * Format: int64
+             * @description While it is waiting: how many it has for a person.
+             */
+            questions?: number;
+            /** @description The run that this one retries. */
+            retry_of: string | null;
+            /** @description A fixture stood in for models and receivers: nothing left the process. */
+            scripted: boolean;
+            /** @enum {string} */
+            status: "queued" | "running" | "waiting" | "succeeded" | "failed" | "cancelled";
+            user?: string;
+            /**
+             * Format: int64
+             * @description 0 for a draft or a file.
+             */
+            version: number;
+            /**
+             * Format: date-time
+             * @description While it is waiting for no person: until when.
+             */
+            wakes_at?: string;
+        };
         Memory: {
             /** @description The rejected answer, kept only if there was no feedback. */
             answer?: string;
@@ -1579,6 +1680,14 @@ export interface components {
             problem?: string;
             /** @description With the zone's offset at each. Empty if there is a problem. */
             times: string[];
+        };
+        NodeFate: {
+            /**
+             * @description A carried node keeps its result. A resumed one keeps the calls or items that had gone well. One that is anew runs from its start, if the flow reaches it.
+             * @enum {string}
+             */
+            fate: "carried" | "resumed" | "anew";
+            node: string;
         };
         NodeState: {
             /** @description An earlier run of the chain made its result. */
@@ -1692,6 +1801,39 @@ export interface components {
             /** @description A reason to publish even if cases fail. If they do, it is kept with the version. */
             override?: string;
         };
+        Question: {
+            /** Format: date-time */
+            asked_at: string;
+            /** @description Who decided. */
+            by?: string;
+            decision?: components["schemas"]["Decision"];
+            pending: components["schemas"]["Pending"];
+            run: components["schemas"]["RunSummary"];
+            /**
+             * @description A question is withdrawn when its run, or its part of the run, ends before anyone decides.
+             * @enum {string}
+             */
+            standing: "open" | "decided" | "expired" | "withdrawn";
+        };
+        QuestionHeading: {
+            /** Format: date-time */
+            asked_at: string;
+            /** Format: date-time */
+            expires_at?: string;
+            /** @description The start of a form's message, or of the values in the request. */
+            gist: string;
+            id: string;
+            /** @enum {string} */
+            kind: "approval" | "in_doubt";
+            node: string;
+            run: components["schemas"]["RunSummary"];
+        };
+        QuestionPage: {
+            /** @description Absent on the last page. */
+            next_cursor?: string;
+            /** @description The newest run's first. A page has all of a run's questions, so it may be longer than limit. */
+            questions: components["schemas"]["QuestionHeading"][];
+        };
         Rate: {
             /** Format: double */
             high: number;
@@ -1769,6 +1911,16 @@ export interface components {
             line: number;
             /** @description For each failure, the path of the node where it arose, or "". */
             nodes: string[];
+        };
+        RetryPreview: {
+            /** @description As the retry would have it. */
+            handoff: components["schemas"]["Handoff"];
+            /** @description As asked for, it would be refused with stale_evidence. */
+            needs_evidence: boolean;
+            /** @description The graph's outermost steps, in order. */
+            nodes: components["schemas"]["NodeFate"][];
+            /** @description The connections that it would use. */
+            secrets: components["schemas"]["SecretUse"][];
         };
         RetryRequest: {
             /** @description Run the graph's draft instead. */
@@ -1859,11 +2011,16 @@ export interface components {
              */
             wakes_at?: string;
         };
-        RunList: {
-            /** @description Absent on the last page. */
+        RunPage: {
+            /** @description Absent on the last page. A page that has one may be short, or empty. */
             next_cursor?: string;
             /** @description Newest first. */
-            runs: components["schemas"]["RunSummary"][];
+            runs: components["schemas"]["ListedRun"][];
+            /**
+             * Format: date-time
+             * @description On a page that is short but not the last: how far back it looked.
+             */
+            searched_to?: string;
         };
         RunRequest: {
             conversation?: string;
@@ -1924,6 +2081,11 @@ export interface components {
             outcome: "started" | "skipped" | "missed" | "refused";
             /** @description The run that it started, or that it was skipped for. */
             run?: string;
+        };
+        SecretUse: {
+            connection: string;
+            /** @description An earlier run of the chain had its own token for it. */
+            required: boolean;
         };
         Session: {
             /** @description The name of the API key that was sent. */
@@ -4040,6 +4202,39 @@ export interface operations {
             };
         };
     };
+    listQuestions: {
+        parameters: {
+            query?: {
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["QuestionPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
     renameNodes: {
         parameters: {
             query?: never;
@@ -4078,8 +4273,16 @@ export interface operations {
             query?: {
                 graph?: string;
                 status?: "queued" | "running" | "waiting" | "succeeded" | "failed" | "cancelled";
+                /** @description 0 for drafts and files, and -1 for all. */
+                version?: number;
                 user?: string;
                 conversation?: string;
+                /** @description Runs that were created at this time or later. */
+                since?: string;
+                /** @description Runs that were created before this time. */
+                until?: string;
+                /** @description Words that must all occur, in any case: in the id, graph, user or conversation, or in a value of the input, output or error. */
+                search?: string;
                 /** @description The next_cursor of the page before. */
                 cursor?: string;
                 limit?: number;
@@ -4096,7 +4299,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["RunList"];
+                    "application/json": components["schemas"]["RunPage"];
                 };
             };
             /** @description A problem */
@@ -4389,6 +4592,38 @@ export interface operations {
             };
         };
     };
+    getQuestion: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                question: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Question"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
     retryRun: {
         parameters: {
             query?: {
@@ -4424,6 +4659,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    previewRetry: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["RetryRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RetryPreview"];
                 };
             };
             /** @description A problem */

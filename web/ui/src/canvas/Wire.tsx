@@ -3,6 +3,7 @@ import { nodeSize } from "../document/boxes";
 import { errorPort, type Edge } from "../document/document";
 import { own } from "../json";
 import { tallyOf } from "../run/repeats";
+import { EdgeCount } from "./EdgeCount";
 import { useScene, type Scene } from "./scene";
 
 export type WireEdge = FlowEdge<{ edge: Edge }, "wire">;
@@ -20,8 +21,13 @@ export function Wire({ data, ...ends }: EdgeProps<WireEdge>) {
   const kind = edge?.tool ? "tool" : edge?.from.port === errorPort ? "error" : "flow";
   // The flow's next row is reached through the space above it.
   const returns = !edge?.tool && ends.targetX < ends.sourceX && ends.targetY > ends.sourceY + nodeSize.height;
-  const [path] = returns
+  const [path, x, y] = returns
     ? getSmoothStepPath({ ...ends, centerY: ends.targetY - 76, borderRadius: 14 })
     : getBezierPath(ends);
-  return <BaseEdge path={path} className={`wire wire-${kind} ${progress}`} />;
+  return (
+    <>
+      <BaseEdge path={path} className={`wire wire-${kind} ${progress}`} />
+      {progress === "live" && edge && <EdgeCount edge={edge} x={x} y={y} />}
+    </>
+  );
 }

@@ -22,6 +22,8 @@ export interface Scene {
   run?: Run;
   /** By path, how each node of a body has fared over all its items, and under `path[]` how a frame's items have. */
   tallies?: Readonly<Record<string, Tally>>;
+  /** How often the run has left by each port, and called each tool. `passes.ts` makes the keys. */
+  passes?: Readonly<Record<string, number>>;
   /** By node, the text of a model's response that is still arriving. */
   streams?: Readonly<Record<string, { step?: string; text: string }>>;
 }

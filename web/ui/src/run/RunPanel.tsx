@@ -16,13 +16,13 @@ import { Diagnosis } from "./Diagnosis";
 import { Effects } from "./Effects";
 import { useFollowing } from "./following";
 import { Handoff, Limitations } from "./Handoff";
+import { Journal } from "./Journal";
 import { NextSteps } from "./NextSteps";
 import { Failure, NodeResult } from "./Outcome";
 import { Question } from "./Question";
 import { waitsForTime } from "./repeats";
 import { sourceOf } from "./RunsPage";
 import { Spending } from "./Spending";
-import { Trace } from "./Trace";
 import { counted } from "./usage";
 
 /** What needs a person comes first, then what came of the run, then how it got there. */
@@ -110,7 +110,7 @@ export function RunPanel() {
       )}
       <Agents />
       <Spending />
-      <Trace />
+      <Journal />
       {run.scripted && run.finished_at && <NextSteps />}
       <Toast message={error} dismiss={dismiss} />
     </aside>

@@ -3,6 +3,7 @@ import { createStore, useStore, type StoreApi } from "zustand";
 import type { Run, RunEvent, Update } from "../api/contract";
 import type { Scene } from "../canvas/scene";
 import { asText, at, share } from "../json";
+import { withPasses, type Passes } from "./passes";
 import { repeatsOf, tallyOf, withEnds, type Ends } from "./repeats";
 
 /** What a viewer knows of a run. */
@@ -15,11 +16,12 @@ export interface Progress {
   /** The ends, with what is under way. */
   repeats: Ends;
   tallies: NonNullable<Scene["tallies"]>;
+  passes: Passes;
 }
 
 /** What is known of a run before its journal is read. */
 export function startOf(run: Run): Progress {
-  return { run, events: [], streams: {}, ...withRepeats(run, new Map(), {}) };
+  return { run, events: [], streams: {}, passes: {}, ...withRepeats(run, new Map(), {}) };
 }
 
 function withRepeats(run: Run, ends: Ends, before: Progress["tallies"]) {
@@ -59,7 +61,8 @@ export function advance(known: Progress, update: Update): Progress {
     run === known.run && events === known.events
       ? known
       : withRepeats(run, withEnds(known.ends, committed), known.tallies);
-  return { run, events, ends, repeats, tallies, streams: run.finished_at ? {} : Object.fromEntries(streams) };
+  const passes = withPasses(known.passes, committed);
+  return { run, events, ends, repeats, tallies, passes, streams: run.finished_at ? {} : Object.fromEntries(streams) };
 }
 
 /** How many of a retry's events, after its first, are copied from the run before. */

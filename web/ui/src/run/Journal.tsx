@@ -19,7 +19,7 @@ function lastLines(events: readonly RunEvent[], all: boolean, limit: number) {
   return { lines: lines.slice(0, limit).reverse(), earlier: lines.length > limit };
 }
 
-export function Trace() {
+export function Journal() {
   const events = useFollowing((following) => following.events);
   const streams = useFollowing((following) => following.streams);
   const carried = carriedCount(events);
@@ -27,13 +27,13 @@ export function Trace() {
   const [limit, setLimit] = useState(page);
   const { lines, earlier } = useMemo(() => lastLines(events, all, limit), [events, all, limit]);
   return (
-    <Section title="Trace">
+    <Section title="Journal">
       {earlier && (
         <button className="small" onClick={() => setLimit(limit + page)}>
           Show earlier lines
         </button>
       )}
-      <ol className="trace">
+      <ol className="journal">
         {lines.map((event) => (
           <Line key={event.seq} event={event} carried={event !== events[0] && (event.seq ?? 0) <= carried + 1} />
         ))}

@@ -1,0 +1,28 @@
+import type { Edge } from "../document/document";
+import { isList, own } from "../json";
+import { edgeKey } from "../run/passes";
+import { counted, whole } from "../run/usage";
+import { useScene, type Scene } from "./scene";
+
+/** Outside a body a flow edge is passed once, which its colour says. There the count is that of a list which it carries. */
+function countOn({ run, passes }: Scene, edge: Edge): string | undefined {
+  const times = own(passes, edgeKey(edge));
+  if (!times) return undefined;
+  if (edge.tool) return counted(times, "call");
+  const state = own(run?.nodes, edge.from.node);
+  if (!state) return `${whole.format(times)}×`;
+  return isList(state.result) ? counted(state.result.length, "item") : undefined;
+}
+
+/** What a run has sent along an edge, drawn at a point of it. */
+export function EdgeCount({ edge, x, y }: { edge: Edge; x: number; y: number }) {
+  const text = useScene((scene) => countOn(scene, edge));
+  if (!text) return null;
+  const width = 10 + 6 * text.length;
+  return (
+    <g className={edge.tool ? "edge-count tool" : "edge-count"} transform={`translate(${x} ${y})`}>
+      <rect x={-width / 2} y={-9} width={width} height={18} rx={9} />
+      <text>{text}</text>
+    </g>
+  );
+}
