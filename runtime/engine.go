@@ -14,6 +14,7 @@ import (
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
+	"golang.org/x/sync/singleflight"
 
 	"tenon/graph"
 	"tenon/nodes"
@@ -42,6 +43,9 @@ type Config struct {
 	// MaxQueued is how many queued runs a graph may have before new ones are refused as queue_full.
 	MaxQueued int
 	Log       *slog.Logger
+	// Observe and Notifier may be nil.
+	Observe  Observer
+	Notifier *Notifier
 }
 
 // Decided is a decision that was made, and the node that had asked.
@@ -59,6 +63,8 @@ type Engine struct {
 	lease     time.Duration
 	log       *slog.Logger
 	maxQueued int
+	observe   Observer
+	notifier  *Notifier
 	// poll is how often it looks for what no job or notice has told it of.
 	poll time.Duration
 
@@ -67,6 +73,7 @@ type Engine struct {
 	relays  relays
 	slots   slots
 	depths  depths
+	pings   singleflight.Group
 
 	mu   sync.Mutex
 	held map[string]*execution
@@ -77,7 +84,7 @@ func New(c Config) *Engine {
 	plans, _ := lru.New[string, *graph.Plan](cachedPlans) // It fails only for a size under 1.
 	lease := cmp.Or(c.Lease, defaultLease)
 	return &Engine{
-		store: c.Store, types: c.Types, world: c.World, scripted: c.Scripted,
+		store: c.Store, types: c.Types, world: c.World, scripted: c.Scripted, observe: c.Observe, notifier: c.Notifier,
 		lease: lease, poll: min(time.Second, lease/5), log: cmp.Or(c.Log, slog.New(slog.DiscardHandler)),
 		plans: plans, held: map[string]*execution{},
 		slots:  slots{limit: cmp.Or(c.MaxRunning, defaultMaxRunning), nudged: make(chan struct{}, 1)},

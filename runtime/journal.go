@@ -20,6 +20,8 @@ type journal struct {
 	epoch int
 	// changed tells viewers of a new event. It must not block.
 	changed func()
+	// committed is told of each commit once it is stored.
+	committed func(store.Commit)
 	// onLoss is called when the journal can no longer be written.
 	onLoss func()
 	// persist waits before another try at a commit that has failed since a time, or gives up.
@@ -139,6 +141,9 @@ func (j *journal) append(c store.Commit, events []Event) error {
 	switch {
 	case err == nil:
 		j.stored += len(events)
+		if j.committed != nil {
+			j.committed(c)
+		}
 	case !errors.Is(err, store.ErrStopped) && !errors.Is(err, store.ErrInboxUnread):
 		// Memory is now ahead of the store. The lease lapses, and the next holder starts from what is stored.
 		j.lost = err

@@ -77,7 +77,10 @@ func (e *Engine) advanceSchedule(ctx context.Context, schedule store.Schedule, n
 	if tick.At.After(schedule.NextAt) {
 		a.Ticks = []store.Tick{{At: schedule.NextAt, Outcome: TickMissed, RunID: last}}
 	}
-	if !busy {
+	// The database that a backup has replaced may have had a run for this tick.
+	if tick.At.Before(e.store.RestoredAt()) {
+		tick.Outcome = TickMissed
+	} else if !busy {
 		b, err := e.conceiveTick(ctx, schedule, tick.At)
 		if refusal, refused := errors.AsType[*nodes.Error](err); refused {
 			tick.Outcome, tick.Refusal = TickRefused, graph.JSON(refusal)

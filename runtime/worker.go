@@ -28,7 +28,7 @@ func (e *Engine) Serve(ctx context.Context) error {
 	loops.Go(func() { e.hearPeers(holding) })
 	loops.Go(func() { e.dispatch(ctx) })
 	loops.Go(func() { e.sweepTicks(ctx) })
-	err := e.store.Work(ctx, e.work)
+	err := e.store.Work(ctx, e.work, e.notifier.queues()...)
 
 	stop()
 	e.slots.close()
@@ -40,6 +40,9 @@ func (e *Engine) Serve(ctx context.Context) error {
 // work claims a job's run and leaves it executing. From there the lease guards it, not the queue.
 // With no slot for it the job is dropped, and dispatch finds the run, here or in another process.
 func (e *Engine) work(ctx context.Context, job store.Job) error {
+	if job.Notification != nil {
+		return e.notifier.send(ctx, *job.Notification)
+	}
 	if job.Tick != "" {
 		_ = e.tick(ctx, job.Tick) // sweepTicks tries again, and reports a fault that lasts.
 		return nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"time"
 
 	"gorm.io/gorm/clause"
 )
@@ -11,6 +12,7 @@ import (
 type document struct {
 	Digest string
 	Source []byte
+	KeptAt *time.Time
 }
 
 // Digest names a stored document by its bytes.
@@ -26,7 +28,12 @@ func (s *Store) Document(ctx context.Context, digest string) ([]byte, error) {
 }
 
 func (t *tx) keepDocument(digest string, source []byte) error {
-	return t.Clauses(clause.OnConflict{DoNothing: true}).Create(&document{digest, source}).Error
+	return t.Clauses(renew("kept_at")).Create(&document{digest, source, new(time.Now().UTC())}).Error
+}
+
+// renew makes storing the same bytes again set only their time, which keeps DeleteUnnamed from them.
+func renew(column string) clause.OnConflict {
+	return clause.OnConflict{Columns: []clause.Column{{Name: "digest"}}, DoUpdates: clause.AssignmentColumns([]string{column})}
 }
 
 // KeepDocument stores a source under its Digest, unless it is stored.

@@ -3,8 +3,6 @@ package store
 import (
 	"context"
 	"time"
-
-	"gorm.io/gorm/clause"
 )
 
 type file struct {
@@ -19,7 +17,7 @@ func (s *Store) PutFile(ctx context.Context, data []byte) (digest string, err er
 		data = []byte{}
 	}
 	return digest, s.write(ctx, func(t *tx) error {
-		return t.Clauses(clause.OnConflict{DoNothing: true}).Create(&file{Digest: digest, Data: data}).Error
+		return t.Clauses(renew("created_at")).Create(&file{digest, time.Now().UTC(), data}).Error
 	})
 }
 

@@ -40,7 +40,7 @@ func lockFolder(dir string) (folder, error) {
 // database returns the path of the database. It makes the file first, since
 // SQLite would let others read it, and gives its side files the same mode.
 func (f folder) database() (string, error) {
-	path := filepath.Join(f.path, "tenon.db")
+	path := filepath.Join(f.path, databaseFile)
 	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDWR, 0o600)
 	if err != nil {
 		return "", fmt.Errorf("cannot open the database: %w", err)
@@ -50,7 +50,7 @@ func (f folder) database() (string, error) {
 
 // secretKey reads the key file, or makes it. It never replaces one.
 func (f folder) secretKey() (string, error) {
-	path := filepath.Join(f.path, "secret.key")
+	path := filepath.Join(f.path, keyFile)
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		data = []byte(rand.Text() + rand.Text() + "\n")

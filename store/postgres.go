@@ -96,6 +96,7 @@ func (s *Store) connectPostgres(ctx context.Context, config *pgx.ConnConfig, log
 	if err := s.joinPeers(ctx, config, pool); err != nil {
 		return err
 	}
+	s.writes = pool
 	s.startTransactor(db)
 	return nil
 }

@@ -23,6 +23,8 @@ type Job struct {
 	Wake *time.Time `json:"wake,omitempty"`
 	// Stopped says that the run has only to be closed.
 	Stopped bool `json:"stopped,omitempty"`
+	// Notification is to be sent, and the run left alone.
+	Notification *Notification `json:"notification,omitempty"`
 }
 
 // Kind names the job for River.
@@ -85,7 +87,8 @@ func (q *queue) insert(t *tx) error {
 
 // Work hands jobs to handle, many at once, until ctx ends and the calls in flight
 // have returned. handle should return once the run is claimed; an error retries the job.
-func (s *Store) Work(ctx context.Context, handle func(context.Context, Job) error) error {
+// more names the queues to work beside that of runs.
+func (s *Store) Work(ctx context.Context, handle func(context.Context, Job) error, more ...string) error {
 	if s.queue == nil {
 		<-ctx.Done()
 		return nil
@@ -93,15 +96,24 @@ func (s *Store) Work(ctx context.Context, handle func(context.Context, Job) erro
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[Job]) error {
 		err := handle(ctx, job.Args)
-		if err != nil && ctx.Err() == nil {
+		switch {
+		case err == nil || ctx.Err() != nil:
+		case job.Args.Notification != nil:
+			s.queue.log.Warn("cannot send a notification", "run", job.Args.RunID, "attempts_left", job.MaxAttempts-job.Attempt, "error", err)
+		default:
 			s.queue.log.Warn("cannot take a run up; will try again", "run", job.Args.RunID, "error", err)
 		}
 		return err
 	}))
+	queues := map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: maxGroup}}
+	for _, name := range more {
+		queues[name] = river.QueueConfig{MaxWorkers: notificationsAtOnce}
+	}
 	client, err := river.NewClient(s.queue.driver, &river.Config{
 		Logger:                      s.queue.log,
 		Workers:                     workers,
-		Queues:                      map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: maxGroup}},
+		Queues:                      queues,
+		RescueStuckJobsAfter:        2 * river.JobTimeoutDefault,
 		FetchCooldown:               river.FetchCooldownMin,
 		CompletedJobRetentionPeriod: time.Minute,
 	})

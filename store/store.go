@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/pressly/goose/v3"
 	"github.com/riverqueue/river/riverdriver/riversqlite"
@@ -61,6 +62,9 @@ type Store struct {
 	peers  *peers // nil on SQLite
 	keys   keys
 	limits map[string]int
+	// writes is the writer's connections, for what cannot be done in one of its transactions. It is nil in memory.
+	writes     *sql.DB
+	restoredAt time.Time
 
 	closeOnce sync.Once
 	closers   []func() error
@@ -76,7 +80,11 @@ func Open(ctx context.Context, opts Options) (*Store, error) {
 	if opts.URL != "" {
 		open = s.openPostgres
 	}
-	if err := open(ctx, opts); err != nil {
+	err := open(ctx, opts)
+	if err == nil {
+		err = s.noticeRestore(ctx)
+	}
+	if err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
@@ -130,6 +138,11 @@ func (s *Store) openFile(ctx context.Context, path string, log *slog.Logger) err
 	if _, err := pool.ExecContext(ctx, "DELETE FROM river_leader"); err != nil {
 		return err
 	}
+	// Nor is anyone sending a notification.
+	if _, err := pool.ExecContext(ctx, "UPDATE river_job SET state = 'available' WHERE state = 'running' AND queue = ?", Notifications); err != nil {
+		return err
+	}
+	s.writes = pool
 	if s.reader, _, err = s.connect(readerDSN(path), readers()); err != nil {
 		return err
 	}
