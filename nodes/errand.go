@@ -37,7 +37,7 @@ func (a Attempt) Run(ctx context.Context, errand Errand, limit time.Duration, wh
 	defer cancel()
 	answer, err := a.World.Errand(ctx, a.Site, errand)
 	if declined, ok := errors.AsType[*Declined](err); ok {
-		return nil, &Failure{Refused: true, Transient: declined.Transient, Cause: Errorf(code, "%s: %s", what, a.Connection.Mask(declined.Message))}
+		return nil, &Failure{Refused: true, Transient: declined.Transient, Cause: Errorf(code, "%s: %.2000s", what, a.Connection.Mask(declined.Message))}
 	}
 	if err != nil {
 		return nil, a.NoReply(what, limit, err)
@@ -45,10 +45,11 @@ func (a Attempt) Run(ctx context.Context, errand Errand, limit time.Duration, wh
 	return answer, nil
 }
 
-// NoReply classes an attempt that ended without a whole reply. A *Failure or an *Error stays as it is,
+// NoReply classes an attempt that ended without a whole reply. A *Failure or an *Error keeps its class,
 // and so does a read's ErrSuspended.
 func (a Attempt) NoReply(what string, limit time.Duration, err error) error {
 	if failure, ok := errors.AsType[*Failure](err); ok {
+		failure.Cause.Message = a.Connection.Mask(failure.Cause.Message)
 		return failure
 	}
 	if _, ok := errors.AsType[*Error](err); ok || errors.Is(err, ErrSuspended) && a.Site.Act == ActRead {

@@ -5,7 +5,6 @@ import (
 	"encoding/base64"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -15,26 +14,49 @@ const shortestSecret = 8
 // Masked is what Mask leaves in place of a secret.
 const Masked = "[secret]"
 
-// Mask hides the connection's secrets in text that came from outside: as they are, as
-// basic authentication sends them, and with any of their bytes escaped for a URL or by a backslash.
-func (c Connection) Mask(text string) string {
-	if len(text) < shortestSecret {
-		return text
-	}
-	for _, secret := range c.secrets() {
-		if text = strings.ReplaceAll(text, secret, Masked); strings.ContainsAny(text, `%+\`) {
-			text = maskEscaped(text, secret, "%")
-		}
-		if strings.Contains(text, "%25") { // A URL inside another's query is escaped again.
-			text = maskEscaped(text, secret, "%25")
-		}
-	}
-	return text
+// A Masker hides secrets in text that came from outside: as they are or in base64, and with
+// any of their characters escaped as in a URL, JSON or HTML. A nil one hides nothing.
+type Masker struct {
+	// secrets has the longest first, so that one which holds another is hidden whole.
+	secrets []string
+	// starts marks the bytes that a secret's spelling can begin with.
+	starts [256]bool
 }
 
-// secrets has the longest first, so that one which holds another is hidden whole.
+// Mask hides the connection's secrets in one text. For many, keep its Masker.
+func (c Connection) Mask(text string) string { return c.Masker().Mask(text) }
+
+// Masker returns one for the secrets that the connection has now, or nil if it has none.
+func (c Connection) Masker() *Masker {
+	var forms []string
+	for _, secret := range c.secrets() {
+		if len(secret) < shortestSecret {
+			continue
+		}
+		forms = append(append(forms, secret), inBase64(secret)...)
+		if strings.Contains(secret, "%") { // Escaped once, it could be taken for another that is escaped twice.
+			forms = append(forms, url.QueryEscape(secret), url.PathEscape(secret))
+		}
+	}
+	if forms == nil {
+		return nil
+	}
+	slices.SortFunc(forms, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	m := &Masker{secrets: slices.Compact(forms)}
+	for _, form := range m.secrets {
+		m.starts[form[0]] = true
+	}
+	for _, escape := range escapes + "+" {
+		m.starts[escape] = true
+	}
+	return m
+}
+
 func (c Connection) secrets() []string {
-	secrets := []string{c.APIKey, c.SigningSecret, c.Password, c.ClientSecret}
+	secrets := []string{c.APIKey, c.SigningSecret, strings.TrimPrefix(c.SigningSecret, "whsec_"), c.ClientSecret}
+	if c.Password != c.Username { // The username is shown to all, and may be a word such as postgres.
+		secrets = append(secrets, c.Password)
+	}
 	pair := func(user, password string) {
 		secrets = append(secrets, base64.RawStdEncoding.EncodeToString([]byte(user+":"+password)))
 	}
@@ -53,60 +75,69 @@ func (c Connection) secrets() []string {
 	if c.Tokens != nil {
 		secrets = append(secrets, c.Tokens.Recent()...)
 	}
-	secrets = slices.DeleteFunc(secrets, func(secret string) bool { return len(secret) < shortestSecret })
-	slices.SortFunc(secrets, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	return secrets
 }
 
-// maskEscaped takes escape and two hex digits to stand for a byte.
-func maskEscaped(text, secret, escape string) string {
+var urlAlphabet = strings.NewReplacer("+", "-", "/", "_")
+
+// inBase64 gives the characters that a secret alone decides in a longer text's base64, for each of the three places where it can start.
+func inBase64(secret string) (forms []string) {
+	for offset := range 3 {
+		encoded := base64.RawStdEncoding.EncodeToString(append(make([]byte, offset), secret...))
+		own := encoded[(offset*8+5)/6 : (offset+len(secret))*8/6]
+		forms = append(forms, own, urlAlphabet.Replace(own))
+	}
+	return forms
+}
+
+// Mask returns the text with Masked in place of each secret.
+func (m *Masker) Mask(text string) string {
+	masked, _ := m.scan(text, false)
+	return masked
+}
+
+// Stream passes text on piece by piece, masked as Mask would the whole. It holds back
+// what may be the start of a secret, until more comes or end is called.
+func (m *Masker) Stream(to func(string)) (write func(string), end func()) {
+	var held string
+	pass := func(text string, more bool) {
+		if text, held = m.scan(text, more); text != "" {
+			to(text)
+		}
+	}
+	return func(piece string) { pass(held+piece, true) }, func() { pass(held, false) }
+}
+
+// scan masks a text. If more is to come, it stops where that could make a secret, and returns the rest.
+func (m *Masker) scan(text string, more bool) (masked, rest string) {
+	if m == nil {
+		return text, ""
+	}
 	var out strings.Builder
-	copied := 0
-	for i := 0; i+len(secret) <= len(text); {
-		if n := spells(text[i:], secret, escape); n > 0 {
+	copied, i := 0, 0
+	for i < len(text) {
+		width := 0
+		if m.starts[text[i]] {
+			width = m.match(text[i:], more)
+		}
+		if width == undecided {
+			break
+		}
+		if width > 0 {
 			out.WriteString(text[copied:i] + Masked)
-			copied = i + n
+			copied = i + width
 		}
 		i = max(i+1, copied)
 	}
-	if copied == 0 {
-		return text
-	}
-	return out.String() + text[copied:]
+	return out.String() + text[copied:i], text[i:]
 }
 
-// spells returns how many bytes at the start of text spell the secret, or 0.
-func spells(text, secret, escape string) (n int) {
-	for i := range len(secret) {
-		width := spellsByte(text[n:], secret[i], escape)
-		if width == 0 {
-			return 0
+// match returns how many bytes at the start of text spell a secret, or 0, or undecided.
+func (m *Masker) match(text string, more bool) int {
+	for _, secret := range m.secrets {
+		if width := spells(text, secret, more); width != 0 {
+			return width
 		}
-		n += width
-	}
-	return n
-}
-
-func spellsByte(text string, b byte, escape string) (width int) {
-	if text == "" {
-		return 0
-	}
-	if text[0] == '%' {
-		for _, escape := range [...]string{escape, "%"} {
-			if digits, ok := strings.CutPrefix(text, escape); ok && len(digits) >= 2 {
-				if code, err := strconv.ParseUint(digits[:2], 16, 8); err == nil && standsFor(byte(code), b) {
-					return len(escape) + 2
-				}
-			}
-		}
-	}
-	switch {
-	case text[0] == '\\' && len(text) > 1 && text[1] == b:
-		return 2
-	case standsFor(text[0], b):
-		return 1
 	}
 	return 0
 }
-
-func standsFor(written, b byte) bool { return written == b || written == '+' && b == ' ' }

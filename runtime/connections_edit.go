@@ -51,12 +51,16 @@ func keepSecrets(conn *nodes.Connection, old nodes.Connection) {
 		return
 	}
 	conn.SigningSecret = cmp.Or(conn.SigningSecret, old.SigningSecret)
-	if conn.PerRun || old.AuthKind() != conn.AuthKind() || old.AuthName != conn.AuthName || old.TokenURL != conn.TokenURL ||
-		(old.Username == "") != (conn.Username == "") {
+	if conn.PerRun || secretRoute(old) != secretRoute(*conn) {
 		return
 	}
 	conn.APIKey, conn.Password = cmp.Or(conn.APIKey, old.APIKey), cmp.Or(conn.Password, old.Password)
 	conn.ClientSecret = cmp.Or(conn.ClientSecret, old.ClientSecret)
+}
+
+// secretRoute names all that decides who gets a connection's credential. Behind one address, a user or a client may choose the tenant.
+func secretRoute(c nodes.Connection) string {
+	return digest(c.Type, c.Address(), c.AuthKind(), c.AuthName, c.TokenURL, c.Username, c.ClientID)
 }
 
 // Delete removes a stored connection. It refuses with a *nodes.Error: not_found or connection_in_file.

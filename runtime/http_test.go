@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"net/netip"
 	"strings"
 	"testing"
 
@@ -48,8 +47,6 @@ func TestACredentialGoesToItsOwnOriginOnly(t *testing.T) {
 	if r.wantCode(run.Error, "wrong_origin"); len(seen) != 0 {
 		t.Fatal("the request was sent")
 	}
-	r.allowed = []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8")}
-	r.restart()
 	r.handle("/r", http.RedirectHandler(other.URL, http.StatusFound).ServeHTTP)
 	r.run(document("r: {type: http, settings: {url: $R/r, connection: shop, headers: {X-Token: t}}}", "in r"), runtime.Succeeded)
 	if header := <-seen; header.Get("Authorization")+header.Get("X-Token")+header.Get("Referer") != "" {

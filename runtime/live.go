@@ -123,7 +123,8 @@ func (w *live) Connection(ctx context.Context, name string, purpose nodes.Purpos
 func (*live) Facts(conn nodes.Connection, name string) model.Facts { return conn.Facts(name) }
 
 func (w *live) Model(ctx context.Context, _ nodes.Site, conn nodes.Connection, req model.Request, onText func(string)) (model.Response, error) {
-	endpoint := model.Endpoint{BaseURL: conn.Address(), APIKey: conn.APIKey, HTTP: w.models}
+	masker := conn.Masker()
+	endpoint := model.Endpoint{BaseURL: conn.Address(), APIKey: conn.APIKey, HTTP: w.models, Mask: masker.Mask}
 	var client model.Client = model.Compatible(endpoint)
 	switch conn.Type {
 	case "openai":
@@ -131,7 +132,7 @@ func (w *live) Model(ctx context.Context, _ nodes.Site, conn nodes.Connection, r
 	case "anthropic":
 		client = model.Anthropic(endpoint)
 	}
-	return client.Generate(ctx, req, onText)
+	return generateMasked(ctx, client, masker, req, onText)
 }
 
 func (w *live) HTTP(at nodes.Site, req *http.Request) (*http.Response, error) {

@@ -17,6 +17,7 @@ import (
 // Loopback stands for every private network here. The other addresses are in the tests of the rule itself.
 func TestAHostFromDataMustBePublic(t *testing.T) {
 	r := newRigOn(t, sqliteOnly(t))
+	r.allow()
 	r.connect()
 	var reached atomic.Int32
 	other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
@@ -60,8 +61,7 @@ func TestAHostFromDataMustBePublic(t *testing.T) {
 		t.Fatalf("the private server had %d requests, want only the typed one", reached.Load())
 	}
 
-	r.allowed = []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8")}
-	r.restart()
+	r.allow(netip.MustParsePrefix("127.0.0.0/8"))
 	for _, settings := range fromData {
 		run(settings, runtime.Succeeded)
 	}
@@ -71,6 +71,7 @@ func TestAModelHearsThatItsHostWasRefused(t *testing.T) {
 	other := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the private server was reached") }))
 	defer other.Close()
 	r := newRigOn(t, sqliteOnly(t), calls("look", `{"url": "`+other.URL+`"}`), modeltest.Reply{Text: "I cannot."})
+	r.allow()
 	r.run(document(`
 		a: {type: agent, settings: {model: m/x, prompt: Go.}}
 		look: {type: http, settings: {description: Looks., parameters: {type: object, properties: {url: {type: string}}}, url: "{{ args.url }}"}}`,
@@ -78,6 +79,11 @@ func TestAModelHearsThatItsHostWasRefused(t *testing.T) {
 	if heard := string(graph.JSON(r.model.Requests()[1].Messages)); !strings.Contains(heard, "is not a public address") {
 		t.Errorf("the model heard %s", heard)
 	}
+}
+
+func (r *rig) allow(networks ...netip.Prefix) {
+	r.allowed = networks
+	r.restart()
 }
 
 // sqliteOnly is for a test of what the database has no part in.

@@ -35,17 +35,17 @@ func (e *Engine) Past(ctx context.Context, id string) (Past, error) {
 	if p.Plan, err = e.storedPlan(ctx, s.row.Document, e.pinned(ctx, st.started)); err != nil {
 		return Past{}, err
 	}
-	var connections []nodes.Connection
+	var maskers []*nodes.Masker
 	for _, world := range []nodes.World{e.world, e.withSecrets(s.row)} {
 		for _, use := range p.Plan.Connections {
 			if conn, err := world.Connection(ctx, use.Connection, nodes.Purpose(use.Purpose)); err == nil { // One that is gone has no secret.
-				connections = append(connections, conn)
+				maskers = append(maskers, conn.Masker())
 			}
 		}
 	}
 	p.Mask = func(text string) string {
-		for _, conn := range connections {
-			text = conn.Mask(text)
+		for _, masker := range maskers {
+			text = masker.Mask(text)
 		}
 		return text
 	}

@@ -92,6 +92,7 @@ func newRig(t *testing.T, replies ...modeltest.Reply) *rig {
 
 func newRigOn(t *testing.T, database store.Options, replies ...modeltest.Reply) *rig {
 	r := &rig{t: t, database: database, model: modeltest.New(t, replies...), handlers: map[string]http.HandlerFunc{}}
+	r.allowed = []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8")}
 	r.receiver = httptest.NewServer(http.HandlerFunc(r.receive))
 	t.Cleanup(r.receiver.Close)
 	r.boot()

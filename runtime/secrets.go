@@ -22,6 +22,8 @@ func secretNames(secrets map[string]string) []string { return slices.Sorted(maps
 type runSecret struct {
 	Token   string `json:"token"`
 	Address string `json:"address"`
+	// Route is the connection's secretRoute. Runs of earlier versions have none.
+	Route string `json:"route,omitempty"`
 }
 
 // sealSecrets checks a request's secrets against its plan, and seals them into the run's row. No message quotes one.
@@ -49,7 +51,7 @@ func (e *Engine) sealSecrets(ctx context.Context, b *birth, s Start) error {
 		if err != nil {
 			return err
 		}
-		secrets[name] = runSecret{token, conn.Address()}
+		secrets[name] = runSecret{token, conn.Address(), secretRoute(conn)}
 	}
 	for _, name := range s.owed {
 		if _, given := secrets[name]; !given && purposes[name] != "" {
@@ -103,8 +105,8 @@ func (w actingWorld) Connection(ctx context.Context, name string, purpose nodes.
 		return w.World.Connection(ctx, name, purpose)
 	}
 	conn, err := w.World.Connection(context.WithValue(ctx, runTokenKey{}, secret.Token), name, purpose)
-	if err == nil && conn.Address() != secret.Address {
-		return nodes.Connection{}, nodes.Errorf("secret_required", "connection %q has another address than the run's token was given for: retry the run, and give one again", name)
+	if err == nil && (conn.Address() != secret.Address || secret.Route != "" && secretRoute(conn) != secret.Route) {
+		return nodes.Connection{}, nodes.Errorf("secret_required", "connection %q has another address or way of signing in than the run's token was given for: retry the run, and give one again", name)
 	}
 	return conn, err
 }

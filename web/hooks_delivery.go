@@ -2,12 +2,12 @@ package web
 
 import (
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"tenon/graph"
+	"tenon/nodes"
 )
 
 // hookDelivery is a request to a webhook, without its credentials.
@@ -27,13 +27,6 @@ func (d hookDelivery) field(name string) any {
 	return fields[name]
 }
 
-var (
-	credentialName = regexp.MustCompile(`(?i)authoriz|authentic|cookie|credential|secret|signature|token|passw|passphrase|hmac|jwt|oidc|assertion|referer|key$|^code$|` +
-		`(^|[^a-z])(o?auth|sig|sign|pass|pwd|key|apikey|cert)($|[^a-z])`)
-	harmlessName    = regexp.MustCompile(`(?i)(idempotency|event)[-_]?key$`)
-	credentialValue = regexp.MustCompile(`(?i)^(bearer|basic) \S+$`)
-)
-
 // triggerOf leaves out what is named or written like a credential, and what holds one of these secrets, as a proxy's
 // copy of the address does. A mark in its place would be the same in every delivery, and could pass for a user or an id.
 func triggerOf(r *http.Request, secrets ...string) hookTrigger {
@@ -44,8 +37,8 @@ func triggerOf(r *http.Request, secrets ...string) hookTrigger {
 			tells := func(secret string) bool {
 				return value == secret || len(secret) >= 8 && strings.Contains(name+value, secret)
 			}
-			if credentialName.MatchString(name) && !harmlessName.MatchString(name) ||
-				slices.ContainsFunc(values, credentialValue.MatchString) || value != "" && slices.ContainsFunc(secrets, tells) {
+			if nodes.NamesCredential(name, nodes.InDelivery) ||
+				slices.ContainsFunc(values, nodes.LooksLikeCredential) || value != "" && slices.ContainsFunc(secrets, tells) {
 				continue
 			}
 			kept[rename(name)] = value

@@ -98,7 +98,7 @@ func (f folder) retry(ctx context.Context, id string, request web.RetryRequest, 
 	if request.Draft || request.Version != 0 {
 		return nil, badUsage(errors.New("--version and --draft are a server's; with --data, name the graph's file with --graph"))
 	}
-	retry := runtime.Retry{Input: request.Input, Evidence: request.Evidence, StartOver: request.StartOver}
+	retry := runtime.Retry{Input: request.Input, Evidence: request.Evidence, StartOver: request.StartOver, Secrets: request.Secrets}
 	if file != "" {
 		source, err := readFile("the graph", file)
 		if err != nil {

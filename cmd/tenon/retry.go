@@ -14,12 +14,16 @@ type retryCommand struct {
 	Draft     bool     `env:"TENON_DRAFT" help:"On a server: run the draft."`
 	Graph     string   `env:"TENON_GRAPH" placeholder:"FILE" help:"With --data: run this file."`
 	StartOver bool     `env:"TENON_START_OVER" help:"Carry nothing over."`
+	secretsFlag
 	keptFlags
 }
 
 // Run makes the retry, and follows it until it ends or waits.
 func (c retryCommand) Run(ctx context.Context) (err error) {
 	request := web.RetryRequest{Version: c.Version, Draft: c.Draft, Evidence: c.Evidence, StartOver: c.StartOver}
+	if request.Secrets, err = c.secrets(); err != nil {
+		return err
+	}
 	if c.Input != "" {
 		if request.Input, err = readJSON("--input", c.Input); err != nil {
 			return err

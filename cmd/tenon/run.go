@@ -25,6 +25,7 @@ type runCommand struct {
 	User         string   `env:"TENON_USER" help:"Who the run is for."`
 	Conversation string   `env:"TENON_CONVERSATION" help:"The conversation that the run belongs to."`
 	Data         string   `env:"TENON_DATA" placeholder:"DIR" help:"Keep the run in this data folder, and use its connections."`
+	secretsFlag
 	connectionsFlag
 	jsonFlag
 }
@@ -36,6 +37,10 @@ func (c runCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	input, err := readJSON("--input", c.Input)
+	if err != nil {
+		return err
+	}
+	secrets, err := c.secrets()
 	if err != nil {
 		return err
 	}
@@ -71,7 +76,7 @@ func (c runCommand) Run(ctx context.Context) (err error) {
 
 	id, err := "", c.checkTurn(ctx, sys.engine, plan.Name)
 	if err == nil {
-		id, err = sys.engine.Create(ctx, runtime.Start{Source: source, Graphs: runtime.Beside(c.Graph), Input: input, User: c.User, Conversation: c.Conversation})
+		id, err = sys.engine.Create(ctx, runtime.Start{Source: source, Graphs: runtime.Beside(c.Graph), Input: input, User: c.User, Conversation: c.Conversation, Secrets: secrets})
 	}
 	if refusal, ok := errors.AsType[*nodes.Error](err); ok {
 		return refuse(c.JSON, refusal)

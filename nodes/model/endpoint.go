@@ -49,6 +49,8 @@ type Endpoint struct {
 	APIKey  string
 	// HTTP may be nil. Redirects are never followed, whatever it says.
 	HTTP *http.Client
+	// Mask, if set, hides more spellings of the key in an error than the plain one.
+	Mask func(string) string
 }
 
 // An attempt speaks one wire format. Its request holds only the Replay that the same model at the same address made.
@@ -196,6 +198,9 @@ func bare(u *url.URL) string { return u.Scheme + "://" + u.Host + u.EscapedPath(
 func (e Endpoint) printable(message string) string {
 	if len(e.APIKey) >= 4 {
 		message = strings.ReplaceAll(message, e.APIKey, "[api_key]")
+	}
+	if e.Mask != nil {
+		message = e.Mask(message)
 	}
 	words := strings.FieldsFunc(message, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
 	runes := []rune(strings.Join(words, " "))

@@ -46,6 +46,7 @@ func (m Mailing) Send(ctx context.Context, attempt nodes.Attempt) (json.RawMessa
 		if err != nil {
 			return nil, &nodes.Failure{Refused: true, Cause: nodes.AsError(err)}
 		}
+		server.hidden = bareAddresses(p.Bcc)
 		response, err := server.submit(ctx, dial, p.From.Address, receipt.Recipients, composed)
 		return graph.JSON(map[string]string{"response": attempt.Connection.Mask(response)}), err
 	}

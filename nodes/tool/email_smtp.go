@@ -11,6 +11,7 @@ import (
 	"net/textproto"
 	"net/url"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -24,12 +25,16 @@ import (
 // quitWait bounds the goodbye, which settles nothing.
 const quitWait = time.Second
 
+var enhancedStatus = regexp.MustCompile(`^\d\.\d+\.\d+`)
+
 // mailServer is an smtp connection, read.
 type mailServer struct {
 	host, port, username, password string
 	// implicit is TLS from the first byte, and upgrade is STARTTLS. Only loopback has neither.
 	implicit, upgrade bool
 	tls               *tls.Config
+	// hidden are the recipients whom no error may name, since a model may read it.
+	hidden []string
 }
 
 func mailServerOf(conn nodes.Connection) (mailServer, error) {
@@ -60,12 +65,16 @@ func (s mailServer) submit(ctx context.Context, dial nodes.Dial, from string, re
 	if err != nil {
 		return "", mailNotSent(ctx, err)
 	}
-	data, err := offerMail(client, from, recipients, composed)
+	data, err := s.offer(client, from, recipients, composed)
 	if err != nil {
 		return "", mailNotSent(ctx, err)
 	}
 	err = data.Close()
-	switch reply, replied := errors.AsType[*textproto.Error](err); {
+	reply, replied := errors.AsType[*textproto.Error](err)
+	for i := 0; replied && i < len(s.hidden); i++ {
+		reply.Msg = regexp.MustCompile("(?i)"+regexp.QuoteMeta(s.hidden[i])).ReplaceAllString(reply.Msg, "[bcc]")
+	}
+	switch {
 	case replied && reply.Code >= 400 && reply.Code < 600:
 		return "", mailNotSent(ctx, fmt.Errorf("the message was refused: %w", err))
 	case err != nil && (!replied || reply.Code/100 != 2):
@@ -128,8 +137,8 @@ func (s mailServer) signIn(client *smtp.Client) (err error) {
 	return fmt.Errorf("the username and password were refused: %w", reply)
 }
 
-// offerMail sends all but the final dot. It stops at the first recipient that is refused, so that nobody gets the mail.
-func offerMail(client *smtp.Client, from string, recipients []string, composed []byte) (*smtp.DataCloser, error) {
+// offer sends all but the final dot. It stops at the first recipient that is refused, so that nobody gets the mail.
+func (s mailServer) offer(client *smtp.Client, from string, recipients []string, composed []byte) (*smtp.DataCloser, error) {
 	// A mail that is marked SMTPUTF8 without need bounces at the first relay that lacks it.
 	international := strings.ContainsFunc(from+strings.Join(recipients, ""), func(r rune) bool { return r > unicode.MaxASCII })
 	if offered, _ := client.Extension("SMTPUTF8"); international && !offered {
@@ -140,9 +149,17 @@ func offerMail(client *smtp.Client, from string, recipients []string, composed [
 		return nil, fmt.Errorf("at the sender %s: %w", from, err)
 	}
 	for _, recipient := range recipients {
-		if err := client.Rcpt("<" + recipient + ">"); err != nil {
-			return nil, fmt.Errorf("nobody got it, because of the recipient %s: %w", recipient, err)
+		err := client.Rcpt("<" + recipient + ">")
+		if err == nil {
+			continue
 		}
+		if at := slices.Index(s.hidden, recipient); at >= 0 {
+			recipient = fmt.Sprint("number ", at+1, " of bcc")
+			if reply, ok := errors.AsType[*textproto.Error](err); ok {
+				reply.Msg = enhancedStatus.FindString(reply.Msg) // Its words may have any part of the address.
+			}
+		}
+		return nil, fmt.Errorf("nobody got it, because of the recipient %s: %w", recipient, err)
 	}
 	data, err := client.Data()
 	if err != nil {
@@ -155,7 +172,7 @@ func offerMail(client *smtp.Client, from string, recipients []string, composed [
 // mailNotSent classes a failure after which the server certainly has no mail.
 func mailNotSent(ctx context.Context, err error) error {
 	if reply, ok := errors.AsType[*textproto.Error](err); ok {
-		message := strings.Replace(err.Error(), reply.Error(), fmt.Sprintf("%d %.500s", reply.Code, headerLine(reply.Msg)), 1)
+		message := strings.Replace(err.Error(), reply.Error(), fmt.Sprintf("%d %s", reply.Code, headerLine(reply.Msg)), 1)
 		return &nodes.Declined{Message: message, Transient: reply.Code/100 == 4}
 	}
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {

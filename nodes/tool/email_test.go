@@ -165,6 +165,7 @@ func TestEmailFailures(t *testing.T) {
 	}{
 		"a 4xx, and a cut before the dot, are tried again": {smtptest.Options{Turns: turns{{Code: 451}, {CutEarly: true}}}, "", "delivered", 1},
 		"a 5xx is not":                   {smtptest.Options{Turns: turns{{Code: 554}}}, "", "failed smtp_error …the message was refused: 554", 0},
+		"a refused bcc is not named":     {smtptest.Options{Refuse: map[string]int{"bo@example.com": 550}}, "bcc: bo@example.com", "failed smtp_error …because of the recipient number 1 of bcc: 550 5.0.0", 0},
 		"a refused recipient stops all":  {smtptest.Options{Refuse: map[string]int{"bo@example.com": 550}}, "cc: bo@example.com", "failed smtp_error …nobody got it…bo@example.com: 550 5.0.0 No such mailbox", 0},
 		"a wrong password":               {smtptest.Options{Username: "shop", Password: "other"}, "", "failed smtp_error …password were refused: 535", 0},
 		"a cut after the dot":            {smtptest.Options{Turns: turns{{Cut: true}}}, "", "in_doubt in_doubt …after the whole message", 1},

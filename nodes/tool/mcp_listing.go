@@ -128,7 +128,7 @@ type mcpAbout struct {
 
 func (a mcpAbout) listed(conn nodes.Connection) mcpListed {
 	return mcpListed{
-		Name: a.Name, Description: fmt.Sprintf("%.8000s", conn.Mask(cmp.Or(a.Description, a.Title))),
+		Name: conn.Mask(a.Name), Description: fmt.Sprintf("%.8000s", conn.Mask(cmp.Or(a.Description, a.Title))),
 		Parameters: mcpParameters([]byte(conn.Mask(string(a.InputSchema)))), ReadOnly: conn.TrustHints && a.Annotations.ReadOnlyHint,
 	}
 }

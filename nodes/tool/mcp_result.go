@@ -78,7 +78,7 @@ func (r mcpReply) declined() (why string, declined bool) {
 
 // result stores the reply's files, and masks all that it keeps.
 func (r mcpReply) result(ctx context.Context, attempt nodes.Attempt) (json.RawMessage, error) {
-	result, mask := newMCPResult(""), attempt.Connection.Mask
+	result, mask := newMCPResult(""), attempt.Connection.Masker().Mask
 	var texts []string
 	// stored names the file that holds each text of base64, which structured content often repeats.
 	stored := map[string]string{}
@@ -126,7 +126,7 @@ func mcpParsed(text string) any {
 }
 
 func (c mcpContent) store(ctx context.Context, attempt nodes.Attempt, number int) (nodes.File, error) {
-	mask := attempt.Connection.Mask
+	mask := attempt.Connection.Masker().Mask
 	data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(cmp.Or(c.Data, c.Resource.Blob), "=\r\n"))
 	if err != nil {
 		return nodes.File{}, nodes.Errorf("mcp_error", "the result's %s is not valid base64", c.Type)

@@ -37,7 +37,7 @@ func isBinary(contentType string, start []byte) bool {
 
 // keepReply stores a body as a file, and returns nil with any error.
 func keepReply(ctx context.Context, response *http.Response, data []byte, attempt nodes.Attempt) (any, error) {
-	mask := attempt.Connection.Mask
+	mask := attempt.Connection.Masker().Mask
 	mediaType, _, _ := mime.ParseMediaType(mask(response.Header.Get("Content-Type")))
 	if strings.HasSuffix(mediaType, "/octet-stream") {
 		mediaType = "" // The bytes say more.

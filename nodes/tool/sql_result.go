@@ -85,3 +85,15 @@ func (a sqlAction) refuseResult(code, size, fix string) error {
 	}
 	return &nodes.Failure{Refused: true, Cause: nodes.Errorf(code, "%s gave %s: %s", a.what(), size, fix)}
 }
+
+// maskSQLValue leaves a value that holds no secret as it is, with all its digits and the order of its keys.
+func maskSQLValue(value any, masker *nodes.Masker) any {
+	text := graph.AsText(value)
+	if masker.Mask(text) == text {
+		return value
+	}
+	if data, err := graph.ParseJSON(graph.JSON(value)); err == nil {
+		return graph.MapText(data, masker.Mask)
+	}
+	return masker.Mask(text)
+}

@@ -34,17 +34,17 @@ func (a sqlAction) transact(ctx context.Context, dial nodes.Dial, to nodes.Conne
 	}
 	conn, err := pgconn.ConnectConfig(ctx, config)
 	if err != nil {
-		return nil, sqlNotDone(err)
+		return nil, sqlNotDone(err, to)
 	}
 	defer func() { _ = conn.Close(ctx) }()
 
-	result, err := a.execute(ctx, conn, statement)
+	result, err := a.execute(ctx, conn, statement, to.Masker())
 	switch {
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		cause := nodes.Errorf("timeout", "%s was stopped after %s, and changed nothing", a.what(), time.Duration(a.Timeout))
 		return nil, &nodes.Failure{Refused: true, Transient: true, Cause: cause}
 	case err != nil:
-		return nil, sqlNotDone(err)
+		return nil, sqlNotDone(err, to)
 	case !a.writes():
 		return graph.JSON(result), nil
 	}
@@ -52,12 +52,12 @@ func (a sqlAction) transact(ctx context.Context, dial nodes.Dial, to nodes.Conne
 		return nil, err
 	}
 	if err := conn.Exec(ctx, "COMMIT").Close(); err != nil {
-		return nil, sqlCommitFailed(err)
+		return nil, sqlCommitFailed(err, to)
 	}
 	return graph.JSON(result), nil
 }
 
-func (a sqlAction) execute(ctx context.Context, conn *pgconn.PgConn, statement sqlStatement) (sqlResult, error) {
+func (a sqlAction) execute(ctx context.Context, conn *pgconn.PgConn, statement sqlStatement, masker *nodes.Masker) (sqlResult, error) {
 	mode := "READ ONLY"
 	if a.writes() {
 		mode = "READ WRITE"
@@ -79,11 +79,11 @@ func (a sqlAction) execute(ctx context.Context, conn *pgconn.PgConn, statement s
 	if err != nil {
 		return sqlResult{}, err
 	}
-	return a.collect(ctx, conn, conn.ExecParams(ctx, statement.Query, values, described.ParamOIDs, nil, nil), types)
+	return a.collect(ctx, conn, conn.ExecParams(ctx, statement.Query, values, described.ParamOIDs, nil, nil), types, masker)
 }
 
 // collect holds no more rows than it may keep. Past them a read is cancelled, and a write runs to its end.
-func (a sqlAction) collect(ctx context.Context, conn *pgconn.PgConn, reader *pgconn.ResultReader, types sqlTypes) (sqlResult, error) {
+func (a sqlAction) collect(ctx context.Context, conn *pgconn.PgConn, reader *pgconn.ResultReader, types sqlTypes, masker *nodes.Masker) (sqlResult, error) {
 	fields := reader.FieldDescriptions()
 	result := sqlResult{Rows: []json.RawMessage{}, Columns: sqlColumns(fields)}
 	for size := 0; reader.NextRow(); {
@@ -92,7 +92,11 @@ func (a sqlAction) collect(ctx context.Context, conn *pgconn.PgConn, reader *pgc
 		}
 		row := make(map[string]any, len(fields))
 		for i, text := range reader.Values() {
-			row[result.Columns[i]] = types.value(fields[i].DataTypeOID, text)
+			value := types.value(fields[i].DataTypeOID, text)
+			if masker != nil {
+				value = maskSQLValue(value, masker)
+			}
+			row[result.Columns[i]] = value
 		}
 		encoded := graph.JSON(row)
 		if size += len(encoded) + len(","); len(result.Rows) < a.MaxRows && size <= maxSQLResult {
@@ -127,7 +131,7 @@ func cancelSQL(ctx context.Context, conn *pgconn.PgConn) {
 var sqlPassing = []string{"40001", "40P01", "55P03", "53300", "57P01", "57P02", "57P03", "08000", "08001", "08003", "08006"}
 
 // sqlNotDone classes a failure that came before any COMMIT.
-func sqlNotDone(err error) error {
+func sqlNotDone(err error, from nodes.Connection) error {
 	refusal, ok := errors.AsType[*pgconn.PgError](err)
 	if !ok {
 		return fmt.Errorf("%w: %w", nodes.ErrNotSent, err) // A Declined or a Failure within it still counts as itself.
@@ -139,10 +143,10 @@ func sqlNotDone(err error) error {
 	case "25006":
 		hint = "This query can only read"
 	}
-	message := fmt.Sprintf("%.500s", refusal.Message)
+	message := fmt.Sprintf("%.500s", from.Mask(refusal.Message))
 	for _, more := range []string{refusal.Detail, hint} {
 		if more != "" {
-			message += fmt.Sprintf(". %.500s", strings.TrimSuffix(more, "."))
+			message += fmt.Sprintf(". %.500s", strings.TrimSuffix(from.Mask(more), "."))
 		}
 	}
 	return &nodes.Declined{Message: fmt.Sprintf("%s (SQLSTATE %s)", message, refusal.Code), Transient: slices.Contains(sqlPassing, refusal.Code)}
@@ -150,10 +154,10 @@ func sqlNotDone(err error) error {
 
 // sqlCommitFailed leaves the outcome unknown, unless the server itself says that it rolled back.
 // A session that is ended, or a pooler that lost its link, says nothing of the transaction.
-func sqlCommitFailed(err error) error {
+func sqlCommitFailed(err error, from nodes.Connection) error {
 	refusal, ok := errors.AsType[*pgconn.PgError](err)
 	if ok && refusal.SeverityUnlocalized == "ERROR" && refusal.Code != "40003" && !strings.HasPrefix(refusal.Code, "08") {
-		return sqlNotDone(err)
+		return sqlNotDone(err, from)
 	}
 	return fmt.Errorf("during COMMIT: %w", err)
 }

@@ -10,17 +10,13 @@ import (
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
+
+	"tenon/nodes"
 )
 
 var (
-	// secretName matches the names under which credentials are sent, in headers, queries and bodies.
-	secretName = regexp.MustCompile(`(?i)(?:^|[-_.])(?:(?:api|app|access|auth|private|secret|client|subscription|functions|license|master|admin|session|refresh|security|csrf|xsrf)[-_]?(?:key|token|secret)|(?:rapid)?apikey|auth|authorization|authentication|cookie|credentials?|jwt|password|passwd|secret|session(?:[-_]?id)?|signature)$|^(?:key|token|sig|appid|hapikey)$`)
-	// In a header any key or token is a credential, while a query has page_token and sort_key.
-	secretHeader = regexp.MustCompile(`(?i)(?:key|token)$|secret|password|^x-auth-`)
-	secretValue  = regexp.MustCompile(`^(?i:bearer|basic) \S+$|^eyJ[\w-]+\.[\w-]+\.`)
-	botToken     = regexp.MustCompile(`/bot\d+:[\w-]{20,}`)
-	secretURL    = regexp.MustCompile(`hooks\.slack\.com/|discord(?:app)?\.com/api/webhooks/`)
-	userInURL    = regexp.MustCompile(`^(\w+://)[^/?#]*@`)
+	botToken  = regexp.MustCompile(`/bot\d+:[\w-]{20,}`)
+	userInURL = regexp.MustCompile(`^(\w+://)[^/?#]*@`)
 	// ownHeader matches what belongs to one browser or one connection, or is set as a request is sent.
 	ownHeader = regexp.MustCompile(`^(?:Sec-.*|Accept-Encoding|Connection|Content-Length|Expect|Idempotency-Key|If-Modified-Since|If-None-Match|Priority|Te|Transfer-Encoding|Upgrade-Insecure-Requests)$`)
 )
@@ -46,8 +42,8 @@ func (r *request) setURL() error {
 		address = botToken.ReplaceAllString(address, "/bot{secret}")
 		r.credential("The token in the URL's path")
 	}
-	if secretURL.MatchString(address) {
-		r.note("The URL's path is a credential. Write {secret} in its place, and put it in a connection.")
+	if nodes.CredentialsInPaths(address) != nil {
+		r.note("The URL's path seems to hold a credential. If so, write {secret} in its place, and put it in a connection.")
 	}
 	address = strings.ReplaceAll(address, "{{", "%7B%7B")
 	if u, err := url.Parse(address); err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" {
@@ -58,7 +54,7 @@ func (r *request) setURL() error {
 	}
 	pairs := slices.DeleteFunc(strings.Split(strings.Join(append([]string{query}, r.query...), "&"), "&"), func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")
-		if secretName.MatchString(name) {
+		if nodes.NamesCredential(name, nodes.InQuery) {
 			r.credential(fmt.Sprintf("The query's %.40s", name))
 			return true
 		}
@@ -85,7 +81,7 @@ func (r *request) addHeader(line string) {
 			name = "Sec-*"
 		}
 		r.note("The header %s was left out, since it belongs to one client or one request.", name)
-	case secretName.MatchString(name) || secretHeader.MatchString(name) || secretValue.MatchString(value):
+	case nodes.NamesCredential(name, nodes.InHeader) || nodes.LooksLikeCredential(value):
 		r.credential(fmt.Sprintf("The header %.60s", name))
 	default:
 		r.headers.Add(name, value)

@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"tenon/graph"
+	"tenon/nodes"
 )
 
 const (
@@ -134,7 +135,7 @@ func (r *request) multipartData(data, mediaType, boundary string) (map[string]an
 func (r *request) warnOfSecrets(body any) {
 	fields, _ := body.(map[string]any)
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		if r.warnOfSecrets(fields[name]); secretName.MatchString(name) {
+		if r.warnOfSecrets(fields[name]); nodes.NamesCredential(name, nodes.InQuery) {
 			r.note("The body's %.40s may be a credential, which anyone who can read the graph or its runs would see. If so, remove it and use a connection.", name)
 		}
 	}
