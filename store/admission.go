@@ -25,8 +25,8 @@ const (
 )
 
 // mayHaveToWait reports whether a run stands in a line: its conversation's, or that of a graph with a limit.
-func (t *tx) mayHaveToWait(run Run) bool {
-	return run.Conversation != "" || t.store.limits[run.Graph] > 0
+func (s *Store) mayHaveToWait(run Run) bool {
+	return run.Conversation != "" || s.limits[run.Graph] > 0
 }
 
 // lockLine orders this write with the others that enter or leave a run's lines.
@@ -43,7 +43,7 @@ func (t *tx) lockLine(run Run) error {
 
 // admits reports whether a queued run may be running.
 func (t *tx) admits(run Run) (ok bool, err error) {
-	if run.Stopped || !t.mayHaveToWait(run) {
+	if run.Stopped || !t.store.mayHaveToWait(run) {
 		return true, nil
 	}
 	if err := t.lockLine(run); err != nil {

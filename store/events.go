@@ -17,16 +17,15 @@ type Event struct {
 
 const (
 	insertEvents = "INSERT INTO events (run_id, seq, type, node, step, at, data) "
-	// unnestEvents gives Postgres any number of rows, from the arguments that eventArrays makes.
-	unnestEvents = "unnest($2::int[], $3::text[], $4::bytea[], $5::bytea[], $6::timestamptz[], $7::bytea[])"
 	// eventsAtOnce bounds how many forms of the statement SQLite has to keep.
 	eventsAtOnce = 32
 )
 
-// addEvents goes past gorm, which would cost more than the database does.
 func (t *tx) addEvents(runID string, events []Event) error {
 	if t.store.Shared() {
-		return t.plainly(insertEvents+"SELECT $1, * FROM "+unnestEvents, eventArrays(runID, events)...)
+		var p params
+		statement := insertEvents + "SELECT " + p.add(runID) + ", * FROM " + p.events(events)
+		return t.plainly(statement, p...)
 	}
 	for batch := range slices.Chunk(events, eventsAtOnce) {
 		args := make([]any, 0, 7*len(batch))
@@ -40,13 +39,20 @@ func (t *tx) addEvents(runID string, events []Event) error {
 	return nil
 }
 
-func eventArrays(runID string, events []Event) []any {
+// events gives Postgres any number of events as a table, in one form of statement.
+func (p *params) events(events []Event) string {
 	n := len(events)
-	seqs, types, times := make([]int32, n), make([]string, n), make([]time.Time, n)
+	seqs, types, times := make([]int64, n), make([]string, n), make([]time.Time, n)
 	nodes, steps, data := make([][]byte, n), make([][]byte, n), make([][]byte, n)
 	for i, e := range events {
-		seqs[i], types[i], times[i] = int32(e.Seq), e.Type, e.At
+		seqs[i], types[i], times[i] = int64(e.Seq), e.Type, e.At
 		nodes[i], steps[i], data[i] = []byte(e.Node), []byte(e.Step), e.Data
 	}
-	return []any{runID, seqs, types, nodes, steps, times, data}
+	return "unnest(" + p.add(seqs) + "::bigint[], " + p.add(types) + "::text[], " + p.add(nodes) + "::bytea[], " +
+		p.add(steps) + "::bytea[], " + p.add(times) + "::timestamptz[], " + p.add(data) + "::bytea[])"
+}
+
+// withEvents makes one statement of a change to a run's row, and the events that are added if it finds that row. It yields a row if so.
+func (p *params) withEvents(change string, events []Event) string {
+	return "WITH run AS (" + change + " RETURNING id), added AS (" + insertEvents + "SELECT * FROM run, " + p.events(events) + ") SELECT FROM run"
 }

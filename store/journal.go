@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -38,45 +40,33 @@ type Commit struct {
 
 // Append stores a commit, or nothing. It is ErrFenced unless the run is running under c.Epoch.
 func (s *Store) Append(ctx context.Context, c Commit) error {
+	if w := s.direct(ctx); w != nil && c.alone() {
+		var p params
+		update := c.update(&p)
+		if c.Status != "" { // A run that leaves a line must make way for the next.
+			update += " AND conversation = '' AND graph <> ALL(" + p.add(slices.AppendSeq([]string{}, maps.Keys(s.limits))) + ")"
+		}
+		statement := p.withEvents(update, c.Events)
+		if stored, err := w.statement(ctx, statement, p); stored || err != nil {
+			return err
+		}
+	}
 	return s.write(ctx, func(t *tx) error {
 		if stored, err := c.stored(t); stored || err != nil {
 			return err
 		}
-		// Even a commit that changes no column updates the row, to hold it against a claim.
-		set, where := "epoch = epoch", "id = ? AND epoch = ? AND status = 'running'"
-		values, conditions := []any{}, []any{c.RunID, c.Epoch}
-		if c.Intent {
-			where += " AND NOT stopped"
-		}
-		if c.Stop {
-			set += ", stopped = TRUE"
-		}
-		if c.Status != "" {
-			set, values = set+", status = ?, lease_until = NULL", append(values, c.Status)
-		}
-		if c.Status != "" && c.Status != queued {
-			where, conditions = where+" AND inbox_len = ?", append(conditions, c.InboxRead)
-		}
-		switch c.Status {
-		case "":
-		case queued:
-			t.jobs = append(t.jobs, Job{RunID: c.RunID})
-		case waiting:
-			if wake := wakeTime(c.WakeAt); wake != nil {
-				set, values = set+", wake_at = ?", append(values, *wake)
-				t.jobs = append(t.jobs, Job{RunID: c.RunID, Wake: wake})
-			}
-		default:
-			set, values = set+", finished_at = ?, secrets = NULL", append(values, c.At)
-		}
-
+		var p params
 		var run Run
-		result := t.Raw("UPDATE runs SET "+set+" WHERE "+where+" RETURNING "+placeInLine, append(values, conditions...)...).Scan(&run)
-		if result.Error != nil {
-			return result.Error
-		}
-		if result.RowsAffected == 0 {
+		statement := c.update(&p) + " RETURNING " + placeInLine
+		err := plainRow(t.Statement.Context, t.DB, statement, p, &run.ID, &run.Graph, &run.User, &run.Conversation, &run.Stopped)
+		if errors.Is(err, ErrNotFound) {
 			return c.refusal(t)
+		}
+		if err != nil {
+			return err
+		}
+		if wake := wakeTime(c.WakeAt); c.Status == queued || c.Status == waiting && wake != nil {
+			t.jobs = append(t.jobs, Job{RunID: c.RunID, Wake: wake})
 		}
 		if c.State != nil {
 			before, err := t.changeState(c.State)
@@ -96,6 +86,37 @@ func (s *Store) Append(ctx context.Context, c Commit) error {
 		}
 		return t.makeWay(run)
 	})
+}
+
+// alone reports whether a commit changes only its run's row and journal, unless the run stands in a line.
+func (c Commit) alone() bool {
+	return (c.Status == "" || c.Status == "succeeded") && !c.Again && c.State == nil && c.Memories == nil
+}
+
+// update is the change to the run's row, which finds no row if the commit is refused.
+func (c Commit) update(p *params) string {
+	// Even a commit that changes no column updates the row, to hold it against a claim.
+	set, where := "epoch = epoch", "id = "+p.add(c.RunID)+" AND epoch = "+p.add(c.Epoch)+" AND status = 'running'"
+	if c.Intent {
+		where += " AND NOT stopped"
+	}
+	if c.Stop {
+		set += ", stopped = TRUE"
+	}
+	if c.Status != "" {
+		set += ", lease_until = NULL, status = " + p.add(c.Status)
+	}
+	if c.Status != "" && c.Status != queued {
+		where += " AND inbox_len = " + p.add(c.InboxRead)
+	}
+	switch c.Status {
+	case "", queued:
+	case waiting:
+		set += ", wake_at = " + p.add(wakeTime(c.WakeAt))
+	default:
+		set += ", secrets = NULL, finished_at = " + p.add(c.At)
+	}
+	return "UPDATE runs SET " + set + " WHERE " + where
 }
 
 // stored reports whether an earlier try got through. One that gave the run up cannot be told from a loss of the run.

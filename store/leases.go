@@ -17,11 +17,15 @@ type fromNow time.Duration
 
 // GormValue gives the moment in SQL, as milliseconds.
 func (d fromNow) GormValue(_ context.Context, db *gorm.DB) clause.Expr {
-	now := "unixepoch('subsec')"
+	return gorm.Expr(clockOf(db)+" + ?", time.Duration(d).Milliseconds())
+}
+
+// clockOf is a database's time in SQL, as milliseconds.
+func clockOf(db *gorm.DB) string {
 	if db.Name() == "postgres" {
-		now = "extract(epoch FROM clock_timestamp())"
+		return "CAST(extract(epoch FROM clock_timestamp()) * 1000 AS BIGINT)"
 	}
-	return gorm.Expr("CAST("+now+" * 1000 AS BIGINT) + ?", time.Duration(d).Milliseconds())
+	return "CAST(unixepoch('subsec') * 1000 AS BIGINT)"
 }
 
 // Claim makes a queued run running under the next epoch, and returns it. It takes a

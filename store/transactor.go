@@ -3,10 +3,13 @@ package store
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
 
+	"github.com/jackc/pgx/v5/pgconn"
 	"gorm.io/gorm"
 )
 
@@ -38,7 +41,8 @@ func (w *transactor) close() error {
 	return nil
 }
 
-func (w *transactor) write(ctx context.Context, urgent bool, change func(*tx) error) error {
+// inTurn calls do once it may have a connection, with a context that only writeTimeout ends.
+func (w *transactor) inTurn(ctx context.Context, urgent bool, do func(context.Context) error) error {
 	if !urgent {
 		select {
 		case w.line <- struct{}{}:
@@ -55,6 +59,14 @@ func (w *transactor) write(ctx context.Context, urgent bool, change func(*tx) er
 
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeTimeout)
 	defer cancel()
+	return do(ctx)
+}
+
+func (w *transactor) write(ctx context.Context, urgent bool, change func(*tx) error) error {
+	return w.inTurn(ctx, urgent, func(ctx context.Context) error { return w.transact(ctx, change) })
+}
+
+func (w *transactor) transact(ctx context.Context, change func(*tx) error) error {
 	t := &tx{DB: w.db.WithContext(ctx).Begin(&sql.TxOptions{Isolation: sql.LevelReadCommitted}), store: w.store}
 	if t.Error != nil {
 		return t.Error
@@ -70,4 +82,36 @@ func (w *transactor) write(ctx context.Context, urgent bool, change func(*tx) er
 		w.store.Tell(Notice{Kind: jobsNotice})
 	}
 	return nil
+}
+
+// direct returns the way to write with one statement, or nil if a write on ctx needs a transaction.
+func (s *Store) direct(ctx context.Context) *transactor {
+	if w, ok := s.writer.(*transactor); ok && ctx.Err() == nil && s.Audit(ctx) == nil {
+		return w
+	}
+	return nil
+}
+
+// statement makes a write that is its own transaction, in one round trip instead of four. It reports whether it yielded a row.
+func (w *transactor) statement(ctx context.Context, statement string, args params) (found bool, err error) {
+	err = w.inTurn(ctx, false, func(ctx context.Context) error {
+		conn, err := w.db.ConnPool.(*sql.DB).Conn(ctx)
+		if err != nil {
+			return translate(w.db, err)
+		}
+		defer func() { _ = conn.Close() }()
+		result, err := conn.ExecContext(ctx, statement, args...)
+		if err == nil {
+			rows, err := result.RowsAffected()
+			found = rows > 0
+			return err
+		}
+		// Only the server's refusal, or a statement that never left, shows that nothing was committed.
+		refusal, refused := errors.AsType[*pgconn.PgError](err)
+		if refused && refusal.SeverityUnlocalized == "ERROR" || errors.Is(err, driver.ErrBadConn) {
+			return translate(w.db, err)
+		}
+		return fmt.Errorf("%w: %w", ErrUnknownOutcome, err)
+	})
+	return found, err
 }

@@ -24,16 +24,8 @@ func (t *tx) make(change func(*tx) error) error {
 	if err == nil && t.store.queue != nil {
 		err = t.store.queue.insert(t)
 	}
-	if err != nil { // River's errors, and those of gorm's Scan, come as the driver gave them.
-		return t.Dialector.(gorm.ErrorTranslator).Translate(err)
-	}
-	return nil
-}
-
-// plainly runs a statement that is written in its database's own dialect.
-func (t *tx) plainly(statement string, args ...any) error {
-	_, err := t.Statement.ConnPool.ExecContext(t.Statement.Context, statement, args...)
-	return err
+	// River's errors, and those of gorm's Scan, come as the driver gave them.
+	return translate(t.DB, err)
 }
 
 // A committer is a database's way to make writes. An urgent one does not wait in line behind others.
