@@ -25,7 +25,7 @@ func tag(replay json.RawMessage, maker string) json.RawMessage {
 
 func untag(replay json.RawMessage, maker string) json.RawMessage {
 	var t tagged
-	if json.Unmarshal(replay, &t) != nil || t.Maker != maker {
+	if len(replay) == 0 || json.Unmarshal(replay, &t) != nil || t.Maker != maker {
 		return nil
 	}
 	return t.Data

@@ -1,17 +1,21 @@
 package model
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	orderedmap "github.com/pb33f/ordered-map/v2"
 )
 
 // maxInlined bounds the copies that references make, which can double at each level.
 const maxInlined = 1000
+
+const maxKeptSchema = 32 << 10
 
 // object is a JSON object that keeps its keys' order, in which models write, and its numbers' digits.
 type object = orderedmap.OrderedMap[string, json.RawMessage]
@@ -124,9 +128,23 @@ func inlined(schema json.RawMessage) *object {
 // notAtRoot are the keywords that OpenAI or Anthropic refuses at the top of a schema.
 var notAtRoot = []string{"allOf", "anyOf", "oneOf", "enum", "const", "not"}
 
-// toolSchema gives parameters that every provider takes: an object with properties, with no
-// references, and no alternatives at the top. Their properties become its own.
+// toolSchemas keeps what flattened gave, since an agent sends the same tools in every round of every run.
+var toolSchemas, _ = lru.New[[sha256.Size]byte, json.RawMessage](2048) // It fails only for a size under 1.
+
+// toolSchema gives parameters that every provider takes. The caller must not change them.
 func toolSchema(parameters json.RawMessage) json.RawMessage {
+	key := sha256.Sum256(parameters)
+	schema, ok := toolSchemas.Get(key)
+	if !ok {
+		if schema = flattened(parameters); len(schema) <= maxKeptSchema {
+			toolSchemas.Add(key, schema)
+		}
+	}
+	return schema
+}
+
+// flattened gives an object with properties, with no references, and no alternatives at the top. Their properties become its own.
+func flattened(parameters json.RawMessage) json.RawMessage {
 	schema := inlined(parameters)
 	properties, required := readObject(schema.Value("properties")), readList[string](schema.Value("required"))
 	for _, key := range notAtRoot {
@@ -151,6 +169,9 @@ func toolSchema(parameters json.RawMessage) json.RawMessage {
 
 // objectSchema gives an output schema without references, or nil unless it is plainly of an object, as providers demand.
 func objectSchema(output json.RawMessage) json.RawMessage {
+	if len(output) == 0 {
+		return nil
+	}
 	schema := inlined(output)
 	if string(schema.Value("type")) != `"object"` || schema.Value("properties") == nil ||
 		slices.ContainsFunc(notAtRoot, func(key string) bool { return schema.Value(key) != nil }) {

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	maxIdleConns   = 256
+	maxIdleConns   = 5000 // One for each run that a process executes at once.
 	maxHeaderBytes = 1 << 20
 )
 
