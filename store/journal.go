@@ -22,6 +22,8 @@ type Commit struct {
 	Memories []Memory
 	// State is changed with the events, or not at all.
 	State *StateChange
+	// Jobs are queued with the events, or not at all.
+	Jobs []Job
 	// Intent says that a write is about to begin, which a stopped run refuses with ErrStopped.
 	Intent bool
 	// Stop marks the run stopped.
@@ -65,6 +67,7 @@ func (s *Store) Append(ctx context.Context, c Commit) error {
 		if err != nil {
 			return err
 		}
+		t.jobs = append(t.jobs, c.Jobs...)
 		if wake := wakeTime(c.WakeAt); c.Status == queued || c.Status == waiting && wake != nil {
 			t.jobs = append(t.jobs, Job{RunID: c.RunID, Wake: wake})
 		}
@@ -90,7 +93,7 @@ func (s *Store) Append(ctx context.Context, c Commit) error {
 
 // alone reports whether a commit changes only its run's row and journal, unless the run stands in a line.
 func (c Commit) alone() bool {
-	return (c.Status == "" || c.Status == "succeeded") && !c.Again && c.State == nil && c.Memories == nil
+	return (c.Status == "" || c.Status == "succeeded") && !c.Again && c.State == nil && c.Memories == nil && c.Jobs == nil
 }
 
 // update is the change to the run's row, which finds no row if the commit is refused.

@@ -90,6 +90,7 @@ func execute(args []string) error {
 	if err != nil {
 		return badUsage(fmt.Errorf("%w (see tenon --help)", err))
 	}
+	paceCollector()
 	command.BindTo(context.Background(), (*context.Context)(nil))
 	return command.Run()
 }

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"strconv"
-	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -39,8 +39,12 @@ func startOutside(b *testing.B, calls int, delay time.Duration) *outside {
 	return o
 }
 
+var lastNumber = regexp.MustCompile(`(\d*)\D*$`)
+
 func (o *outside) respond(w http.ResponseWriter, r *http.Request) {
-	var request struct{ Messages []struct{ Role, Content string } }
+	var request struct {
+		Messages []struct{ Role, Content string }
+	}
 	if err := json.NewDecoder(r.Body).Decode(&request); err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
@@ -53,7 +57,7 @@ func (o *outside) respond(w http.ResponseWriter, r *http.Request) {
 			results++
 		}
 	}
-	last := strings.TrimSpace(request.Messages[len(request.Messages)-1].Content)
+	last := lastNumber.FindStringSubmatch(request.Messages[len(request.Messages)-1].Content)[1]
 	delta, finish := fmt.Sprintf(`{"content": %q}`, last), "stop"
 	if results < o.calls {
 		delta = fmt.Sprintf(`{"tool_calls": [{"index": 0, "id": "c%d", "function": {"name": "next", "arguments": %q}}]}`, results, `{"n": `+last+`}`)
