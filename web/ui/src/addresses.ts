@@ -12,6 +12,15 @@ export function runAddress(run: { graph: string; id: string }): string {
   return `${runsAddress(run.graph)}/${run.id}`;
 }
 
+/** A run's page, whether or not its graph is stored. */
+export function anyRunAddress(id: string): string {
+  return `/runs/${encodeURIComponent(id)}`;
+}
+
+export function questionAddress(run: string, id: string): string {
+  return `/inbox/${run}/${id}`;
+}
+
 export function casesAddress(name: string): string {
   return `${graphAddress(name)}/cases`;
 }

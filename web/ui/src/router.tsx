@@ -3,12 +3,15 @@ import { CasesPage, loadCases } from "./cases/CasesPage";
 import { Editor } from "./editor/Editor";
 import { loadWorkspace, Workspace } from "./editor/Workspace";
 import { EvalsPage } from "./evals/EvalsPage";
+import { InboxPage } from "./inbox/InboxPage";
+import { loadQuestion, QuestionFailure, QuestionPage } from "./inbox/QuestionPage";
 import { loadMemory, MemoryPage } from "./memory/MemoryPage";
 import { ConnectionsPage, loadConnections } from "./pages/ConnectionsPage";
 import { FailurePage } from "./pages/FailurePage";
 import { GraphsPage, loadGraphs } from "./pages/GraphsPage";
 import { KeysPage, loadKeys } from "./pages/KeysPage";
 import { Shell } from "./pages/Shell";
+import { loadLoneRun, LoneRunPage } from "./run/LoneRunPage";
 import { loadRun, RunPage } from "./run/RunPage";
 import { loadRuns, RunsPage } from "./run/RunsPage";
 
@@ -22,11 +25,25 @@ export function makeRouter() {
           Component: Shell,
           children: [
             { index: true, loader: loadGraphs, Component: GraphsPage },
+            { path: "runs", loader: loadRuns, Component: RunsPage },
+            {
+              path: "inbox",
+              Component: InboxPage,
+              children: [
+                {
+                  path: ":run/:question",
+                  loader: loadQuestion,
+                  Component: QuestionPage,
+                  ErrorBoundary: QuestionFailure,
+                },
+              ],
+            },
             { path: "connections", loader: loadConnections, Component: ConnectionsPage },
             { path: "keys", loader: loadKeys, Component: KeysPage },
             { path: "*", Component: FailurePage },
           ],
         },
+        { path: "runs/:id", loader: loadLoneRun, Component: LoneRunPage },
         {
           path: "graphs/:name",
           loader: loadWorkspace,

@@ -2,6 +2,7 @@ import { Link, NavLink, Outlet } from "react-router";
 import { api } from "../api/client";
 import { Toast } from "../controls/Toast";
 import { useAction } from "../controls/useAction";
+import { InboxLink } from "../inbox/InboxLink";
 import { Mark } from "./Mark";
 
 /** The frame of the pages that are about no one graph. */
@@ -18,6 +19,8 @@ export function Shell() {
           <NavLink to="/" end>
             Graphs
           </NavLink>
+          <NavLink to="/runs">Runs</NavLink>
+          <InboxLink />
           <NavLink to="/connections">Connections</NavLink>
           <NavLink to="/keys">API keys</NavLink>
         </nav>

@@ -1,5 +1,5 @@
 import { Link } from "react-router";
-import { runAddress } from "../addresses";
+import { anyRunAddress } from "../addresses";
 import type { EarlierEffect, Effect } from "../api/contract";
 import { Notice } from "../controls/Notice";
 import { Section } from "../controls/Section";
@@ -60,7 +60,6 @@ export function Effects() {
 
 /** The writes of a retry's earlier runs that one of its own could repeat. */
 export function EarlierEffects({ effects }: { effects: readonly EarlierEffect[] }) {
-  const graph = useFollowing(({ run }) => run.graph);
   const [shown, more] = useCapped(effects, listed);
   if (effects.length === 0) return null;
   return (
@@ -71,7 +70,7 @@ export function EarlierEffects({ effects }: { effects: readonly EarlierEffect[] 
           <li key={i} className="entry">
             <p className="spread">
               <span>
-                <b>{node}</b> in <Link to={runAddress({ graph, id: run })}>run {run.slice(-8)}</Link>
+                <b>{node}</b> in <Link to={anyRunAddress(run)}>run {run.slice(-8)}</Link>
               </span>
               <Status status={status} />
             </p>

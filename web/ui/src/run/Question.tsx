@@ -1,6 +1,6 @@
 import { Check, CircleHelp, Hand } from "lucide-react";
 import { useState } from "react";
-import { api } from "../api/client";
+import { api, Refusal } from "../api/client";
 import type { Decision, Pending } from "../api/contract";
 import { ActionForm } from "../controls/ActionForm";
 import { FileLinks } from "../controls/FileLinks";
@@ -10,19 +10,37 @@ import { Notice } from "../controls/Notice";
 import { Time } from "../controls/Time";
 import { useAction } from "../controls/useAction";
 import { prettyJson } from "../json";
+import { useMay } from "../team/role";
 import { ApprovalForm } from "./ApprovalForm";
 import { EarlierEffects } from "./Effects";
 import { Preview } from "./Preview";
 
 export type Decide = (decision: Omit<Decision, "id">) => Promise<unknown>;
 
-/** One thing that the run waits for a person to decide. */
-export function Question({ run, pending }: { run: string; pending: Pending }) {
+interface Props {
+  run: string;
+  pending: Pending;
+  /** Hears of an answer, and of why it did not count if it came too late. Without this, that shows as a failure. */
+  answered?: (refusal: string | undefined) => unknown;
+}
+
+const tooLate = (error: unknown): error is Refusal =>
+  error instanceof Refusal && (error.code === "already_decided" || error.code === "run_ended");
+
+/** One thing that the run waits for a person to decide. It needs no run to be followed. */
+export function Question({ run, pending, answered }: Props) {
+  const mayDecide = useMay("approver");
   const { id, node, form, reason, preview, expires_at } = pending;
   const approval = pending.kind === "approval";
   const title = approval ? `${node} needs your approval` : `Did the write of ${node} arrive?`;
   const decide: Decide = (decision) =>
-    api.POST("/runs/{id}/decisions", { params: { path: { id: run } }, body: { id, ...decision } });
+    api.POST("/runs/{id}/decisions", { params: { path: { id: run } }, body: { id, ...decision } }).then(
+      () => answered?.(undefined),
+      (error: unknown) => {
+        if (!answered || !tooLate(error)) throw error;
+        return answered(error.message);
+      },
+    );
   return (
     <section className="question warn stack" aria-label={title}>
       <h3>
@@ -31,7 +49,7 @@ export function Question({ run, pending }: { run: string; pending: Pending }) {
       {form ? (
         <>
           <p className="message">{reason}</p>
-          <ApprovalForm pending={pending} decide={decide} />
+          {mayDecide && <ApprovalForm pending={pending} decide={decide} />}
         </>
       ) : (
         <>
@@ -39,9 +57,10 @@ export function Question({ run, pending }: { run: string; pending: Pending }) {
           <EarlierEffects effects={pending.earlier ?? []} />
           <Preview request={preview} />
           <FileLinks value={preview} />
-          {approval ? <Approval args={pending.args} decide={decide} /> : <Doubt decide={decide} />}
+          {mayDecide && (approval ? <Approval args={pending.args} decide={decide} /> : <Doubt decide={decide} />)}
         </>
       )}
+      {!mayDecide && <p className="help">An approver can decide this. Your role can only look.</p>}
       {expires_at && (
         <p className="help">
           {form ? "Times out" : "Counts as rejected"} on <Time at={expires_at} />.

@@ -2,6 +2,7 @@ import { ReactFlowProvider } from "@xyflow/react";
 import { useEffect } from "react";
 import { useLoaderData, type LoaderFunctionArgs } from "react-router";
 import { api, body } from "../api/client";
+import type { Run } from "../api/contract";
 import { checkDocument } from "../api/graphs";
 import { watchRun } from "../api/watch";
 import { Canvas } from "../canvas/Canvas";
@@ -12,15 +13,26 @@ import { advance, createFollowing, FollowingContext } from "./following";
 import { RunPanel } from "./RunPanel";
 import { ScriptedBanner } from "./ScriptedBanner";
 
-export async function loadRun({ params: { id = "" } }: LoaderFunctionArgs) {
-  const params = { path: { id } };
-  const [run, written, { types }] = await Promise.all([
-    body(api.GET("/runs/{id}", { params })),
-    body(api.GET("/runs/{id}/document", { params })),
-    body(api.GET("/node-types")),
-  ]);
-  const document = layOut(asDocument(written), types);
-  return { id, store: createFollowing({ run, types, document, report: await checkDocument(document) }) };
+export function readRun(id: string) {
+  return body(api.GET("/runs/{id}", { params: { path: { id } } }));
+}
+
+/** What the page of a run starts from. */
+export async function followingOf(id: string, reading: Run | Promise<Run>) {
+  async function draw() {
+    const [written, { types }] = await Promise.all([
+      body(api.GET("/runs/{id}/document", { params: { path: { id } } })),
+      body(api.GET("/node-types")),
+    ]);
+    const document = layOut(asDocument(written), types);
+    return { types, document, report: await checkDocument(document) };
+  }
+  const [run, drawn] = await Promise.all([reading, draw()]);
+  return { id, store: createFollowing({ run, ...drawn }) };
+}
+
+export function loadRun({ params: { id = "" } }: LoaderFunctionArgs) {
+  return followingOf(id, readRun(id));
 }
 
 export function RunPage() {

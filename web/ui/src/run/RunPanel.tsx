@@ -21,7 +21,7 @@ import { NextSteps } from "./NextSteps";
 import { Failure, NodeResult } from "./Outcome";
 import { Question } from "./Question";
 import { waitsForTime } from "./repeats";
-import { sourceOf } from "./RunsPage";
+import { sourceOf } from "./source";
 import { Spending } from "./Spending";
 import { counted } from "./usage";
 

@@ -1,84 +1,121 @@
-import { useEffect } from "react";
-import { Link, useLoaderData, useRevalidator, type LoaderFunctionArgs } from "react-router";
-import { runAddress } from "../addresses";
+import { ChevronRight, ChevronsLeft } from "lucide-react";
+import { useState } from "react";
+import { Link, useLoaderData, useNavigation, type LoaderFunctionArgs } from "react-router";
+import { anyRunAddress, runAddress } from "../addresses";
 import { api, body } from "../api/client";
-import type { Run, RunSummary } from "../api/contract";
 import { Empty } from "../controls/Empty";
-import { Status } from "../controls/Status";
-import { elapsed, Time } from "../controls/Time";
-import { useAwaited } from "./useAwaited";
+import { Notice } from "../controls/Notice";
+import { Time } from "../controls/Time";
+import { messageOf } from "../controls/useAction";
+import { usePolling } from "../controls/usePolling";
+import "../styles/runs.css";
+import { FilterBar } from "./list/FilterBar";
+import { filtersIn, findRuns, queryWith } from "./list/filters";
+import { RunRow } from "./list/RunRow";
 
 const refreshMs = 3000;
 
-export function loadRuns({ params, request }: LoaderFunctionArgs) {
-  const cursor = new URL(request.url).searchParams.get("cursor") ?? undefined;
-  return body(api.GET("/runs", { params: { query: { graph: params.name, cursor } } }));
+async function graphNames() {
+  return (await body(api.GET("/graphs"))).graphs.map(({ name }) => name);
 }
 
-/** What a run ran. */
-export function sourceOf({ scripted, version }: Pick<Run, "scripted" | "version">): string {
-  return scripted ? "Scripted" : version ? `Version ${version}` : "Draft";
+async function versionsOf(name: string) {
+  const { versions } = await body(api.GET("/graphs/{name}/versions", { params: { path: { name } } }));
+  return versions.map(({ version }) => version);
+}
+
+/** The runs of the graph in the path, or else of all graphs. */
+export async function loadRuns({ params: { name }, request }: LoaderFunctionArgs) {
+  const params = new URL(request.url).searchParams;
+  const [filters, cursor] = [filtersIn(params), params.get("cursor") ?? undefined];
+  const graph = name ?? filters.graph;
+  const find = (signal?: AbortSignal) => findRuns({ ...filters, graph }, cursor, signal);
+  const [page, graphs] = await Promise.all([find(request.signal), name ? undefined : graphNames()]);
+  const stored = (other: string) => graphs?.includes(other) ?? true;
+  return { filters, cursor, page, find, graphs, stored, versions: stored(graph) ? await versionsOf(graph) : [] };
+}
+
+type Loaded = Awaited<ReturnType<typeof loadRuns>>;
+
+/** The page, kept fresh unless it took a search to find. */
+function useFresh(loaded: Loaded) {
+  const [fresh, setFresh] = useState<{ of: Loaded; page: Loaded["page"]; error?: string }>();
+  const shown = fresh?.of === loaded ? fresh : { of: loaded, page: loaded.page };
+  const cheap = !loaded.filters.search && loaded.page.reads === 1;
+  usePolling(
+    () =>
+      loaded.find().then(
+        (page) => setFresh({ of: loaded, page }),
+        (error: unknown) => setFresh({ ...shown, error: messageOf(error) }),
+      ),
+    cheap ? refreshMs : undefined,
+  );
+  return shown;
 }
 
 export function RunsPage() {
-  const { runs, next_cursor } = useLoaderData<typeof loadRuns>();
-  const { revalidate, state } = useRevalidator();
-  useEffect(() => {
-    if (state !== "idle") return;
-    const timer = setInterval(() => {
-      if (!document.hidden) void revalidate();
-    }, refreshMs);
-    return () => clearInterval(timer);
-  }, [revalidate, state]);
-
+  const loaded = useLoaderData<typeof loadRuns>();
+  const { filters, cursor, graphs, versions, stored } = loaded;
+  const { page, error } = useFresh(loaded);
+  const loading = useNavigation().state !== "idle";
+  const filtered = Object.values(filters).some(Boolean);
+  const Heading = graphs ? "h1" : "h2";
+  const unsearched = page.searched_to && (
+    <>
+      Only the runs back to <Time at={page.searched_to} exact /> have been searched.
+    </>
+  );
   return (
-    <main className="page">
+    <main className="page runs-page">
+      {graphs && <title>Runs · Tenon</title>}
       <header className="page-title">
-        <h2>Runs</h2>
+        <Heading>Runs</Heading>
+        {filtered && <Link to="?">Clear filters</Link>}
       </header>
-      {runs.length === 0 ? (
-        <Empty title="No runs yet">
-          <p>Choose Run to try the draft. Runs started through the API show here too.</p>
-        </Empty>
-      ) : (
-        <ul className="rows runs" aria-label="Runs">
-          {runs.map((run) => (
-            <Row key={run.id} run={run} />
+      <FilterBar graphs={graphs} versions={versions} />
+      {error && <Notice tone="warn">This list may be out of date. {error}</Notice>}
+      {page.runs.length > 0 ? (
+        <ul className="rows runs" aria-label="Runs" aria-busy={loading}>
+          {page.runs.map((run) => (
+            <RunRow
+              key={run.id}
+              run={run}
+              address={stored(run.graph) ? runAddress(run) : anyRunAddress(run.id)}
+              withGraph={Boolean(graphs)}
+            />
           ))}
         </ul>
+      ) : unsearched ? (
+        <Empty title="No match so far">
+          <p>Search older runs, or choose a time to start further back.</p>
+        </Empty>
+      ) : filtered || cursor ? (
+        <Empty title={cursor ? "No older run matches" : "No run matches"}>
+          <p>Try other words, or fewer filters. A user and a conversation must be given in full.</p>
+        </Empty>
+      ) : (
+        <Empty title="No runs yet">
+          <p>
+            {graphs ? "Open a graph and choose Run" : "Choose Run to try the draft"}. Runs started through the API show
+            here too.
+          </p>
+        </Empty>
       )}
-      {next_cursor && (
-        <p>
-          <Link to={`?cursor=${encodeURIComponent(next_cursor)}`}>Older runs</Link>
-        </p>
+      {(cursor ?? page.next_cursor) && (
+        <nav className="pager" aria-label="Pages">
+          {cursor && (
+            <Link to={queryWith(filters)}>
+              <ChevronsLeft /> Newest runs
+            </Link>
+          )}
+          <p className="help">{unsearched}</p>
+          {page.next_cursor && (
+            <Link to={queryWith({ ...filters, cursor: page.next_cursor })}>
+              {unsearched ? "Search older runs" : "Older runs"} <ChevronRight />
+            </Link>
+          )}
+        </nav>
       )}
     </main>
-  );
-}
-
-function Row({ run }: { run: RunSummary }) {
-  const awaited = useAwaited(run.id, run.status === "waiting");
-  const until = awaited?.person ? undefined : awaited?.until;
-  return (
-    <li>
-      <Status status={run.status} timed={Boolean(until)} />
-      <div>
-        <Link to={runAddress(run)}>
-          {sourceOf(run)} run <code className="faint">{run.id.slice(-8)}</code>
-        </Link>
-        {(run.user ?? run.conversation) && (
-          <p className="help">{[run.user, run.conversation].filter(Boolean).join(" · ")}</p>
-        )}
-      </div>
-      {run.retry_of && <span className="faint">retry of {run.retry_of.slice(-8)}</span>}
-      {awaited?.person && <span className="faint">needs a decision</span>}
-      {until && (
-        <span className="faint">
-          until <Time at={until} exact />
-        </span>
-      )}
-      {run.finished_at && <span className="faint">{elapsed(run.created_at, run.finished_at)}</span>}
-      <Time at={run.created_at} />
-    </li>
   );
 }
