@@ -50,7 +50,7 @@ func (e *Engine) condemn(claimed store.Run, cause error) error {
 		last := newEvent(eventRunFinished, "", "", time.Now(), end)
 		err = e.store.Append(ctx, store.Commit{
 			RunID: id, Epoch: claimed.Epoch, Status: string(Failed), InboxRead: s.row.InboxLen, At: last.At,
-			Events: toStore([]Event{last}, len(s.events)),
+			Events: toStore([]Event{last}, len(s.events)), Jobs: e.notifier.jobs(s.row, last, nil),
 		})
 	}
 	e.rested(id)

@@ -68,6 +68,7 @@ type notifiedQuestion struct {
 	ID   string      `json:"id"`
 	Kind PendingKind `json:"kind"`
 	Node string      `json:"node"`
+	URL  string      `json:"url"`
 }
 
 // notifications returns the jobs that go into the commit with which a run leaves, in last.
@@ -84,7 +85,7 @@ func (x *execution) notifications(last Event) []store.Job {
 		}
 		for _, q := range s.open {
 			if len(fresh) < maxNotified && !slices.Contains(told, q.ID) {
-				fresh = append(fresh, notifiedQuestion{q.ID, q.Kind, q.Node})
+				fresh = append(fresh, notifiedQuestion{ID: q.ID, Kind: q.Kind, Node: q.Node})
 			}
 		}
 	})
@@ -99,7 +100,10 @@ func (n *Notifier) jobs(row store.Run, last Event, asked []notifiedQuestion) []s
 	body := notification{Timestamp: last.At, Data: notifiedRun{Run: row.ID, Graph: row.Graph, Version: row.Version, URL: link}}
 	var about string
 	if last.Type == eventRunWaiting && len(asked) > 0 {
-		body.Type, body.Text = "run.waiting", fmt.Sprintf("A run of %s waits for a person: %s", row.Graph, link)
+		for i, q := range asked {
+			asked[i].URL = n.canvas + "/inbox/" + row.ID + "/" + q.ID
+		}
+		body.Type, body.Text = "run.waiting", fmt.Sprintf("A run of %s waits for a person: %s", row.Graph, asked[0].URL)
 		body.Data.Pending, about = asked, asked[0].ID
 	} else if end := dataOf[runEnd](last); end.Status == Failed && end.Error != nil {
 		body.Type, body.Text = "run.failed", fmt.Sprintf("A run of %s failed (%s): %s", row.Graph, end.Error.Code, link)

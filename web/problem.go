@@ -109,7 +109,7 @@ func fromRefusal(e *nodes.Error) *httpProblem {
 	switch e.Code {
 	case "not_found":
 		status = http.StatusNotFound
-	case "already_decided", "run_ended", "not_failed", "already_retried", "stale_evidence", "connection_in_file":
+	case "already_decided", "run_ended", "not_failed", "already_retried", "stale_evidence", "connection_in_file", "runs_unfinished":
 		status = http.StatusConflict
 	case "queue_full":
 		status = http.StatusTooManyRequests

@@ -68,6 +68,7 @@ func New(ctx context.Context, c Config) (*Server, error) {
 
 	api := s.declare(s.router)
 	s.public("/healthz", func(c *gin.Context) { c.JSON(http.StatusOK, gin.H{"status": "ok"}) })
+	s.public("/readyz", gin.WrapF(Ready(ctx, s.engine)))
 	s.public(prefix+"/openapi.json", s.serveOpenAPI(api))
 	s.hookRoutes()
 	s.chatRoutes()

@@ -11,6 +11,7 @@ import (
 	"tenon/nodes"
 	"tenon/nodes/builtin"
 	"tenon/runtime"
+	"tenon/store"
 	"tenon/web"
 )
 
@@ -31,6 +32,7 @@ type keeper interface {
 	decide(ctx context.Context, id string, d runtime.Decision) (*runtime.Run, error)
 	// retry is given a graph's file only if the command line names one.
 	retry(ctx context.Context, id string, request web.RetryRequest, file string) (*runtime.Run, error)
+	erase(ctx context.Context, users []string) (web.Erasure, error)
 	// flags are those that find it again.
 	flags() string
 }
@@ -58,12 +60,13 @@ func (f keptFlags) inFolder(ctx context.Context, act func(keeper) error) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(act(folder{sys.engine, keptIn(f.Data, f.connectionsFlag)}), sys.store.Close())
+	return errors.Join(act(folder{sys.engine, sys.store, keptIn(f.Data, f.connectionsFlag)}), sys.store.Close())
 }
 
 // folder works on the one run in this process, and leaves the folder's others alone.
 type folder struct {
 	engine *runtime.Engine
+	store  *store.Store
 	found  string
 }
 

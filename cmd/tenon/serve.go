@@ -5,11 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net"
 	"net/http"
 	"os"
-	"strconv"
 	"strings"
 	"time"
 
@@ -37,9 +35,8 @@ func (serveCommand) Help() string {
 
 // Validate refuses empty values, which would mean every interface and no database.
 func (c serveCommand) Validate() error {
-	_, port, err := net.SplitHostPort(c.Addr)
-	if _, badPort := strconv.ParseUint(port, 10, 16); err != nil || badPort != nil {
-		return fmt.Errorf("--addr (TENON_ADDR) must be HOST:PORT, such as 127.0.0.1:7300, not %q", c.Addr)
+	if err := checkAddr("--addr (TENON_ADDR)", c.Addr); err != nil {
+		return err
 	}
 	if c.Data == "" {
 		return errors.New("--data (TENON_DATA) must name a folder")
@@ -58,8 +55,12 @@ func (c serveCommand) Run(base context.Context) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, sys.store.Close()) }()
+	service, err := c.operate(base, sys)
+	if err != nil {
+		return err
+	}
 
-	ctx, stop := untilSignal(base, "Stopping")
+	ctx, stop := service.untilSignal(base)
 	defer stop()
 	group, ctx := errgroup.WithContext(ctx)
 	// The site ends its long polls and streams with ctx, so none holds the shutdown up.
@@ -73,17 +74,12 @@ func (c serveCommand) Run(base context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := announce(base, sys, site, listener); err != nil {
+	if err := announce(base, service, site, listener); err != nil {
 		return err
 	}
 
-	server := &http.Server{
-		Handler:           site,
-		ReadHeaderTimeout: 10 * time.Second,
-		IdleTimeout:       2 * time.Minute,
-		ErrorLog:          slog.NewLogLogger(sys.log.Handler(), slog.LevelWarn),
-	}
-	group.Go(func() error { return sys.engine.Serve(ctx) })
+	server := service.httpServer(service.watched(site))
+	group.Go(func() error { return service.work(ctx) })
 	group.Go(func() error {
 		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			return err
@@ -103,8 +99,8 @@ func (c serveCommand) Run(base context.Context) (err error) {
 }
 
 // announce prints where the server is, and warns of connections that no run can use.
-func announce(ctx context.Context, sys *system, site *web.Server, listener net.Listener) error {
-	if err := sys.warnOfConnections(ctx); err != nil {
+func announce(ctx context.Context, service *service, site *web.Server, listener net.Listener) error {
+	if err := service.warnOfConnections(ctx); err != nil {
 		return err
 	}
 	token, err := site.SetupToken(ctx)

@@ -21,6 +21,7 @@ type engineFlags struct {
 	MaxQueued  int            `env:"TENON_MAX_QUEUED" default:"10000" help:"The most queued runs of one graph. Past it, a start is refused."`
 	GraphLimit map[string]int `env:"TENON_GRAPH_LIMIT" mapsep:"," placeholder:"GRAPH=N" help:"The most runs of a graph that run at once, in all processes together. Give each process the same."`
 	Lease      time.Duration  `env:"TENON_LEASE" default:"15s" hidden:""`
+	operatorFlags
 }
 
 func (f engineFlags) check() error {
@@ -37,7 +38,7 @@ func (f engineFlags) check() error {
 	case f.Lease < 100*time.Millisecond:
 		return errors.New("--lease (TENON_LEASE) must be 100ms or more")
 	}
-	return nil
+	return f.operatorFlags.check()
 }
 
 // jsonFlag is shared by the commands that scripts read.
@@ -51,6 +52,7 @@ type system struct {
 	connections *runtime.Connections
 	engine      *runtime.Engine
 	log         *slog.Logger
+	observers   []runtime.Observer
 }
 
 // openSystem keeps its data in a folder, or in memory if dir is empty.
@@ -75,7 +77,11 @@ func (f engineFlags) open(ctx context.Context, dir string, outside connectionsFl
 			return nil, err
 		}
 	}
-	s := &system{log: slog.New(slog.NewTextHandler(os.Stderr, nil))}
+	notifier, err := f.notifier()
+	if err != nil {
+		return nil, badUsage(err)
+	}
+	s := &system{log: f.logger()}
 	if dir == "" && f.Database == "" {
 		s.store, err = store.OpenMemory(ctx)
 	} else {
@@ -100,20 +106,15 @@ func (f engineFlags) open(ctx context.Context, dir string, outside connectionsFl
 	s.connections = connections
 	s.engine = runtime.New(runtime.Config{
 		Store: s.store, Types: builtin.Registry(), World: runtime.Live(connections, outside.allowed()...), Scripted: fixtures.PlayWorld, Log: s.log,
-		Lease: f.Lease, MaxRunning: f.MaxRunning, MaxQueued: f.MaxQueued,
+		Lease: f.Lease, MaxRunning: f.MaxRunning, MaxQueued: f.MaxQueued, Observe: s.observe, Notifier: notifier,
 	})
 	return s, nil
 }
 
-// warnOfConnections names the connections that no run can use.
-func (s *system) warnOfConnections(ctx context.Context) error {
-	connections, err := s.connections.List(ctx)
-	for _, connection := range connections {
-		if connection.Problem != "" {
-			stderr.printf("warning: connection %q: %s\n", connection.Name, connection.Problem)
-		}
+func (s *system) observe(run store.Run, c store.Commit) {
+	for _, observe := range s.observers {
+		observe(run, c)
 	}
-	return err
 }
 
 // readFile reads a file that the command line names.

@@ -30,11 +30,15 @@ func (c workerCommand) Run(base context.Context) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, sys.store.Close()) }()
-	ctx, stop := untilSignal(base, "Stopping")
+	service, err := c.operate(base, sys)
+	if err != nil {
+		return err
+	}
+	ctx, stop := service.untilSignal(base)
 	defer stop()
-	if err := sys.warnOfConnections(base); err != nil {
+	if err := service.warnOfConnections(base); err != nil {
 		return err
 	}
 	stdout.printf("Tenon is working on runs\n")
-	return sys.engine.Serve(ctx)
+	return service.work(ctx)
 }
