@@ -1,7 +1,6 @@
 package store
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -53,7 +52,7 @@ func (f folder) secretKey() (string, error) {
 	path := filepath.Join(f.path, keyFile)
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		data = []byte(rand.Text() + rand.Text() + "\n")
+		data = []byte(newSecretKey() + "\n")
 		err = writeWhole(path, data)
 	}
 	if err != nil {

@@ -84,6 +84,9 @@ func Open(ctx context.Context, opts Options) (*Store, error) {
 	if err == nil {
 		err = s.noticeRestore(ctx)
 	}
+	if err == nil {
+		err = s.settleKeys(ctx, opts)
+	}
 	if err != nil {
 		return nil, errors.Join(err, s.Close())
 	}

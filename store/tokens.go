@@ -111,6 +111,8 @@ func (s *Store) MarkToken(ctx context.Context, token Token, state TokenState) er
 	})
 }
 
+func authorizationPlace(id string) string { return "authorization " + id }
+
 // BeginAuthorization keeps data for a time, encrypted, for whoever knows the ticket.
 func (s *Store) BeginAuthorization(ctx context.Context, ticket string, data []byte, life time.Duration) error {
 	id := s.Fingerprint([]byte(ticket))
@@ -122,7 +124,7 @@ func (s *Store) BeginAuthorization(ctx context.Context, ticket string, data []by
 			ID        string
 			Sealed    []byte
 			ExpiresAt fromNow
-		}{id, s.keys.seal(data, "authorization "+id), fromNow(life)}).Error
+		}{id, s.keys.seal(data, authorizationPlace(id)), fromNow(life)}).Error
 	})
 }
 
@@ -136,5 +138,5 @@ func (s *Store) TakeAuthorization(ctx context.Context, ticket string) ([]byte, e
 	if err != nil {
 		return nil, err
 	}
-	return s.keys.open(row.Sealed, "authorization "+id)
+	return s.keys.open(row.Sealed, authorizationPlace(id))
 }
