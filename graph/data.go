@@ -17,6 +17,8 @@ import (
 
 const maxDataDepth = 500
 
+var errTooDeep = fmt.Errorf("values are nested more than %d deep", maxDataDepth)
+
 // ParseJSON reads data as expressions see it: nil, bool, int, float64, string,
 // []any and map[string]any. An integer past 64 bits stays a json.Number, which
 // keeps its digits and refuses arithmetic.
@@ -104,7 +106,7 @@ func plainWithin(v any, depth int) (any, error) {
 func plainComposite(v reflect.Value, depth int) (_ any, err error) {
 	switch {
 	case depth == 0:
-		return nil, fmt.Errorf("values are nested more than %d deep", maxDataDepth)
+		return nil, errTooDeep
 	case v.CanInt():
 		return int(v.Int()), nil
 	case v.CanUint():

@@ -24,6 +24,8 @@ type Env struct {
 	Names map[string]any
 	// Now is what now() returns: a time from the journal, so that a replay agrees.
 	Now time.Time
+
+	meter *meter
 }
 
 // With returns an Env that has one more name.
@@ -31,7 +33,8 @@ func (e Env) With(name string, value any) Env {
 	names := make(map[string]any, len(e.Names)+1)
 	maps.Copy(names, e.Names)
 	names[name] = value
-	return Env{Names: names, Now: e.Now}
+	e.Names = names
+	return e
 }
 
 // RenderError is an expression that failed on a run's data.
@@ -58,6 +61,8 @@ type Expr struct {
 	field     string
 	program   *vm.Program
 	reads     reads
+	// metered says that the program reads the meter.
+	metered bool
 	// path is set if the whole expression is a name and its fields, such as args.user.id.
 	path []string
 	// written is the text of the document that it stands in, for Rename.
@@ -70,16 +75,20 @@ func ParseExpr(source string) (Expr, error) {
 	if source == "" {
 		return Expr{}, errors.New("the expression is empty")
 	}
+	if len(source) > maxExprLength {
+		return Expr{}, fmt.Errorf("an expression is at most %d bytes long", maxExprLength)
+	}
 	code := bracketMarkedNames(source)
 	tree, err := parser.Parse(code)
 	if err != nil {
 		return Expr{}, errors.New(reason(err))
 	}
-	program, err := expr.Compile(code, append(slices.Clip(functions), expr.Patch(&strict{}))...)
+	var charged costs
+	program, err := expr.Compile(code, append(slices.Clip(functions), expr.Patch(&strict{}), expr.Patch(&charged))...)
 	if err != nil {
 		return Expr{}, errors.New(reason(err))
 	}
-	return Expr{source: source, canonical: tree.Node.String(), program: program, reads: readsOf(tree.Node), path: pathOf(tree.Node)}, nil
+	return Expr{source: source, canonical: tree.Node.String(), program: program, metered: charged.needed, reads: readsOf(tree.Node), path: pathOf(tree.Node)}, nil
 }
 
 const quoted = `"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`"
@@ -116,6 +125,9 @@ func bracketMarkedNames(source string) string {
 // reason drops the source excerpt that the library draws under its message.
 func reason(err error) string {
 	if located, ok := errors.AsType[*file.Error](err); ok {
+		if located.Message == "memory budget exceeded" {
+			return fmt.Sprintf("it builds more than %d million items or bytes", maxBuilt/1_000_000)
+		}
 		return strings.ReplaceAll(located.Message, "<nil>", "nil")
 	}
 	return err.Error()
@@ -175,7 +187,13 @@ func (e Expr) eval(env Env) (value any, isRaw bool, err error) {
 	if e.reads.clock {
 		env = env.With(clockName, env.Now)
 	}
-	if value, err = expr.Run(e.program, env.Names); err == nil {
+	if env = env.metered(); e.metered {
+		env = env.With(meterName, env.meter)
+	}
+	if value, err = (&vm.VM{MemoryBudget: maxBuilt}).Run(e.program, env.Names); err == nil {
+		err = copied(env.meter, value)
+	}
+	if err == nil {
 		_, isRaw = value.(raw)
 		value, err = plain(value)
 	}

@@ -19,13 +19,16 @@ import (
 type raw struct{ value any }
 
 // functions adds raw, backs what strict rewrites, and replaces the built-ins that
-// would differ between replays, lose digits, count bytes, or print Go's notation.
+// would differ between replays, lose digits, count bytes, compare all pairs, or print Go's notation.
 var functions = []expr.Option{
 	expr.Function(fieldFunc, func(args ...any) (any, error) {
 		return args[0].(func(from, key any) (any, error))(args[1], args[2])
 	}),
 	expr.Function(mathFunc, func(args ...any) (any, error) { return arithmetic(args[0].(string), args[1], args[2]) }),
 	expr.Function(sliceFunc, func(args ...any) (any, error) { return slice(args[0], args[1], args[2], args[3].(bool)) }),
+	expr.Function(chargeFunc, func(args ...any) (any, error) { return args[2], args[0].(charge)(args[1].(*meter), args[2]) }),
+	expr.Function(matchesFunc, func(args ...any) (any, error) { return matches(args[0].(*meter), args[1], args[2]) }, new(func(any, any, any) bool)),
+	expr.Function("uniq", func(args ...any) (any, error) { return uniq(args[0]) }, new(func(any) []any)),
 	unary(sumFunc, sum),
 	unary("round", toWhole(math.Round)),
 	unary("floor", toWhole(math.Floor)),
@@ -95,6 +98,23 @@ func sum(v any) (total any, err error) {
 		}
 	}
 	return total, nil
+}
+
+func uniq(list any) (any, error) {
+	items, kept, seen := reflect.ValueOf(list), []any{}, map[string]bool{}
+	if items.Kind() != reflect.Slice {
+		return nil, fmt.Errorf("uniq takes a list, not %s", describe(list))
+	}
+	for _, item := range items.Seq2() {
+		data, err := plain(item.Interface())
+		if err != nil {
+			return nil, err
+		}
+		if key := string(JSON(data)); !seen[key] {
+			kept, seen[key] = append(kept, item.Interface()), true
+		}
+	}
+	return kept, nil
 }
 
 // slice counts text in characters, as len does.

@@ -95,6 +95,7 @@ func (t Template) Render(env Env) (string, error) {
 // which may be nil, and is told the text that is there so far. A value that the author wrapped in raw() goes in as it is.
 func (t Template) Fill(env Env, place func(before string, e Expr, value any) (string, error)) (string, error) {
 	var b strings.Builder
+	env = env.metered()
 	for _, p := range t.parts {
 		if b.WriteString(p.text); !p.expr.IsSet() {
 			continue
@@ -117,6 +118,7 @@ func (t Template) Fill(env Env, place func(before string, e Expr, value any) (st
 // render passes each value through escape, unless the author wrapped it in raw().
 func (t Template) render(env Env, escape func(Expr, string) (string, error)) (string, error) {
 	var b strings.Builder
+	env = env.metered()
 	for _, p := range t.parts {
 		if !p.expr.IsSet() {
 			b.WriteString(p.text)

@@ -102,7 +102,7 @@ func (v Value) Render(env Env) (any, error) {
 	if e, ok := v.template.only(); ok {
 		return e.Eval(env)
 	}
-	switch {
+	switch env = env.metered(); {
 	case v.template.IsSet():
 		return v.template.Render(env)
 	case v.kind == Object:
@@ -122,7 +122,7 @@ func (v Value) Render(env Env) (any, error) {
 
 // Render returns the object, less each key whose value is an argument that the model left out.
 func (f Fields) Render(env Env) (map[string]any, error) {
-	object := make(map[string]any, len(f))
+	object, env := make(map[string]any, len(f)), env.metered()
 	for _, key := range slices.Sorted(maps.Keys(f)) {
 		if e, ok := f[key].template.only(); ok && e.leftOut(env) {
 			continue
