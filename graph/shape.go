@@ -45,6 +45,8 @@ type Shape struct {
 	Streams, Revises bool
 	// Writes are the node's side effects. One that offers several tools has one for each tool that writes.
 	Writes []Write
+	// Keeps marks a node that changes state which later runs read.
+	Keeps bool
 	// Body is set on a node that repeats one, and BodyNames are what it gives the body to read, such as item.
 	Body      *Body
 	BodyNames []string

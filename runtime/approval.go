@@ -22,7 +22,7 @@ func (p *performance) clear() error {
 			switch {
 			case begun:
 				return nil
-			case p.repeats(EffectDelivered):
+			case p.repeats(p.x.done()):
 				return refusal{cause: nodes.Errorf("already_done", "this exact write has already been delivered in this run, so it was not sent again")}
 			case reason == "":
 				return nil
@@ -82,6 +82,9 @@ func (p *performance) whyAsk() string {
 }
 
 func (p *performance) approval(reason, binding string) question {
+	if p.previews() {
+		reason += " This test run only previews it: nothing is sent either way."
+	}
 	expires := p.x.world.Now().Add(time.Duration(p.policy.ApprovalTimeout)).UTC()
 	q := question{Binding: binding, Member: p.tool.Member, Pending: Pending{
 		Kind: PendingApproval, Reason: reason, Preview: p.request.Payload,

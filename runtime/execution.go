@@ -43,12 +43,16 @@ type execution struct {
 	trigger func() (any, error)
 	kept    kept
 
+	// trial is nil in a real run. trialState is held through each use of a trial's state.
+	trial      *Trial
+	trialState sync.Mutex
+
 	turnsMu sync.Mutex
 	turns   map[nodes.Site]int
 }
 
 func (e *Engine) newExecution(ctx context.Context, row store.Run, s *state, world nodes.World) *execution {
-	x := &execution{engine: e, row: row, id: row.ID, world: world, poked: make(chan struct{}, 1)}
+	x := &execution{engine: e, row: row, id: row.ID, world: world, trial: s.started.Trial, poked: make(chan struct{}, 1)}
 	x.ctx, x.interrupt = context.WithCancel(ctx)
 	x.journal = &journal{
 		store: e.store, runID: row.ID, epoch: row.Epoch, stored: s.applied, state: s,

@@ -61,6 +61,8 @@ func (l *ledger) apply(e Event, carried bool) {
 	case EffectIntended:
 		write.Attempts++
 	case EffectSuperseded:
+	case EffectPreviewed:
+		write.receipt, write.Preview = dataOf[outcome](e).Receipt, write.request
 	default:
 		end := dataOf[outcome](e)
 		write.receipt, write.Error = end.Receipt, end.Error

@@ -12,7 +12,7 @@ import (
 func (p *performance) supersede() (receipt json.RawMessage, superseded bool) {
 	p.x.journal.read(func(s *state) {
 		for _, pair := range p.node.Pairs {
-			if write := p.paired(s, pair, EffectDelivered); write != nil {
+			if write := p.paired(s, pair, p.x.done()); write != nil {
 				receipt, superseded, p.owner = write.receipt, true, write.Node
 			}
 		}
@@ -74,7 +74,7 @@ func (p *performance) renderedRival(s *state) string {
 					continue
 				}
 				did := "has already delivered"
-				if write.Status != EffectDelivered {
+				if write.Status != p.x.done() {
 					did = "may already have delivered"
 				}
 				where, fix := "to the same destination", "a channel name"

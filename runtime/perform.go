@@ -32,6 +32,9 @@ func (s *step) Perform(ctx context.Context, address string, action nodes.Action)
 		if p.policy.Connection == "" {
 			return nodes.Connection{}, nil
 		}
+		if p.previews() {
+			return nodes.MadeUp(p.policy.Connection, p.policy.Purpose), nil
+		}
 		conn, err := s.x.world.Connection(context.WithoutCancel(ctx), p.policy.Connection, p.policy.Purpose)
 		if err != nil {
 			return conn, fatal{nodes.AsError(err)}
@@ -53,6 +56,9 @@ func (s *step) Perform(ctx context.Context, address string, action nodes.Action)
 	}
 	if err := p.clear(); err != nil {
 		return nil, err
+	}
+	if p.previews() {
+		return p.preview(ctx)
 	}
 	if p.writes() {
 		return p.write(ctx)

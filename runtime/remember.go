@@ -33,6 +33,9 @@ func (x *execution) memories() Memories {
 	if own, ok := x.world.(Memories); ok {
 		return own
 	}
+	if x.trial != nil {
+		return trialMemories{x.engine.store, x.row}
+	}
 	return x.engine.store
 }
 
@@ -57,7 +60,7 @@ func (x *execution) shelf(scope nodes.Scope, kind, node string) (store.Memory, b
 func (x *execution) keep(eventType, node, step string, m store.Memory, content, data any) {
 	e := newEvent(eventType, node, step, x.world.Now(), data)
 	m.ID, m.RunID, m.CreatedAt, m.Data = uuid.Must(uuid.NewV7()).String(), x.row.ID, e.At, graph.JSON(content)
-	e.Memory = &m
+	e.Memory = new(aside(x.row, m))
 	x.journal.record(e)
 }
 

@@ -81,6 +81,9 @@ type successor struct {
 
 // conceiveRetry fills a request in from the old run, and checks it. owed names the secrets that it must give.
 func (e *Engine) conceiveRetry(ctx context.Context, old snapshot, r Retry, owed []string) (_ *successor, err error) {
+	if old.row.Trial != nil { // A retry would carry over what never happened.
+		return nil, invalidTrial("", "a trial is not retried, since not all of it was real: try the draft again")
+	}
 	st := fold(old.events)
 	if r.Input == nil || string(r.Input) == "null" {
 		r.Input = st.started.Input

@@ -38,6 +38,7 @@ type RunSummary struct {
 	Version      int        `json:"version" doc:"0 for a draft or a file."`
 	Status       Status     `json:"status" enum:"queued,running,waiting,succeeded,failed,cancelled"`
 	Scripted     bool       `json:"scripted" doc:"A fixture stood in for models and receivers: nothing left the process."`
+	Trial        *TrialMark `json:"trial,omitempty" doc:"It had pins, ran one node, or previewed its writes. No real run recalls what it remembered."`
 	User         string     `json:"user,omitempty"`
 	Conversation string     `json:"conversation,omitempty"`
 	RetryOf      *string    `json:"retry_of" doc:"The run that this one retries."`
@@ -70,6 +71,7 @@ type NodeState struct {
 	Owner   string          `json:"owner,omitempty" doc:"The tool that superseded it."`
 	Usage   *model.Usage    `json:"usage,omitempty" doc:"Of its own model calls and its judge's, so that the nodes add up to the run."`
 	Carried bool            `json:"carried,omitempty" doc:"An earlier run of the chain made its result."`
+	Pinned  bool            `json:"pinned,omitempty" doc:"It did not run: a pin gave its result."`
 }
 
 // EffectStatus is what is known of a write.
@@ -82,19 +84,21 @@ const (
 	EffectFailed     EffectStatus = "failed"
 	EffectInDoubt    EffectStatus = "in_doubt"
 	EffectSuperseded EffectStatus = "superseded"
+	EffectPreviewed  EffectStatus = "previewed"
 )
 
 // Effect is one write in the ledger, however many attempts it took.
 type Effect struct {
-	Node        string       `json:"node"`
-	Channel     string       `json:"channel"`
-	Status      EffectStatus `json:"status" enum:"intended,delivered,failed,in_doubt,superseded"`
-	Owner       string       `json:"owner" doc:"The node that delivers on this channel."`
-	Destination string       `json:"destination,omitempty" doc:"Where it went, as rendered."`
-	Key         string       `json:"key,omitempty" doc:"Sent as Idempotency-Key, the same on every attempt."`
-	Attempts    int          `json:"attempts"`
-	Error       *nodes.Error `json:"error,omitempty" doc:"What the last attempt met."`
-	Carried     bool         `json:"carried,omitempty" doc:"An earlier run of the chain made it."`
+	Node        string          `json:"node"`
+	Channel     string          `json:"channel"`
+	Status      EffectStatus    `json:"status" enum:"intended,delivered,failed,in_doubt,superseded,previewed"`
+	Owner       string          `json:"owner" doc:"The node that delivers on this channel."`
+	Destination string          `json:"destination,omitempty" doc:"Where it went, as rendered."`
+	Key         string          `json:"key,omitempty" doc:"Sent as Idempotency-Key, the same on every attempt."`
+	Attempts    int             `json:"attempts"`
+	Error       *nodes.Error    `json:"error,omitempty" doc:"What the last attempt met."`
+	Carried     bool            `json:"carried,omitempty" doc:"An earlier run of the chain made it."`
+	Preview     json.RawMessage `json:"preview,omitempty" doc:"Of a previewed write: the request that was not sent, as a question would show it."`
 }
 
 // PendingKind is the kind of question that a run has for a person.

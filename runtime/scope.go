@@ -53,7 +53,7 @@ func (s *scope) advance(ctx context.Context) {
 // due returns the nodes that must run. A finished one is not run again.
 func (s *scope) due() (due []*graph.Node) {
 	for n, live := s.flow.next(); n != nil; n, live = s.flow.next() {
-		if !live {
+		if !s.x.trial.runs(s, n, live) {
 			s.x.record(eventNodeSkipped, s.pathPrefix+n.ID, s.prefix+n.ID, nil)
 			s.flow.skip(n)
 		} else if !s.settle(n) {

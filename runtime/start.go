@@ -49,6 +49,8 @@ type Start struct {
 	// Secrets holds, by connection, a token that the run sends in place of that connection's own.
 	// It is stored encrypted, outside the journal, until the run ends.
 	Secrets map[string]string
+	// Trial makes it a run with pins, of one node, or with its writes previewed.
+	Trial *Trial
 
 	// owed names the connections that earlier runs of a retry's chain had secrets for.
 	owed []string
@@ -155,6 +157,9 @@ func (e *Engine) conceive(ctx context.Context, s Start) (b *birth, earlier strin
 		Status: string(Queued), User: s.User, Conversation: s.Conversation, Script: s.Script,
 	}}}
 	if s.IdempotencyKey != "" {
+		if s.Trial != nil {
+			return nil, "", invalidTrial("", "a trial takes no Idempotency-Key, which a real run may need later")
+		}
 		// A repeat may bring newer tokens, so only their names count.
 		request := append([]string{string(s.Input), s.User, s.Conversation, s.Asked}, secretNames(s.Secrets)...)
 		b.row.IdempotencyKey, b.row.RequestDigest = &s.IdempotencyKey, digest(request...)
@@ -179,13 +184,17 @@ func (e *Engine) conceive(ctx context.Context, s Start) (b *birth, earlier strin
 	if err := b.plan.Entry.Shape.Input.Check(input); err != nil {
 		return nil, "", &nodes.Error{Code: "invalid_input", Node: b.plan.Entry.ID, Message: "the input does not fit the graph's schema: " + err.Error()}
 	}
+	trial, err := b.beginTrial(s)
+	if err != nil {
+		return nil, "", err
+	}
 	if err := e.sealSecrets(ctx, b, s); err != nil {
 		return nil, "", err
 	}
 	if b.world, err = e.worldOf(s.Script, &given{row: b.row}); err != nil {
 		return nil, "", err
 	}
-	revisions, err := checkConnections(ctx, b.world, b.plan)
+	revisions, err := checkConnections(ctx, b.world, trial.needs(b.plan))
 	if err != nil {
 		return nil, "", err
 	}
@@ -196,7 +205,7 @@ func (e *Engine) conceive(ctx context.Context, s Start) (b *birth, earlier strin
 		b.row.Graph = b.plan.Name
 	}
 	b.events = []Event{newEvent(eventRunStarted, "", "", b.world.Now(), runStarted{
-		Input: s.Input, Trigger: s.Trigger, History: s.History, Digest: b.plan.Digest, Connections: revisions, Graphs: pins(b.plan),
+		Input: s.Input, Trigger: s.Trigger, History: s.History, Digest: b.plan.Digest, Connections: revisions, Graphs: pins(b.plan), Trial: trial,
 	})}
 	b.row.CreatedAt = b.events[0].At
 	return b, "", nil

@@ -38,6 +38,9 @@ type step struct {
 
 // run runs the node.
 func (s *step) run(ctx context.Context) (result json.RawMessage, port string, err error) {
+	if pin, pinned := s.x.trial.pinOf(s.path); pinned {
+		return pin.Result, pin.Port, nil
+	}
 	err = s.contain(func() error {
 		if err := s.bind(s.args); err != nil {
 			return err

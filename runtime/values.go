@@ -28,7 +28,9 @@ func (s *step) State(address string, access nodes.StateAccess) (nodes.StateValue
 	if !ok {
 		return nodes.StateValue{}, nodes.Errorf("no_scope", "the scope is %s, and this run has no %[1]s: start it with one", access.Scope)
 	}
-	m.Graph = stateSpace(s.x.row)
+	if m.Graph = stateSpace(s.x.row); s.x.trial != nil {
+		return s.stateAside(address, access, m)
+	}
 	if access.Op == nodes.StateGet {
 		got, err := recorded(s, address, eventStateRead, func(ctx context.Context) (stateUsed, error) {
 			rows, err := s.x.engine.store.Recall(ctx, m, 1)

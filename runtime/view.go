@@ -10,7 +10,7 @@ import (
 
 func summarize(row store.Run) RunSummary {
 	return RunSummary{
-		ID: row.ID, Graph: row.Graph, Version: row.Version, Status: Status(row.Status), Scripted: row.Script != nil,
+		ID: row.ID, Graph: row.Graph, Version: row.Version, Status: Status(row.Status), Scripted: row.Script != nil, Trial: markOf(row),
 		User: row.User, Conversation: row.Conversation, RetryOf: row.RetryOf, CreatedAt: row.CreatedAt, FinishedAt: row.FinishedAt,
 	}
 }
@@ -44,6 +44,7 @@ func (s *state) view(row store.Run, inbox []store.Message) *Run {
 		node.Usage, run.Usage = usage, run.Usage.Plus(usage)
 		run.Nodes[path] = node
 	}
+	s.started.Trial.show(run)
 	return run
 }
 

@@ -81,14 +81,7 @@ func (p *performance) intend(at string) (nodes.Attempt, error) {
 	if err != nil {
 		return nodes.Attempt{}, err
 	}
-	payload := p.request.Payload
-	data := intent{
-		Channel: p.policy.Write.Channel(), Owner: p.path, Calls: p.graphCalls(),
-		Destination: p.request.Destination, Key: p.key(), Digest: p.digest(), Request: payload,
-	}
-	if agent := p.chooser(); agent != nil {
-		data.Agent = agent.identity()
-	}
+	payload, data := p.request.Payload, p.intent()
 	if first, ok := p.entry(); ok {
 		payload, data.Request = first.request, nil
 		data.Destination, data.Key, data.Digest = first.Destination, first.Key, first.digest
@@ -99,6 +92,17 @@ func (p *performance) intend(at string) (nodes.Attempt, error) {
 	attempt := p.attempt(nodes.ActWrite, payload, conn)
 	attempt.Key = data.Key
 	return attempt, nil
+}
+
+func (p *performance) intent() intent {
+	data := intent{
+		Channel: p.policy.Write.Channel(), Owner: p.path, Calls: p.graphCalls(),
+		Destination: p.request.Destination, Key: p.key(), Digest: p.digest(), Request: p.request.Payload,
+	}
+	if agent := p.chooser(); agent != nil {
+		data.Agent = agent.identity()
+	}
+	return data
 }
 
 // key is the write's Idempotency-Key. One that an earlier run of the chain left in doubt keeps its key, so that a receiver can know it again.

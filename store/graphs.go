@@ -114,7 +114,7 @@ func (s *Store) DeleteGraph(ctx context.Context, name string) error {
 				return err
 			}
 		}
-		return nil
+		return t.Exec("DELETE FROM memories WHERE graph = ?", TrialSpace(name)).Error
 	})
 }
 

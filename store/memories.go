@@ -26,6 +26,9 @@ type Memory struct {
 	Data         []byte
 }
 
+// TrialSpace is the Graph of what a graph's trials remember.
+func TrialSpace(graph string) string { return graph + "/trial" }
+
 // Remember stores memories outside any run. A used ID is ErrConflict.
 func (s *Store) Remember(ctx context.Context, ms ...Memory) error {
 	return s.write(ctx, func(t *tx) error { return t.addMemories(ms) })

@@ -21,6 +21,7 @@ type runRequest struct {
 	Version      int               `json:"version,omitempty" minimum:"0" doc:"Left out, the latest."`
 	Draft        bool              `json:"draft,omitempty" doc:"Run the draft instead of a version."`
 	Secrets      map[string]string `json:"secrets,omitempty" doc:"By connection: an end user's token, which this run sends in place of the connection's own. It is kept encrypted, and erased when the run ends."`
+	Trial        *runtime.Trial    `json:"trial,omitempty" doc:"With draft: preview the writes, pin results, or run one node."`
 }
 
 type startInput struct {
@@ -77,7 +78,10 @@ func (s *Server) startRun(ctx context.Context, in *startInput) (*huma.StreamResp
 			return nil, refuse(http.StatusUnprocessableEntity, "invalid_request", "header.Idempotency-Key: the key is empty")
 		}
 	}
-	start := runtime.Start{Graph: in.Name, Input: req.Input, User: req.User, Conversation: req.Conversation, IdempotencyKey: key, Secrets: req.Secrets}
+	start := runtime.Start{Graph: in.Name, Input: req.Input, User: req.User, Conversation: req.Conversation, IdempotencyKey: key, Secrets: req.Secrets, Trial: req.Trial}
+	if req.Trial != nil && !req.Draft {
+		return nil, refuse(http.StatusUnprocessableEntity, "invalid_trial", "body: trial goes only with draft; a published version runs with no pins, and sends its writes")
+	}
 	// A repeat needs no document, so it gets its run even after the graph is deleted.
 	if err := s.chooseDocument(ctx, req, &start); err != nil && !s.repeats(ctx, start) {
 		return nil, err

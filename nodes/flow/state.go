@@ -29,7 +29,7 @@ type state struct {
 }
 
 func (n *state) Shape() graph.Shape {
-	shape := graph.Shape{Summary: string(n.Op) + " " + n.Key.String()}
+	shape := graph.Shape{Summary: string(n.Op) + " " + n.Key.String(), Keeps: n.Op != nodes.StateGet}
 	switch {
 	case n.Op == nodes.StateSet && !n.Value.IsSet():
 		shape.Invalid("value", "set needs a value")

@@ -1,0 +1,49 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"tenon/nodes"
+	"tenon/nodes/tool"
+	"tenon/runtime"
+)
+
+type connectionTestRequest struct {
+	tool.Probe
+	Secret string `json:"secret,omitempty" writeOnly:"true" maxLength:"16384" doc:"A token to send in place of the connection's own, as a run's secrets are. It is not kept."`
+}
+
+type testConnectionInput struct {
+	Name string `path:"name"`
+	Body *connectionTestRequest
+}
+
+type connectionTest struct {
+	OK   bool   `json:"ok"`
+	Code string `json:"code,omitempty" doc:"Of a failure."`
+	tool.Finding
+}
+
+// testConnection answers 200 whatever the test found: it is the connection that failed, and not the request.
+func (s *Server) testConnection(ctx context.Context, in *testConnectionInput) (*reply[connectionTest], error) {
+	all, err := s.connections.List(ctx)
+	if err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(all, func(c runtime.ConnectionInfo) bool { return c.Name == in.Name })
+	if i < 0 {
+		return nil, notFound("there is no connection %q", in.Name)
+	}
+	req, result := cmp.Or(in.Body, &connectionTestRequest{}), connectionTest{OK: true}
+	err = s.engine.Reach(ctx, all[i], req.Secret, func(attempt nodes.Attempt) (err error) {
+		result.Finding, err = req.Run(ctx, attempt)
+		return err
+	})
+	if failure, ok := errors.AsType[*nodes.Error](err); ok {
+		result, err = connectionTest{Code: failure.Code, Finding: tool.Finding{Message: failure.Message}}, nil
+	}
+	return &reply[connectionTest]{result}, err
+}
