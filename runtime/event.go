@@ -80,7 +80,7 @@ type runStarted struct {
 	Graphs  map[string]string `json:"graphs,omitempty"`
 	Trigger json.RawMessage   `json:"trigger,omitempty"`
 	History []nodes.Turn      `json:"history,omitempty"`
-	Trial   *Trial            `json:"trial,omitempty"`
+	Trial   *TrialRequest     `json:"trial,omitempty"`
 
 	// These are a retry's. Carried counts the events after this one that are copied from the run before.
 	Handoff *Handoff `json:"handoff,omitempty"`

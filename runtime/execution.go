@@ -44,7 +44,7 @@ type execution struct {
 	kept    kept
 
 	// trial is nil in a real run. trialState is held through each use of a trial's state.
-	trial      *Trial
+	trial      *TrialRequest
 	trialState sync.Mutex
 
 	turnsMu sync.Mutex

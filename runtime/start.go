@@ -50,7 +50,7 @@ type Start struct {
 	// It is stored encrypted, outside the journal, until the run ends.
 	Secrets map[string]string
 	// Trial makes it a run with pins, of one node, or with its writes previewed.
-	Trial *Trial
+	Trial *TrialRequest
 
 	// owed names the connections that earlier runs of a retry's chain had secrets for.
 	owed []string
@@ -225,7 +225,8 @@ func checkConnections(ctx context.Context, world nodes.World, plan *graph.Plan) 
 	for _, use := range plan.Connections {
 		conn, err := world.Connection(ctx, use.Connection, nodes.Purpose(use.Purpose))
 		if refusal, ok := errors.AsType[*nodes.Error](err); ok {
-			return "", &nodes.Error{Code: refusal.Code, Message: refusal.Message, Node: use.Node}
+			return "", &nodes.Error{Code: refusal.Code, Message: refusal.Message, Node: use.Node,
+				Details: graph.JSON(map[string]string{"connection": use.Connection, "purpose": use.Purpose})}
 		}
 		if err != nil {
 			return "", err

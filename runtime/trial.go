@@ -20,8 +20,8 @@ const (
 	RealWrites    Writes = "real"
 )
 
-// Trial asks for a run of a draft that is not all real. What it remembers, no real run recalls.
-type Trial struct {
+// TrialRequest asks for a run of a draft that is not all real. What it remembers, no real run recalls.
+type TrialRequest struct {
 	Writes Writes         `json:"writes,omitempty" enum:"preview,real" doc:"Left out, preview: each write is prepared and recorded, and none is sent."`
 	Pins   map[string]Pin `json:"pins,omitempty" doc:"By path, such as fetch or each/fetch: results that stand in for nodes, in every item and call."`
 	Node   string         `json:"node,omitempty" doc:"Run only this step. What it reads of other nodes must be pinned."`
@@ -47,14 +47,14 @@ func markOf(row store.Run) *TrialMark {
 	return new(dataOf[TrialMark](Event{Type: "trial", Step: row.ID, Data: row.Trial}))
 }
 
-func (t *Trial) previews() bool { return t != nil && t.Writes == PreviewWrites }
+func (t *TrialRequest) previews() bool { return t != nil && t.Writes == PreviewWrites }
 
 // beginTrial checks a request's trial against its plan, and marks the run. One that asks for nothing unreal is no trial.
-func (b *birth) beginTrial(s Start) (*Trial, error) {
+func (b *birth) beginTrial(s Start) (*TrialRequest, error) {
 	if s.Trial == nil || s.Trial.Writes == RealWrites && len(s.Trial.Pins) == 0 && s.Trial.Node == "" {
 		return nil, nil
 	}
-	t := &Trial{Writes: s.Trial.Writes, Node: s.Trial.Node, Pins: map[string]Pin{}}
+	t := &TrialRequest{Writes: s.Trial.Writes, Node: s.Trial.Node, Pins: map[string]Pin{}}
 	if t.Writes != RealWrites {
 		t.Writes = PreviewWrites
 	}
@@ -79,7 +79,7 @@ func (b *birth) beginTrial(s Start) (*Trial, error) {
 }
 
 // checkPin returns a pin with its result as the journal would have it.
-func (t *Trial) checkPin(plan *graph.Plan, path string, pin Pin) (Pin, error) {
+func (t *TrialRequest) checkPin(plan *graph.Plan, path string, pin Pin) (Pin, error) {
 	n := plan.Find(path)
 	switch {
 	case n == nil || path != graph.Unindexed(path):
@@ -105,7 +105,7 @@ func (t *Trial) checkPin(plan *graph.Plan, path string, pin Pin) (Pin, error) {
 }
 
 // checkNode refuses to run a node alone that has no meaning alone, or lacks what it reads.
-func (t *Trial) checkNode(plan *graph.Plan) error {
+func (t *TrialRequest) checkNode(plan *graph.Plan) error {
 	if t.Node == "" {
 		return nil
 	}
@@ -137,9 +137,9 @@ func (t *Trial) checkNode(plan *graph.Plan) error {
 
 // checkState keeps real writes apart from state that is not. Such state may be what says that a write is done:
 // kept aside, a real run would repeat the write, and kept for real, it would skip one that a pin stood in for.
-func (t *Trial) checkState(plan *graph.Plan) error {
+func (t *TrialRequest) checkState(plan *graph.Plan) error {
 	sends := slices.ContainsFunc(t.acting(plan), func(n *graph.Node) bool { return len(n.Shape.Writes) > 0 })
-	keeps := slices.ContainsFunc(new(Trial).acting(plan), func(n *graph.Node) bool { return n.Shape.Keeps })
+	keeps := slices.ContainsFunc(new(TrialRequest).acting(plan), func(n *graph.Node) bool { return n.Shape.Keeps })
 	if t.Writes == RealWrites && sends && keeps {
 		return invalidTrial("", "this graph keeps state, which would not learn of what a run of a part of it sends, "+
 			"so a later run could send that again: preview the writes, or run the whole graph with no pins")
@@ -148,7 +148,7 @@ func (t *Trial) checkState(plan *graph.Plan) error {
 }
 
 // acting lists the nodes that can really run, with their tools and those in their bodies and called graphs.
-func (t *Trial) acting(plan *graph.Plan) (all []*graph.Node) {
+func (t *TrialRequest) acting(plan *graph.Plan) (all []*graph.Node) {
 	seen := map[string]bool{}
 	var visit func(prefix string, ns []*graph.Node)
 	visit = func(prefix string, ns []*graph.Node) {
@@ -172,7 +172,7 @@ func (t *Trial) acting(plan *graph.Plan) (all []*graph.Node) {
 }
 
 // needs narrows a plan to the connections that a run will reach, so that a trial needs no credential that it would not use.
-func (t *Trial) needs(plan *graph.Plan) *graph.Plan {
+func (t *TrialRequest) needs(plan *graph.Plan) *graph.Plan {
 	if t == nil {
 		return plan
 	}
@@ -195,7 +195,7 @@ func invalidTrial(node, format string, args ...any) error {
 }
 
 // pinOf finds the pin of a node by its path, which may have indices.
-func (t *Trial) pinOf(path string) (pin Pin, pinned bool) {
+func (t *TrialRequest) pinOf(path string) (pin Pin, pinned bool) {
 	if t != nil {
 		pin, pinned = t.Pins[graph.Unindexed(path)]
 	}
@@ -203,7 +203,7 @@ func (t *Trial) pinOf(path string) (pin Pin, pinned bool) {
 }
 
 // runs overrules the flow in a trial of one node: that runs, and so do the input and the pins, whatever their edges say.
-func (t *Trial) runs(s *scope, n *graph.Node, live bool) bool {
+func (t *TrialRequest) runs(s *scope, n *graph.Node, live bool) bool {
 	if t == nil || t.Node == "" || s.parent != nil {
 		return live
 	}
@@ -212,7 +212,7 @@ func (t *Trial) runs(s *scope, n *graph.Node, live bool) bool {
 }
 
 // show marks the nodes that pins stood in for. A trial of one node did not skip the others: it never came to them.
-func (t *Trial) show(run *Run) {
+func (t *TrialRequest) show(run *Run) {
 	if t == nil {
 		return
 	}

@@ -26,7 +26,7 @@ func (r *rig) wantOutput(run *runtime.Run, want string) {
 	}
 }
 
-func preview() runtime.Start { return runtime.Start{Trial: &runtime.Trial{}} }
+func preview() runtime.Start { return runtime.Start{Trial: &runtime.TrialRequest{}} }
 
 func pinned(result string) runtime.Pin { return runtime.Pin{Result: json.RawMessage(result)} }
 
@@ -70,8 +70,8 @@ func TestATrialMakesNoRealRunSkipOrRepeatAWrite(t *testing.T) {
 	r := newRig(t)
 	r.wantEffects(r.try(sendingOnce, preview(), runtime.Succeeded), "w previewed")
 	r.wantEffects(r.try(sendingOnce, preview(), runtime.Succeeded), "w previewed")
-	r.try(sendingOnce, runtime.Start{Trial: &runtime.Trial{Writes: runtime.RealWrites, Pins: map[string]runtime.Pin{"w": {}}}}, runtime.Succeeded)
-	_, err := r.Start(t.Context(), runtime.Start{Source: r.source(sendingOnce), Trial: &runtime.Trial{Writes: runtime.RealWrites, Node: "w"}}, 0)
+	r.try(sendingOnce, runtime.Start{Trial: &runtime.TrialRequest{Writes: runtime.RealWrites, Pins: map[string]runtime.Pin{"w": {}}}}, runtime.Succeeded)
+	_, err := r.Start(t.Context(), runtime.Start{Source: r.source(sendingOnce), Trial: &runtime.TrialRequest{Writes: runtime.RealWrites, Node: "w"}}, 0)
 	r.wantCode(err, "invalid_trial")
 
 	r.wantEffects(r.run(sendingOnce, runtime.Succeeded), "w delivered")
@@ -89,7 +89,7 @@ func TestATrialMakesNoRealRunSkipOrRepeatAWrite(t *testing.T) {
 func TestOnlyTrialsRecallWhatATrialSaid(t *testing.T) {
 	r := newRig(t, modeltest.Reply{Text: "real"}, calls("remember", `{"text":"made-up note"}`), modeltest.Reply{Text: "made-up answer"}, modeltest.Reply{Text: "c"}, modeltest.Reply{Text: "d"})
 	source := document("a: {type: agent, settings: {model: m/x, prompt: hi, memory: {scope: user, notes: true}}}", "in a")
-	for _, trial := range []*runtime.Trial{nil, {}, {}, nil} {
+	for _, trial := range []*runtime.TrialRequest{nil, {}, {}, nil} {
 		r.try(source, runtime.Start{User: "u", Conversation: "c", Trial: trial}, runtime.Succeeded)
 	}
 	inTrial, forReal := r.model.Requests()[3].Body, r.model.Requests()[4].Body
@@ -116,14 +116,14 @@ var branching = document(`
 func TestPinsStandInForNodes(t *testing.T) {
 	r := newRig(t)
 	pins := map[string]runtime.Pin{"get": pinned(`{"id": 9007199254740993}`), "a": pinned(`{"text":"t"}`), "pick": {Port: "default"}}
-	run := r.try(branching, runtime.Start{Trial: &runtime.Trial{Writes: runtime.RealWrites, Pins: pins}}, runtime.Succeeded)
+	run := r.try(branching, runtime.Start{Trial: &runtime.TrialRequest{Writes: runtime.RealWrites, Pins: pins}}, runtime.Succeeded)
 	r.wantRequests(`POST /w [{},9007199254740993,"t"]`)
 	if !run.Nodes["get"].Pinned || run.Nodes["w"].Pinned || strings.Join(run.Trial.Pinned, " ") != "a get pick" {
 		t.Errorf("the nodes are %v, and the mark %v", run.Nodes, run.Trial)
 	}
 
 	delete(pins, "pick")
-	run = r.try(branching, runtime.Start{Trial: &runtime.Trial{Node: "w", Pins: pins}}, runtime.Succeeded)
+	run = r.try(branching, runtime.Start{Trial: &runtime.TrialRequest{Node: "w", Pins: pins}}, runtime.Succeeded)
 	if _, shown := run.Nodes["pick"]; shown {
 		t.Errorf("a node that was not asked for is %v", run.Nodes["pick"])
 	}
@@ -132,26 +132,26 @@ func TestPinsStandInForNodes(t *testing.T) {
 
 func TestAPinStandsInForEveryCallAndItem(t *testing.T) {
 	r := newRig(t, calls("look", "{}"), modeltest.Reply{Text: "done"})
-	r.try(replying(""), runtime.Start{Trial: &runtime.Trial{Pins: map[string]runtime.Pin{"look": pinned(`{"status":200,"body":"from the pin"}`)}}}, runtime.Succeeded)
+	r.try(replying(""), runtime.Start{Trial: &runtime.TrialRequest{Pins: map[string]runtime.Pin{"look": pinned(`{"status":200,"body":"from the pin"}`)}}}, runtime.Succeeded)
 	if asked := string(r.model.Requests()[1].Body); !strings.Contains(asked, "from the pin") {
 		t.Errorf("the model was sent %s", asked)
 	}
 	source := forEach("items: [1, 2], result: '{{ nodes.get }}'", "get: {type: http, settings: {url: $R/get}}")
-	r.wantOutput(r.try(source, runtime.Start{Trial: &runtime.Trial{Pins: map[string]runtime.Pin{"each/get": pinned("7")}}}, runtime.Succeeded), "[7,7]")
+	r.wantOutput(r.try(source, runtime.Start{Trial: &runtime.TrialRequest{Pins: map[string]runtime.Pin{"e/get": pinned("7")}}}, runtime.Succeeded), "[7,7]")
 	r.wantRequests()
 }
 
 func TestATrialThatCannotBeIsRefused(t *testing.T) {
 	r := newRig(t)
 	for want, s := range map[string]runtime.Start{
-		"no result yet of a, get, which w reads": {Trial: &runtime.Trial{Node: "w"}},
-		`no node "gone" to run`:                  {Trial: &runtime.Trial{Node: "gone"}},
-		`no node "gone" to pin`:                  {Trial: &runtime.Trial{Pins: map[string]runtime.Pin{"gone": {}}}},
-		"its result is the run's input":          {Trial: &runtime.Trial{Pins: map[string]runtime.Pin{"in": {}}}},
-		"one of the ports left, default":         {Trial: &runtime.Trial{Pins: map[string]runtime.Pin{"pick": {}}}},
+		"no result yet of a, get, which w reads": {Trial: &runtime.TrialRequest{Node: "w"}},
+		`no node "gone" to run`:                  {Trial: &runtime.TrialRequest{Node: "gone"}},
+		`no node "gone" to pin`:                  {Trial: &runtime.TrialRequest{Pins: map[string]runtime.Pin{"gone": {}}}},
+		"its result is the run's input":          {Trial: &runtime.TrialRequest{Pins: map[string]runtime.Pin{"in": {}}}},
+		"one of the ports left, default":         {Trial: &runtime.TrialRequest{Pins: map[string]runtime.Pin{"pick": {}}}},
 		`unknown connection "absent"`:            preview(),
-		"only a draft":                           {Trial: &runtime.Trial{}, Version: 1},
-		"no Idempotency-Key":                     {Trial: &runtime.Trial{}, IdempotencyKey: "k"},
+		"only a draft":                           {Trial: &runtime.TrialRequest{}, Version: 1},
+		"no Idempotency-Key":                     {Trial: &runtime.TrialRequest{}, IdempotencyKey: "k"},
 	} {
 		s.Source = r.source(branching)
 		if _, err := r.Start(t.Context(), s, 0); err == nil || !strings.Contains(err.Error(), want) {

@@ -29,6 +29,8 @@ type Run struct {
 	Conversation string
 	// Script stands in for the outside. It is nil on a real run.
 	Script []byte
+	// Trial says, in the runtime's own words, how a trial differs from a real run. It is nil on any other.
+	Trial []byte
 	// Secrets comes from SealSecrets, and is erased by the commit that ends the run.
 	// SecretNames, which stays, says in the runtime's own words what they were for.
 	Secrets     []byte

@@ -48,6 +48,7 @@ func (s *Server) connectionRoutes(api huma.API) {
 	handle(s, api, viewers(operation("listConnections", "GET /connections", "List the connections, without their secrets")), s.listConnections)
 	handle(s, api, audited("connection.saved", operation("saveConnection", "PUT /connections/{name}", "Store a connection, encrypted")), s.saveConnection)
 	handle(s, api, audited("connection.deleted", operation("deleteConnection", "DELETE /connections/{name}", "Delete a stored connection")), s.deleteConnection)
+	handle(s, api, operation("testConnection", "POST /connections/{name}/test", "Test a connection, with no side effect"), s.testConnection)
 	s.authorizationRoutes(api)
 }
 

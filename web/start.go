@@ -15,13 +15,14 @@ import (
 )
 
 type runRequest struct {
-	Input        json.RawMessage   `json:"input,omitempty" doc:"Left out, {}."`
-	User         string            `json:"user,omitempty" maxLength:"255"`
-	Conversation string            `json:"conversation,omitempty" maxLength:"255"`
-	Version      int               `json:"version,omitempty" minimum:"0" doc:"Left out, the latest."`
-	Draft        bool              `json:"draft,omitempty" doc:"Run the draft instead of a version."`
-	Secrets      map[string]string `json:"secrets,omitempty" doc:"By connection: an end user's token, which this run sends in place of the connection's own. It is kept encrypted, and erased when the run ends."`
-	Trial        *runtime.Trial    `json:"trial,omitempty" doc:"With draft: preview the writes, pin results, or run one node."`
+	Input        json.RawMessage       `json:"input,omitempty" doc:"Left out, {}."`
+	User         string                `json:"user,omitempty" maxLength:"255"`
+	Conversation string                `json:"conversation,omitempty" maxLength:"255"`
+	Version      int                   `json:"version,omitempty" minimum:"0" doc:"Left out, the latest."`
+	Draft        bool                  `json:"draft,omitempty" doc:"Run the draft instead of a version."`
+	Secrets      map[string]string     `json:"secrets,omitempty" doc:"By connection: an end user's token, which this run sends in place of the connection's own. It is kept encrypted, and erased when the run ends."`
+	Trial        *runtime.TrialRequest `json:"trial,omitempty" doc:"With draft: preview the writes, pin results, or run one node."`
+	Trigger      json.RawMessage       `json:"trigger,omitempty" doc:"With draft: what expressions read as trigger, such as a webhook's headers and query."`
 }
 
 type startInput struct {
@@ -78,9 +79,9 @@ func (s *Server) startRun(ctx context.Context, in *startInput) (*huma.StreamResp
 			return nil, refuse(http.StatusUnprocessableEntity, "invalid_request", "header.Idempotency-Key: the key is empty")
 		}
 	}
-	start := runtime.Start{Graph: in.Name, Input: req.Input, User: req.User, Conversation: req.Conversation, IdempotencyKey: key, Secrets: req.Secrets, Trial: req.Trial}
-	if req.Trial != nil && !req.Draft {
-		return nil, refuse(http.StatusUnprocessableEntity, "invalid_trial", "body: trial goes only with draft; a published version runs with no pins, and sends its writes")
+	start := runtime.Start{Graph: in.Name, Input: req.Input, User: req.User, Conversation: req.Conversation, IdempotencyKey: key, Secrets: req.Secrets, Trial: req.Trial, Trigger: req.Trigger}
+	if (req.Trial != nil || req.Trigger != nil) && !req.Draft {
+		return nil, refuse(http.StatusUnprocessableEntity, "invalid_trial", "body: trial and trigger go only with draft; a published version runs with no pins, and sends its writes")
 	}
 	// A repeat needs no document, so it gets its run even after the graph is deleted.
 	if err := s.chooseDocument(ctx, req, &start); err != nil && !s.repeats(ctx, start) {

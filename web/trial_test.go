@@ -11,7 +11,7 @@ func TestOnlyADraftIsTried(t *testing.T) {
 	s := newSite(t, sendAnswer, modeltest.Reply{Text: "It shipped."})
 	s.publish("desk", desk)
 	const start = "POST /graphs/desk/runs?wait=60s"
-	for _, unreal := range []string{`"trial":{}`, `"version":1,"trial":{"pins":{"helper":{}}}`, `"trigger":{}`} {
+	for _, unreal := range []string{`"trial":{}`, `"version":1,"trial":{"pins":{"clerk":{}}}`, `"trigger":{}`} {
 		s.expect(call{route: start, body: `{"input":{"id":7},` + unreal + `}`, status: 422, code: "invalid_trial", detail: "only with draft"})
 	}
 
@@ -26,8 +26,8 @@ func TestOnlyADraftIsTried(t *testing.T) {
 	replayRecorded(t, strings.ReplaceAll(desk, "RECEIVER", s.receiver.url), []string{fixture})
 
 	run = s.expect(call{
-		route: start, body: `{"input":{"id":7},"draft":true,"trial":{"pins":{"helper":{"result":{"text":"pinned","id":` + bigID + `}}}}}`,
-		status: 200, want: fields{"nodes.helper.pinned": "true", "nodes.helper.result.id": bigID, "effects.#.status": `["previewed"]`},
+		route: start, body: `{"input":{"id":7},"draft":true,"trial":{"pins":{"clerk":{"result":{"text":"pinned","id":` + bigID + `}}}}}`,
+		status: 200, want: fields{"nodes.clerk.pinned": "true", "nodes.clerk.result.id": bigID, "effects.#.status": `["previewed"]`},
 	})
 	s.expect(call{route: "GET /runs/" + run.text("id") + "/fixture", status: 422, code: "not_recordable", detail: "no pins"})
 	s.received()

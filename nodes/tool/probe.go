@@ -81,7 +81,7 @@ func probePostgres(ctx context.Context, attempt nodes.Attempt) (Finding, error) 
 		}
 		conn, err := pgconn.ConnectConfig(ctx, config)
 		if err != nil {
-			return "", sqlNotDone(err)
+			return "", sqlNotDone(err, attempt.Connection)
 		}
 		defer func() { _ = conn.Close(ctx) }()
 		version, _, _ := strings.Cut(conn.ParameterStatus("server_version"), " ")

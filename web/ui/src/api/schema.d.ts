@@ -108,6 +108,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/connections/{name}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Test a connection, with no side effect */
+        post: operations["testConnection"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/curl": {
         parameters: {
             query?: never;
@@ -1250,6 +1267,23 @@ export interface components {
             /** @description For postgres, smtp and the auth basic. */
             username?: string;
         };
+        ConnectionTest: {
+            /** @description Of a failure. */
+            code?: string;
+            /** @description What worked, or the cause of the failure. It holds no secret. */
+            message: string;
+            /** @description The server's models, or an MCP server's tools. */
+            names?: string[];
+            ok: boolean;
+        };
+        ConnectionTestRequest: {
+            /** @description For a model connection: have this model say a word, which costs a few tokens. Left out, the server is asked for its list of models. */
+            model?: string;
+            /** @description For http: GET this path, under base_url. Left out, base_url is sent a HEAD. */
+            path?: string;
+            /** @description A token to send in place of the connection's own, as a run's secrets are. It is not kept. */
+            secret?: string;
+        };
         CurlCommand: {
             /** @description A curl command, as a POSIX shell would read it. It is never run. */
             command: string;
@@ -1330,9 +1364,11 @@ export interface components {
             node: string;
             /** @description The node that delivers on this channel. */
             owner: string;
+            /** @description Of a previewed write: the request that was not sent, as a question would show it. */
+            preview?: unknown;
             run: string;
             /** @enum {string} */
-            status: "intended" | "delivered" | "failed" | "in_doubt" | "superseded";
+            status: "intended" | "delivered" | "failed" | "in_doubt" | "superseded" | "previewed";
             step: string;
         };
         Effect: {
@@ -1350,8 +1386,10 @@ export interface components {
             node: string;
             /** @description The node that delivers on this channel. */
             owner: string;
+            /** @description Of a previewed write: the request that was not sent, as a question would show it. */
+            preview?: unknown;
             /** @enum {string} */
-            status: "intended" | "delivered" | "failed" | "in_doubt" | "superseded";
+            status: "intended" | "delivered" | "failed" | "in_doubt" | "superseded" | "previewed";
         };
         Error: {
             /** @description Stable name of the cause. */
@@ -1635,6 +1673,8 @@ export interface components {
             scripted: boolean;
             /** @enum {string} */
             status: "queued" | "running" | "waiting" | "succeeded" | "failed" | "cancelled";
+            /** @description It had pins, ran one node, or previewed its writes. No real run recalls what it remembered. */
+            trial?: components["schemas"]["TrialMark"];
             user?: string;
             /**
              * Format: int64
@@ -1695,6 +1735,8 @@ export interface components {
             error?: components["schemas"]["Error"];
             /** @description The tool that superseded it. */
             owner?: string;
+            /** @description It did not run: a pin gave its result. */
+            pinned?: boolean;
             /** @description The named port that it left by. */
             port?: string;
             result: unknown;
@@ -1759,6 +1801,11 @@ export interface components {
             preview: unknown;
             /** @description Why the run asks. */
             reason: string;
+        };
+        Pin: {
+            /** @description The port that it leaves by, if it has named ones. */
+            port?: string;
+            result?: unknown;
         };
         PlayRequest: {
             /** @description One of the graph's cases. Left out, the first. */
@@ -1997,6 +2044,8 @@ export interface components {
             /** @enum {string} */
             status: "queued" | "running" | "waiting" | "succeeded" | "failed" | "cancelled";
             summary: components["schemas"]["Summary"];
+            /** @description It had pins, ran one node, or previewed its writes. No real run recalls what it remembered. */
+            trial?: components["schemas"]["TrialMark"];
             /** @description Absent if any model call reported none. What a retry carried over is not counted again. */
             usage?: components["schemas"]["Usage"];
             user?: string;
@@ -2032,6 +2081,10 @@ export interface components {
             secrets?: {
                 [key: string]: string;
             };
+            /** @description With draft: preview the writes, pin results, or run one node. */
+            trial?: components["schemas"]["TrialRequest"];
+            /** @description With draft: what expressions read as trigger, such as a webhook's headers and query. */
+            trigger?: unknown;
             user?: string;
             /**
              * Format: int64
@@ -2053,6 +2106,8 @@ export interface components {
             scripted: boolean;
             /** @enum {string} */
             status: "queued" | "running" | "waiting" | "succeeded" | "failed" | "cancelled";
+            /** @description It had pins, ran one node, or previewed its writes. No real run recalls what it remembered. */
+            trial?: components["schemas"]["TrialMark"];
             user?: string;
             /**
              * Format: int64
@@ -2271,6 +2326,27 @@ export interface components {
             /** @description What would have been sent. */
             writes: components["schemas"]["Unsent"][];
         };
+        TrialMark: {
+            /** @description The one step that was run. */
+            node?: string;
+            /** @description The paths of the nodes that had pins. */
+            pinned: string[];
+            /** @enum {string} */
+            writes: "preview" | "real";
+        };
+        TrialRequest: {
+            /** @description Run only this step. What it reads of other nodes must be pinned. */
+            node?: string;
+            /** @description By path, such as fetch or each/fetch: results that stand in for nodes, in every item and call. */
+            pins?: {
+                [key: string]: components["schemas"]["Pin"];
+            };
+            /**
+             * @description Left out, preview: each write is prepared and recorded, and none is sent.
+             * @enum {string}
+             */
+            writes?: "preview" | "real";
+        };
         Unsent: {
             destination: string;
             node: string;
@@ -2328,6 +2404,8 @@ export interface components {
             version: number;
         };
         Ways: {
+            /** @description The property of the input that takes a chat's message. With none, and no problem, the input is that text. */
+            chat_field?: string;
             /** @description Why it cannot be chatted with. */
             chat_problem?: string;
             /** @description Its name as a tool. */
@@ -2620,6 +2698,41 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    testConnection: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ConnectionTestRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConnectionTest"];
+                };
             };
             /** @description A problem */
             default: {
@@ -3751,7 +3864,10 @@ export interface operations {
     };
     getWays: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Describe the draft, even if there is a version. */
+                draft?: boolean;
+            };
             header?: never;
             path: {
                 name: string;

@@ -1,4 +1,4 @@
-import { Ban, Check, CircleHelp, Clock, CornerDownRight, Hand, LoaderCircle, Minus, Redo2, X } from "lucide-react";
+import { Ban, Check, CircleHelp, Clock, CornerDownRight, Eye, Hand, LoaderCircle, Minus, Redo2, X } from "lucide-react";
 import type { Effect, NodeState, Run } from "../api/contract";
 
 const looks = {
@@ -9,6 +9,7 @@ const looks = {
   in_doubt: ["warn", CircleHelp],
   succeeded: ["good", Check],
   delivered: ["good", Check],
+  previewed: ["info", Eye],
   failed: ["bad", X],
   cancelled: ["plain", Ban],
   skipped: ["plain", Minus],
