@@ -7,9 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 
 	"github.com/alecthomas/kong"
 )
@@ -30,6 +28,11 @@ type commands struct {
 	Diagnose  diagnoseCommand  `cmd:"" help:"Show what is known about a failed run."`
 	Retry     retryCommand     `cmd:"" help:"Retry a failed or cancelled run, as a new one."`
 	RotateKey rotateKeyCommand `cmd:"" help:"Encrypt the stored credentials with a new secret key."`
+	Examples  examplesCommand  `cmd:"" help:"List the examples, or write them to a folder."`
+	Backup    backupCommand    `cmd:"" help:"Write a data folder's database to a file, also while it is served."`
+	Restore   restoreCommand   `cmd:"" help:"Make a backup the database of a new data folder."`
+	Copy      copyCommand      `cmd:"" help:"Copy a data folder into an empty Postgres database."`
+	Erase     eraseCommand     `cmd:"" help:"Delete all that is kept of end users."`
 	OpenAPI   openAPICommand   `cmd:"" name:"openapi" help:"Print the API's OpenAPI document."`
 	Version   versionCommand   `cmd:"" help:"Print Tenon's version."`
 }
@@ -94,22 +97,4 @@ func execute(args []string) error {
 	paceCollector()
 	command.BindTo(context.Background(), (*context.Context)(nil))
 	return command.Run()
-}
-
-// untilSignal ends at the first SIGINT or SIGTERM, and says what happens next. A second one kills the process.
-func untilSignal(parent context.Context, next string) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithCancel(parent)
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	go func() {
-		select {
-		case <-signals:
-			signal.Stop(signals)
-			stderr.printf("\n%s once the writes in flight are recorded. Press Ctrl-C again to quit now.\n", next)
-			cancel()
-		case <-ctx.Done():
-			signal.Stop(signals)
-		}
-	}()
-	return ctx, cancel
 }

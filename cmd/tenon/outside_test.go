@@ -25,6 +25,8 @@ import (
 type outside struct {
 	t   *testing.T
 	dir string
+	// program is run in place of this binary, unless it is empty.
+	program string
 	// env is added to the environment of each process.
 	env      []string
 	model    *modeltest.Server

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"os/exec"
@@ -28,7 +29,7 @@ type process struct {
 }
 
 func (o *outside) command(args ...string) *exec.Cmd {
-	cmd := exec.Command("tenon", args...)
+	cmd := exec.Command(cmp.Or(o.program, "tenon"), args...)
 	cmd.Dir, cmd.Env = o.dir, []string{"TENON_CONNECTIONS=connections.yaml", "TENON_ADMIN_KEY=" + adminKey}
 	cmd.Env = append(cmd.Env, o.env...)
 	return cmd

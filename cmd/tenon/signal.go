@@ -24,3 +24,10 @@ func onSignal(parent context.Context, say func()) (context.Context, context.Canc
 	}()
 	return ctx, cancel
 }
+
+// untilSignal is onSignal, and says what happens next.
+func untilSignal(parent context.Context, next string) (context.Context, context.CancelFunc) {
+	return onSignal(parent, func() {
+		stderr.printf("\n%s once the writes in flight are recorded. Press Ctrl-C again to quit now.\n", next)
+	})
+}
