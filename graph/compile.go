@@ -79,7 +79,8 @@ func (b *build) compiler() *compiler {
 	return &compiler{build: b, plan: &Plan{Nodes: map[string]*Node{}, Called: map[string][]byte{}}, outlines: map[string]Outline{}}
 }
 
-func (b *build) compile(src []byte) (*Plan, Report) {
+// attempt compiles as far as the document's problems allow.
+func (b *build) attempt(src []byte) (*compiler, *Tree) {
 	c := b.compiler()
 	tree, problems := parse(src, b.stored)
 	if c.problems = problems; problems == nil {
@@ -90,6 +91,11 @@ func (b *build) compile(src []byte) (*Plan, Report) {
 			c.assemble(tree, doc.Edges)
 		}
 	}
+	return c, tree
+}
+
+func (b *build) compile(src []byte) (*Plan, Report) {
+	c, tree := b.attempt(src)
 	slices.SortStableFunc(c.problems, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
 	report := Report{Problems: append(Problems{}, c.problems...), Nodes: c.outlines, Channels: append([]Channel{}, c.channels...)}
 	if c.problems.Failed() {

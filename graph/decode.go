@@ -196,7 +196,7 @@ func (d *decoder) decodeStruct(t *Tree, form *Form, v reflect.Value) {
 	for _, key := range form.Order {
 		property, written := form.Properties[key], t.Fields[key]
 		field := v.FieldByIndex(property.index)
-		d.sees = slices.Concat(outer, property.sees)
+		d.sees = slices.Concat(outer, property.Sees)
 		d.within(key, func() {
 			switch {
 			case !written.unset(), written != nil && field.Type() == reflect.TypeFor[*Tree]():

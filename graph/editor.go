@@ -55,6 +55,9 @@ func (d Definitions) Of(form *Form) *EditorSchema {
 		s = &EditorSchema{AnyOf: []*EditorSchema{s}}
 	}
 	s.Description, s.Default = form.Description, form.Default
+	if form.Unset != "" {
+		s.Description += " Default: " + form.Unset + "."
+	}
 	return s
 }
 

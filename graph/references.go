@@ -7,13 +7,13 @@ import (
 	"github.com/expr-lang/expr/builtin"
 )
 
-// seesBody, among the names of a sees tag, lets a setting read the nodes of its node's body.
-const seesBody = "body"
+// SeesBody, among the names of a sees tag, lets a setting read the nodes of its node's body.
+const SeesBody = "body"
 
-var (
-	everywhere = []string{"input", "trigger", "nodes", "run"}
-	runFields  = []string{"id", "user", "conversation", "started_at"}
-)
+var everywhere = []string{"input", "trigger", "nodes", "run"}
+
+// RunFields are those of the name run.
+var RunFields = []string{"id", "user", "conversation", "started_at"}
 
 // checkReferences holds each expression to the names that its node can read, and notes the nodes among them.
 func (c *compiler) checkReferences() {
@@ -39,9 +39,9 @@ func (c *compiler) checkNames(n *Node, ref reference) {
 	// A node that could be a tool and has no edges yet is reported as unreachable, and that is enough.
 	seesArgs := n.IsTool() || n.Shape.Tool != nil && len(n.In) == 0
 	sees := slices.Concat(everywhere, ref.sees)
-	afterBody := slices.Contains(sees, seesBody)
+	afterBody := slices.Contains(sees, SeesBody)
 	if afterBody {
-		sees = append(slices.DeleteFunc(sees, func(name string) bool { return name == seesBody }), n.Shape.BodyNames...)
+		sees = append(slices.DeleteFunc(sees, func(name string) bool { return name == SeesBody }), n.Shape.BodyNames...)
 	}
 	for body := c; body.owner != nil; body = body.outer {
 		sees = append(sees, body.owner.Shape.BodyNames...)
@@ -55,7 +55,7 @@ func (c *compiler) checkNames(n *Node, ref reference) {
 			}
 			c.checkUpstream(n, fields, ref.expr.reads.whole[name])
 		case name == "run":
-			c.checkFields(n, name, fields, runFields)
+			c.checkFields(n, name, fields, RunFields)
 		case name == "args" && !seesArgs:
 			c.fail(n, "", "unknown_name", "args is a model's arguments, so only a node wired to an agent's tools can read it")
 		case name == "args" && n.Shape.Tool != nil && !n.broken:

@@ -124,7 +124,7 @@ func (n renamedNode) rewrite() (sure bool) {
 		}
 		done[ref.expr.written] = true
 		scope := n.scope
-		if n.body != nil && slices.Contains(ref.sees, seesBody) {
+		if n.body != nil && slices.Contains(ref.sees, SeesBody) {
 			scope = n.body
 		}
 		rename := func(source string) string {

@@ -69,10 +69,10 @@ type Policy struct {
 
 // Delivery holds the settings of every node that leaves the process. Embed it.
 type Delivery struct {
-	Channel         string         `json:"channel" use:"write" help:"Names what this writes to. A terminal tool and a later write with the same name deliver once between them."`
-	Approval        string         `json:"approval" use:"write" enum:"auto,always,never" default:"auto" help:"When a person must approve first. auto asks for a write that a model chose."`
-	Idempotent      bool           `json:"idempotent" use:"write" default:"false" help:"The receiver honours Idempotency-Key, so a write in doubt may be sent again."`
-	OnDoubt         string         `json:"on_doubt" use:"write" enum:"ask,fail" default:"ask" help:"What to do when a write may or may not have arrived."`
+	Channel         string         `json:"channel" use:"rare_write" unset:"its destination" help:"Names what this writes to. A terminal tool and a later write with the same name deliver once between them."`
+	Approval        string         `json:"approval" use:"write" enum:"auto,always,never" default:"auto" titles:"Ask if a model chose it|Always ask|Never ask" help:"When a person must approve first. By default, a write that a model chose waits, and a step does not."`
+	Idempotent      bool           `json:"idempotent" use:"rare_write" default:"false" title:"Safe to send again" help:"The receiver honours Idempotency-Key, so a write in doubt may be sent again."`
+	OnDoubt         string         `json:"on_doubt" use:"rare_write" enum:"ask,fail" default:"ask" title:"If in doubt" titles:"Ask a person|Fail the node" help:"What to do when a write may or may not have arrived."`
 	ApprovalTimeout graph.Duration `json:"approval_timeout" use:"rare" default:"7d" help:"After this, an approval counts as rejected."`
 	Timeout         graph.Duration `json:"timeout" use:"rare" default:"30s" help:"The limit on one attempt."`
 	Retries         int            `json:"retries" use:"rare" default:"2" min:"0" max:"20" help:"Further attempts after a passing fault. A write is tried again only if it cannot repeat."`

@@ -32,8 +32,8 @@ func (m ModelName) AddTo(shape *graph.Shape, field string) {
 
 // Recovery holds the settings of a node that calls a model. Embed it.
 type Recovery struct {
-	ProviderRetries int       `json:"provider_retries" default:"3" min:"0" max:"20" help:"Further attempts at one call after a rate limit, an overload or a broken stream."`
-	Fallback        ModelName `json:"fallback" kind:"model" use:"rare" help:"A second model, for when provider_retries are spent or the quota is."`
+	ProviderRetries int       `json:"provider_retries" default:"3" min:"0" max:"20" use:"rare" help:"Further attempts at one call after a rate limit, an overload or a broken stream."`
+	Fallback        ModelName `json:"fallback" kind:"model" use:"rare" title:"Fallback model" unset:"none" help:"A second model, for when provider_retries are spent or the quota is."`
 }
 
 // ModelCall is a request, and how to make it.
@@ -63,8 +63,8 @@ type Generated struct {
 
 // Budget limits what a node's model calls may cost, with those of the nodes that it calls. Zero is no limit.
 type Budget struct {
-	Tokens int     `json:"tokens" min:"1" help:"Input and output tokens in all."`
-	USD    float64 `json:"usd" min:"0.000001" help:"US dollars in all. Each model's price must be known."`
+	Tokens int     `json:"tokens" min:"1" unset:"no limit" help:"Input and output tokens in all."`
+	USD    float64 `json:"usd" min:"0.000001" title:"US dollars" unset:"no limit" help:"US dollars in all. Each model's price must be known."`
 }
 
 // The codes of failures that any node which calls a model can have.

@@ -39,6 +39,8 @@ type Type struct {
 	Name, Title string
 	// Help says what it does, and Yields describes its result.
 	Help, Yields string
+	// Fields names those that every result has, for an editor to offer before there is one.
+	Fields []string
 	// Group is flow, agent, tool or output.
 	Group string
 	// New returns a pointer to empty settings.

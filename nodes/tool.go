@@ -87,11 +87,11 @@ type ToolResult struct {
 
 // AsTool holds the settings of a node that offers itself as one tool. Embed it.
 type AsTool struct {
-	Description string         `json:"description" use:"tool" help:"Tells the model what the tool does and when to call it. A tool must have one."`
-	Parameters  graph.Schema   `json:"parameters" use:"tool" help:"The JSON Schema of the model's arguments, which templates read as args."`
+	Description string         `json:"description" use:"tool" unset:"none" help:"Tells the model what the tool does and when to call it. A tool must have one."`
+	Parameters  graph.Schema   `json:"parameters" use:"tool" unset:"none" help:"The arguments that the model gives, which templates read as args."`
 	Terminal    bool           `json:"terminal" use:"tool" default:"false" help:"A successful call is the agent's answer, and ends it."`
-	Answer      graph.Template `json:"answer" use:"tool" help:"The agent's text after a terminal call. Unset, it is the arguments as JSON."`
-	Repeatable  bool           `json:"repeatable" use:"tool" default:"false" help:"Lets an agent make the same call again: a write that was delivered, or a call that failed, as when polling."`
+	Answer      graph.Template `json:"answer" use:"tool" if:"terminal" unset:"the arguments as JSON" help:"The agent's text after a terminal call."`
+	Repeatable  bool           `json:"repeatable" use:"rare_tool" default:"false" help:"Lets an agent make the same call again: a write that was delivered, or a call that failed, as when polling."`
 }
 
 // ToolShape is for the node's Shape.

@@ -91,6 +91,7 @@ func (s *Server) declare(router *gin.Engine) huma.API {
 	s.watchRoutes(api)
 	s.fileRoutes(api)
 	s.curlRoutes(api)
+	s.previewRoutes(api)
 	s.triggerRoutes(api)
 	s.caseRoutes(api)
 	s.evalRoutes(api)

@@ -19,29 +19,30 @@ var Type = nodes.Type{
 	Name: "agent", Title: "Agent", Group: "agent",
 	Help:   "Calls a model and its tools until there is an answer. Narration or a spent limit is never one. It can be another agent's tool.",
 	Yields: "`text`, `data`, `stop_reason`, `verdict`, `counts` and `usage`. A model that called it sees `text`.",
+	Fields: []string{"text", "data", "stop_reason", "verdict", "counts", "usage"},
 	New:    func() nodes.Node { return &settings{} },
 }
 
 type settings struct {
 	Model          nodes.ModelName `json:"model" required:"true" kind:"model" help:"A connection and a model's name, such as local/qwen3."`
-	System         graph.Template  `json:"system" help:"Standing instructions."`
+	System         graph.Template  `json:"system" title:"Instructions" unset:"none" help:"The system prompt: who the agent is, and how it should work."`
 	Prompt         graph.Template  `json:"prompt" required:"true" help:"The request, such as {{ input.question }}."`
-	Attachments    graph.Value     `json:"attachments" help:"Files that go with the prompt, such as {{ input.invoice }}, or a list of them: images, PDFs and text."`
-	DiscoveryFirst *bool           `json:"discovery_first" kind:"auto" help:"On, the model searches for its tools. Off, it gets them all at once. Unset, it searches from 12 tools on."`
-	MaxIterations  int             `json:"max_iterations" default:"10" min:"1" max:"1000" help:"Model responses in all. Rewrites count; judge calls and retries do not."`
-	MaxRetries     int             `json:"max_retries" default:"3" min:"0" max:"1000" help:"Rewrites after the judge or output_schema rejects a candidate."`
+	OutputSchema   graph.Schema    `json:"output_schema" title:"Answer fields" unset:"free text" help:"Makes a text answer JSON that fits this schema. It is then the result's data."`
+	Attachments    graph.Value     `json:"attachments" use:"rare" unset:"none" help:"Files that go with the prompt, such as {{ input.invoice }}, or a list of them: images, PDFs and text."`
+	DiscoveryFirst *bool           `json:"discovery_first" kind:"auto" title:"Search for tools first" use:"rare" unset:"on from 12 tools" help:"On, the model searches for its tools. Off, it gets them all at once."`
+	MaxIterations  int             `json:"max_iterations" default:"10" min:"1" max:"1000" title:"Most responses" use:"rare" help:"Model responses in all. Rewrites count; judge calls and retries do not."`
+	MaxRetries     int             `json:"max_retries" default:"3" min:"0" max:"1000" title:"Most rewrites" use:"rare" help:"Rewrites after the judge or output_schema rejects a candidate."`
 	nodes.Recovery
-	Judge  *judge        `json:"judge" help:"Scores each candidate before it counts as the answer."`
-	Guards []guard       `json:"guards" help:"Block or redact what passes between the model, its tools and its viewers."`
-	Budget *nodes.Budget `json:"budget" help:"Checked before each model call, the judge's and those of agents that it calls too."`
-	Memory *memory       `json:"memory" help:"What it keeps between runs. Off unless set."`
-	Stream bool          `json:"stream" default:"false" help:"Shows its text to the run's end user as it is written. Text that turns out not to be the answer is withdrawn."`
+	Guards []guard       `json:"guards" unset:"none" help:"Block or redact what passes between the model, its tools and its viewers."`
+	Judge  *judge        `json:"judge" unset:"off" help:"Scores each candidate before it counts as the answer."`
+	Budget *nodes.Budget `json:"budget" unset:"no limit" help:"Checked before each model call, the judge's and those of agents that it calls too."`
+	Memory *memory       `json:"memory" unset:"off" help:"What it keeps between runs."`
+	Stream bool          `json:"stream" default:"false" title:"Stream its text" use:"rare" help:"Shows its text to the run's end user as it is written. Text that turns out not to be the answer is withdrawn."`
 
-	History         int            `json:"history" use:"rare" default:"20" min:"0" max:"1000" help:"How many earlier turns of the run's conversation it sees. 0 keeps and shows none."`
-	OutputSchema    graph.Schema   `json:"output_schema" use:"rare" help:"A JSON Schema that a text answer must pass. The parsed answer is the result's data."`
-	Temperature     *float64       `json:"temperature" use:"rare" min:"0" max:"2" help:"Not sent if unset, nor to Anthropic or to OpenAI's reasoning models, which refuse it."`
-	MaxOutputTokens int            `json:"max_output_tokens" use:"rare" min:"1" help:"The limit on one response."`
-	ContextTokens   int            `json:"context_tokens" use:"rare" min:"256" help:"How much a request may hold before old tool results give way. Unset, it is the model's context."`
+	History         int            `json:"history" use:"rare" default:"20" min:"0" max:"1000" title:"Turns of history" help:"How many earlier turns of the run's conversation it sees. 0 keeps and shows none."`
+	Temperature     *float64       `json:"temperature" use:"rare" min:"0" max:"2" unset:"not sent" help:"Higher is more varied. Never sent to Anthropic or to OpenAI's reasoning models, which refuse it."`
+	MaxOutputTokens int            `json:"max_output_tokens" use:"rare" min:"1" title:"Most output tokens" unset:"the provider's, or 32000 on Anthropic" help:"The limit on one response."`
+	ContextTokens   int            `json:"context_tokens" use:"rare" min:"256" unset:"the model's context" help:"How much a request may hold before old tool results give way."`
 	Timeout         graph.Duration `json:"timeout" use:"rare" default:"300s" help:"The limit on the agent's work. Waiting for a person does not count."`
 	nodes.AsTool
 }

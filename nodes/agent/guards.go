@@ -24,12 +24,12 @@ const (
 const withheld model.Finish = "withheld"
 
 type guard struct {
-	At      string        `json:"at" required:"true" enum:"before_model,after_model,before_tool,round_end" help:"What it checks: text on its way to a model, a response, a call's arguments, or a round's results and candidate."`
-	When    graph.Expr    `json:"when" sees:"text call counts" help:"Blocks if true. It reads text, counts, and before a tool call.tool and call.args."`
-	Pattern graph.Pattern `json:"pattern" help:"A regular expression to look for."`
-	PII     []string      `json:"pii" enum:"email,phone,card,iban,ssn" help:"Kinds of personal data to look for."`
-	Action  string        `json:"action" enum:"block,redact" default:"block" help:"block ends the agent with policy_blocked. redact replaces what was found."`
-	Message string        `json:"message" help:"The error's message, or what stands in for redacted text."`
+	At      string        `json:"at" required:"true" enum:"before_model,after_model,before_tool,round_end" title:"Checks" titles:"Text on its way to the model|The model's response|A tool call's arguments|A round's results and candidate" help:"Where in each round it stands: before or after the model, before a tool, or at the end."`
+	PII     []string      `json:"pii" enum:"email,phone,card,iban,ssn" title:"Personal data" oneof:"Looks for" titles:"Email|Phone|Card|IBAN|SSN" unset:"none" help:"Kinds of personal data to look for."`
+	Pattern graph.Pattern `json:"pattern" oneof:"Looks for" unset:"none" help:"A regular expression to look for."`
+	When    graph.Expr    `json:"when" sees:"text call counts" title:"Condition" oneof:"Looks for" unset:"none" help:"Blocks if true. It reads text, counts, and before a tool call.tool and call.args."`
+	Action  string        `json:"action" enum:"block,redact" default:"block" titles:"Block|Redact" help:"Blocking ends the agent with policy_blocked. Redacting replaces what was found."`
+	Message string        `json:"message" use:"rare" unset:"a standard text" help:"The error's message, or what stands in for redacted text."`
 }
 
 func (g guard) addTo(shape *graph.Shape, field string) {

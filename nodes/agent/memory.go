@@ -18,7 +18,7 @@ const (
 )
 
 type memory struct {
-	Scope   nodes.Scope `json:"scope" required:"true" enum:"conversation,user,graph" help:"Whose memory it is. A run that lacks the scope's id reads and writes nothing, and a run with a user never writes to graph."`
+	Scope   nodes.Scope `json:"scope" required:"true" enum:"conversation,user,graph" titles:"Each conversation|Each user|The whole graph" help:"Whose memory it is. A run that lacks the scope's id reads and writes nothing, and a run with a user never writes to graph."`
 	Lessons int         `json:"lessons" default:"3" min:"0" max:"50" help:"How many of the judge's newest rejections it recalls. 0 keeps none."`
 	Notes   bool        `json:"notes" default:"false" help:"Gives the model the tool remember, for facts and preferences."`
 }

@@ -13,16 +13,16 @@ import (
 type judge struct {
 	Criteria    []criterion     `json:"criteria" required:"true" help:"What a candidate is scored on."`
 	Threshold   float64         `json:"threshold" default:"0.7" min:"0" max:"1" help:"The weighted mean that a candidate must reach."`
-	Model       nodes.ModelName `json:"model" kind:"model" help:"The judge's model. Unset, it is the agent's."`
-	Attachments bool            `json:"attachments" use:"rare" default:"true" help:"Shows it the agent's attachments. Turn it off if no criterion needs them, or if its model reads no images."`
+	Model       nodes.ModelName `json:"model" kind:"model" use:"rare" unset:"the agent's" help:"The judge's model."`
+	Attachments bool            `json:"attachments" use:"rare" default:"true" title:"Show it the attachments" help:"Turn it off if no criterion needs the agent's attachments, or if the judge's model reads no images."`
 }
 
 type criterion struct {
 	Name        string     `json:"name" required:"true" help:"A short name, such as grounded."`
-	Description string     `json:"description" help:"What a good answer does. For a rule, this is the reason that the model reads."`
-	Weight      float64    `json:"weight" default:"1" min:"0" max:"1000000" help:"Its share of the mean."`
-	Required    bool       `json:"required" default:"false" help:"A score under the threshold fails the candidate, whatever the mean."`
-	Rule        graph.Expr `json:"rule" sees:"candidate" help:"Decides it in code, with no model call: an expression over candidate.text and candidate.data that gives true, false or 0 to 1."`
+	Description string     `json:"description" unset:"its name" help:"What a good answer does. For a rule, this is the reason that the model reads."`
+	Weight      float64    `json:"weight" default:"1" min:"0" max:"1000000" use:"rare" help:"Its share of the mean."`
+	Required    bool       `json:"required" default:"false" use:"rare" help:"A score under the threshold fails the candidate, whatever the mean."`
+	Rule        graph.Expr `json:"rule" sees:"candidate" use:"rare" unset:"the model decides" help:"Decides it in code, with no model call: an expression over candidate.text and candidate.data that gives true, false or 0 to 1."`
 }
 
 func (j *judge) addTo(shape *graph.Shape) {

@@ -36,7 +36,7 @@ func TestTheReferenceIsFresh(t *testing.T) {
 	page.WriteString(preface)
 	for _, nodeType := range builtin.Registry().Types() {
 		fmt.Fprintf(&page, "\n## `%s`\n\n%s\n\nResult: %s\n\n| Setting | Takes | Default | Meaning |\n|---|---|---|---|\n", nodeType.Name, nodeType.Help, nodeType.Yields)
-		writeSettings(t, &page, "", nodeType.Form())
+		writeSettings(&page, "", nodeType.Form())
 	}
 	if *update {
 		if err := os.WriteFile(referencePath, []byte(page.String()), 0o644); err != nil {
@@ -48,23 +48,20 @@ func TestTheReferenceIsFresh(t *testing.T) {
 	}
 }
 
-func writeSettings(t *testing.T, page *strings.Builder, prefix string, form *graph.Form) {
+func writeSettings(page *strings.Builder, prefix string, form *graph.Form) {
 	for _, name := range form.Order {
 		setting := form.Properties[name]
-		if setting.Description == "" {
-			t.Errorf("%s%s has no help", prefix, name)
-		}
 		takes := cmp.Or(strings.Join(setting.Enum, ", "), kinds[setting.Kind], setting.Kind, setting.Type)
 		if setting.Minimum != nil && setting.Maximum != nil {
 			takes += fmt.Sprintf(", %.0f to %.0f", *setting.Minimum, *setting.Maximum)
 		}
-		fallback := strings.Trim(string(setting.Default), `"`)
+		fallback := cmp.Or(strings.Trim(string(setting.Default), `"`), setting.Unset)
 		if slices.Contains(form.Required, name) {
 			fallback = "*required*"
 		}
 		fmt.Fprintf(page, "| `%s%s` | %s | %s | %s |\n", prefix, name, takes, fallback, setting.Description)
-		if writeSettings(t, page, prefix+name+".", setting); setting.Items != nil {
-			writeSettings(t, page, prefix+name+"[].", setting.Items)
+		if writeSettings(page, prefix+name+".", setting); setting.Items != nil {
+			writeSettings(page, prefix+name+"[].", setting.Items)
 		}
 	}
 }

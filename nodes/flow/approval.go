@@ -17,6 +17,7 @@ var Approval = nodes.Type{
 	Name: "approval", Title: "Approval", Group: "flow",
 	Help:   "Waits for a person, and leaves by the port approved, rejected or timeout.",
 	Yields: "`decision` (the port's name), `approved`, `fields` (by name; nil for one that was left empty, and for all unless it was approved), `reason` and `by`.",
+	Fields: []string{"decision", "approved", "fields", "reason", "by"},
 	New:    func() nodes.Node { return &approval{} },
 }
 
@@ -24,17 +25,17 @@ const approvedPort, rejectedPort, timeoutPort = "approved", "rejected", "timeout
 
 type approval struct {
 	Message graph.Template `json:"message" required:"true" help:"What the person reads."`
-	Fields  []formField    `json:"fields" help:"What the person fills in, or corrects, when approving."`
+	Fields  []formField    `json:"fields" title:"Form fields" unset:"no form" help:"What the person fills in, or corrects, when approving."`
 	Timeout graph.Duration `json:"timeout" default:"7d" help:"After this, it leaves by the port timeout."`
 }
 
 type formField struct {
 	Name     string      `json:"name" required:"true" short:"true" help:"Its key in the result's fields."`
-	Label    string      `json:"label" help:"What the person sees in place of the name."`
-	Type     string      `json:"type" enum:"text,number,integer,boolean" default:"text" help:"What it holds."`
-	Options  []string    `json:"options" help:"For text: the only choices."`
+	Label    string      `json:"label" use:"rare" unset:"its name" help:"What the person sees in place of the name."`
+	Type     string      `json:"type" enum:"text,number,integer,boolean" default:"text" titles:"Text|Number|Whole number|Yes or no" help:"What it holds."`
+	Options  []string    `json:"options" title:"Choices" if:"type=text" use:"rare" unset:"any text" help:"For text: the only choices."`
 	Required bool        `json:"required" default:"false" help:"It cannot be left empty."`
-	Value    graph.Value `json:"value" help:"What it holds to begin with."`
+	Value    graph.Value `json:"value" title:"Starts as" unset:"empty" help:"What it holds to begin with."`
 }
 
 type decision struct {

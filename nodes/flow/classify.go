@@ -18,6 +18,7 @@ var Classify = nodes.Type{
 	Name: "classify", Title: "Classify", Group: "agent",
 	Help:   "Asks a model which class a text is in, and leaves by that class's port. A reply that names no class is asked for once more, and then fails with `unclassified`.",
 	Yields: "`class`.",
+	Fields: []string{"class"},
 	New:    func() nodes.Node { return &classify{} },
 }
 
@@ -27,14 +28,14 @@ const classifyAsks = 2
 type classify struct {
 	Model   nodes.ModelName `json:"model" required:"true" kind:"model" help:"A connection and a model's name, such as local/qwen3."`
 	Text    graph.Template  `json:"text" required:"true" help:"What to classify."`
-	Classes []class         `json:"classes" required:"true" help:"Two or more, each with a port. Add one such as other for what fits none. A class may be just its name."`
+	Classes []class         `json:"classes" required:"true" help:"Two or more, each with a port. Add one such as other for what fits none."`
 	nodes.Recovery
 	Timeout graph.Duration `json:"timeout" use:"rare" default:"120s" help:"The limit on its work."`
 }
 
 type class struct {
-	Name        string `json:"name" required:"true" short:"true" help:"Also the port's name."`
-	Description string `json:"description,omitempty" help:"Tells the model what belongs here."`
+	Name        string `json:"name" required:"true" short:"true" help:"Also the port's name. A class may be written as just its name."`
+	Description string `json:"description,omitempty" unset:"only its name" help:"Tells the model what belongs here."`
 }
 
 func (n *classify) Shape() graph.Shape {

@@ -28,8 +28,8 @@ const (
 type forEach struct {
 	Items       graph.Value `json:"items" required:"true" help:"The list, such as {{ nodes.fetch.body.orders }}."`
 	Body        graph.Body  `json:"body" required:"true" help:"The nodes and edges to repeat. They read item and index, and all that is upstream of this node."`
-	Result      graph.Value `json:"result" sees:"body" help:"What each item yields. It can read the body's nodes, item and index."`
-	Concurrency int         `json:"concurrency" default:"4" min:"1" max:"100" help:"How many items are unfinished at once, those that wait included. 1 takes them strictly in order."`
+	Result      graph.Value `json:"result" suggest:"fields" sees:"body" unset:"nil" help:"What each item yields. It can read the body's nodes, item and index."`
+	Concurrency int         `json:"concurrency" default:"4" min:"1" max:"100" title:"Items at once" help:"How many items are unfinished at once, those that wait included. 1 takes them strictly in order."`
 }
 
 func (n *forEach) Shape() graph.Shape {

@@ -18,7 +18,7 @@ var Graph = nodes.Type{
 
 type graphNode struct {
 	Graph string      `json:"graph" required:"true" kind:"graph" help:"The graph's name. On a server it is the latest version when the run starts; for a file it is NAME.yaml beside it."`
-	Input graph.Value `json:"input" help:"That graph's input. Unset, it is a model's arguments, or else {}."`
+	Input graph.Value `json:"input" suggest:"fields" unset:"a model's arguments, or else {}" help:"That graph's input."`
 	nodes.AsTool
 }
 

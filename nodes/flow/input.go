@@ -23,25 +23,25 @@ var Input = nodes.Type{
 const longestAnswer = 5 * time.Minute
 
 type input struct {
-	Schema       graph.Schema   `json:"schema" help:"A JSON Schema. Input that fails it is refused before a run is made."`
-	Webhook      *inputWebhook  `json:"webhook" help:"Starts a run for each POST to the graph's own address. The body is the input, and trigger has the headers and the query."`
-	User         graph.Template `json:"user" help:"For a webhook: whose run it is, such as {{ input.message.from.id }}."`
-	Conversation graph.Template `json:"conversation" help:"For a webhook: the conversation that the run is a turn of."`
-	DeliveryID   graph.Template `json:"delivery_id" use:"rare" help:"For a webhook: deliveries with the same id make one run. Unset, it is the sender's own id, or the header Idempotency-Key."`
-	Schedule     *inputSchedule `json:"schedule" help:"Starts a run at set times, once the graph is published. trigger.scheduled_at is the time."`
+	Schema       graph.Schema   `json:"schema" title:"Input fields" unset:"any input" help:"What a run must be given. Input that does not fit is refused before a run is made."`
+	Webhook      *inputWebhook  `json:"webhook" unset:"off" help:"Starts a run for each POST to the graph's own address. The body is the input, and trigger has the headers and the query."`
+	User         graph.Template `json:"user" if:"webhook" unset:"no user" help:"For a webhook: whose run it is, such as {{ input.message.from.id }}."`
+	Conversation graph.Template `json:"conversation" if:"webhook" unset:"no conversation" help:"For a webhook: the conversation that the run is a turn of."`
+	DeliveryID   graph.Template `json:"delivery_id" use:"rare" if:"webhook" unset:"the sender's own id, or the header Idempotency-Key" help:"For a webhook: deliveries with the same id make one run."`
+	Schedule     *inputSchedule `json:"schedule" unset:"off" help:"Starts a run at set times, once the graph is published. trigger.scheduled_at is the time."`
 }
 
 type inputWebhook struct {
-	Signature string         `json:"signature" short:"true" enum:"none,standard,github,stripe,slack,telegram" help:"Whose signature a delivery must have; standard is Standard Webhooks. The secret is set under Ways in, not here. With none, or unset, the address is the only secret."`
-	When      graph.Expr     `json:"when" help:"A condition on input and trigger. A delivery that fails it is acknowledged, and makes no run."`
-	Respond   string         `json:"respond" enum:"at_once,output" default:"at_once" help:"Answer as soon as the run is stored, or with its output."`
-	Timeout   graph.Duration `json:"timeout" default:"30s" use:"rare" help:"How long an answer waits for the output, up to 5m. The run goes on after it."`
+	Signature string         `json:"signature" short:"true" enum:"none,standard,github,stripe,slack,telegram" titles:"None|Standard Webhooks|GitHub|Stripe|Slack|Telegram" unset:"none" help:"Whose signature a delivery must have. The secret is set under Ways in. With none, the address is the only secret."`
+	When      graph.Expr     `json:"when" title:"Only when" unset:"every delivery" help:"A condition on input and trigger. A delivery that fails it is acknowledged, and makes no run."`
+	Respond   string         `json:"respond" enum:"at_once,output" default:"at_once" titles:"At once|With the output" help:"Answer as soon as the run is stored, or with its output."`
+	Timeout   graph.Duration `json:"timeout" default:"30s" use:"rare" if:"respond=output" help:"How long an answer waits for the output, up to 5m. The run goes on after it."`
 }
 
 type inputSchedule struct {
 	Cron     string      `json:"cron" short:"true" required:"true" help:"Minute, hour, day, month and weekday, such as 0 9 * * mon-fri; or @hourly, @daily, @weekly, @monthly. With six fields, the first is the second."`
-	Timezone string      `json:"timezone" default:"UTC" help:"An IANA name, such as Europe/Berlin."`
-	Input    graph.Value `json:"input" help:"The input of each run; unset, {}. It can read trigger."`
+	Timezone string      `json:"timezone" default:"UTC" title:"Time zone" help:"An IANA name, such as Europe/Berlin."`
+	Input    graph.Value `json:"input" suggest:"fields" unset:"{}" help:"The input of each run. It can read trigger."`
 }
 
 func (n *input) Shape() graph.Shape {

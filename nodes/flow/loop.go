@@ -18,9 +18,9 @@ var Loop = nodes.Type{
 
 type loop struct {
 	Body          graph.Body  `json:"body" required:"true" help:"The nodes and edges to repeat. They read previous (the last turn's result, nil at first), index, and all that is upstream of this node."`
-	Result        graph.Value `json:"result" sees:"body" help:"What each turn yields. It can read the body's nodes, previous and index."`
-	Until         graph.Expr  `json:"until" required:"true" sees:"body result" help:"Checked after each turn. It reads what result can, and this turn's result as result."`
-	MaxIterations int         `json:"max_iterations" default:"10" min:"1" max:"10000" help:"The most turns."`
+	Result        graph.Value `json:"result" suggest:"fields" sees:"body" unset:"nil" help:"What each turn yields. It can read the body's nodes, previous and index."`
+	Until         graph.Expr  `json:"until" required:"true" sees:"body result" help:"A condition, checked after each turn. It reads the body's nodes, and this turn's result as result."`
+	MaxIterations int         `json:"max_iterations" default:"10" min:"1" max:"10000" title:"Most turns" help:"If the condition still does not hold after these, the node fails."`
 }
 
 // turn is what is kept of one, so that a replay need not check until again.

@@ -13,6 +13,7 @@ var State = nodes.Type{
 	Name: "state", Title: "State", Group: "flow",
 	Help:   "Keeps a value between runs, by key. Of all the runs that try add_if_new on one key, on any server, exactly one finds it new.",
 	Yields: "`value` (what the key holds now, nil if nothing; after a delete, what it held) and `new` (the key had no value before).",
+	Fields: []string{"value", "new"},
 	New:    func() nodes.Node { return &state{} },
 }
 
@@ -22,10 +23,10 @@ const (
 )
 
 type state struct {
-	Op    nodes.StateOp  `json:"op" required:"true" enum:"get,set,add_if_new,delete" help:"add_if_new stores the value only if the key has none."`
+	Op    nodes.StateOp  `json:"op" required:"true" enum:"get,set,add_if_new,delete" title:"Operation" titles:"Get|Set|Add if new|Delete" help:"What to do with the key. Adding stores the value only if the key has none."`
 	Key   graph.Template `json:"key" required:"true" help:"Such as seen/{{ item.id }}. All the graph's state nodes share their keys."`
-	Value graph.Value    `json:"value" help:"What to store. Unset, add_if_new stores true."`
-	Scope nodes.Scope    `json:"scope" enum:"graph,user,conversation" default:"graph" help:"Whose value it is. A run that has no such user or conversation fails."`
+	Value graph.Value    `json:"value" if:"op=set,add_if_new" unset:"true, when adding" help:"What to store."`
+	Scope nodes.Scope    `json:"scope" enum:"graph,user,conversation" default:"graph" titles:"The whole graph|Each user|Each conversation" help:"Whose value it is. A run that has no such user or conversation fails."`
 }
 
 func (n *state) Shape() graph.Shape {

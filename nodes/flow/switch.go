@@ -13,13 +13,14 @@ var Switch = nodes.Type{
 	Name: "switch", Title: "Switch", Group: "flow",
 	Help:   "Leaves by the port of the first case that holds, or else by the port default.",
 	Yields: "`port`: the port that it left by.",
+	Fields: []string{"port"},
 	New:    func() nodes.Node { return &switchNode{} },
 }
 
 const defaultPort = "default"
 
 type switchNode struct {
-	Cases []switchCase `json:"cases" required:"true" help:"Tried in order."`
+	Cases []switchCase `json:"cases" required:"true" help:"Tried in order. If none matches, it leaves by the port default."`
 }
 
 type switchCase struct {

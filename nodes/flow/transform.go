@@ -16,7 +16,7 @@ var Transform = nodes.Type{
 }
 
 type transform struct {
-	Value graph.Value `json:"value" help:"Any data, with templates in its texts."`
+	Value graph.Value `json:"value" suggest:"fields" unset:"nil" help:"Any data, with templates in its texts."`
 }
 
 func (n *transform) Shape() graph.Shape { return graph.Shape{} }

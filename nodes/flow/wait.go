@@ -14,14 +14,15 @@ var Wait = nodes.Type{
 	Name: "wait", Title: "Wait", Group: "flow",
 	Help:   "Pauses its branch for a time, or until one. It outlasts restarts, and a long wait holds no worker.",
 	Yields: "`until`: the time that it waited for.",
+	Fields: []string{"until"},
 	New:    func() nodes.Node { return &wait{} },
 }
 
 const longestWait = 10 * 366 * 24 * time.Hour
 
 type wait struct {
-	For graph.Template `json:"for" help:"How long, such as 90s, 2h or 3d."`
-	At  graph.Template `json:"at" help:"When, with its zone, such as 2030-05-01T09:00:00+02:00. A time that has passed does not wait."`
+	For graph.Template `json:"for" title:"A length of time" oneof:"Waits for" unset:"none" help:"How long, such as 90s, 2h or 3d."`
+	At  graph.Template `json:"at" title:"A moment" oneof:"Waits for" unset:"none" help:"When, with its zone, such as 2030-05-01T09:00:00+02:00. A time that has passed does not wait."`
 }
 
 func (n *wait) Shape() (shape graph.Shape) {

@@ -18,7 +18,7 @@ var Response = nodes.Type{
 }
 
 type response struct {
-	Value graph.Value `json:"value" help:"The run's output: any data, with templates in its texts."`
+	Value graph.Value `json:"value" suggest:"fields" unset:"nil" help:"The run's output: any data, with templates in its texts."`
 }
 
 func (n *response) Shape() graph.Shape { return graph.Shape{Output: "response", Response: true} }

@@ -29,9 +29,9 @@ const maxCodeTime = 5 * time.Minute
 
 type codeNode struct {
 	Code     string         `json:"code" required:"true" kind:"code" help:"The body of an async function, which reads input and returns its result. It takes no templates."`
-	Input    graph.Value    `json:"input" help:"What the code reads as input. Unset, it is a model's arguments, or else the run's input."`
+	Input    graph.Value    `json:"input" suggest:"fields" unset:"a model's arguments, or else the run's input" help:"What the code reads as input."`
 	Timeout  graph.Duration `json:"timeout" use:"rare" default:"10s" help:"The limit on the code's time, at most 5m."`
-	MemoryMB int            `json:"memory_mb" use:"rare" default:"128" min:"8" max:"2048" help:"The limit on the code's memory, its input included, in MiB."`
+	MemoryMB int            `json:"memory_mb" use:"rare" default:"128" min:"8" max:"2048" title:"Memory" help:"The limit on the code's memory, its input included, in MiB."`
 	nodes.AsTool
 }
 

@@ -13,6 +13,7 @@ var Email = nodes.Type{
 	Name: "email", Title: "Email", Group: "tool",
 	Help:   "Sends a mail over SMTP, as a step or as an agent's tool. If the server refuses one recipient, nobody gets it.",
 	Yields: "`message_id`, `recipients` (every address, bcc too) and `response` (the server's last words). A model sees only that it was sent, and its id.",
+	Fields: []string{"message_id", "recipients", "response"},
 	New:    func() nodes.Node { return &emailNode{} },
 }
 

@@ -16,17 +16,17 @@ import (
 
 // Letter holds the settings that every mail has. Embed it.
 type Letter struct {
-	Connection  string         `json:"connection" required:"true" kind:"connection" help:"An smtp connection."`
+	Connection  string         `json:"connection" required:"true" kind:"connection" connection:"smtp" help:"The SMTP connection that sends it."`
 	To          graph.Value    `json:"to" required:"true" help:"Addresses, as a list or with commas between. Each {{ }} gives one address, or a list of them."`
-	Cc          graph.Value    `json:"cc" use:"rare" help:"More recipients, written as to is."`
-	Bcc         graph.Value    `json:"bcc" use:"rare" help:"Recipients whom the others do not see."`
-	From        graph.Value    `json:"from" use:"rare" help:"The sender. Unset, it is the connection's."`
-	ReplyTo     graph.Value    `json:"reply_to" use:"rare" help:"Where answers go, if not to the sender."`
+	Cc          graph.Value    `json:"cc" use:"rare" unset:"nobody" help:"More recipients, written as to is."`
+	Bcc         graph.Value    `json:"bcc" use:"rare" unset:"nobody" help:"Recipients whom the others do not see."`
+	From        graph.Value    `json:"from" use:"rare" unset:"the connection's" help:"The sender."`
+	ReplyTo     graph.Value    `json:"reply_to" use:"rare" unset:"the sender" help:"Where answers go, if not to the sender."`
 	Subject     graph.Template `json:"subject" required:"true" help:"One line: a line break in it becomes a space."`
-	Text        graph.Template `json:"text" help:"The body as plain text. Unset, it is made from html."`
-	HTML        graph.Template `json:"html" help:"The body as HTML. Each value is escaped for where it stands, unless it is in raw()."`
-	Attachments graph.Value    `json:"attachments" help:"A file, or a list of files."`
-	InReplyTo   graph.Template `json:"in_reply_to" use:"rare" help:"The Message-ID of the mail that this answers, which keeps them in one thread."`
+	Text        graph.Template `json:"text" unset:"made from the HTML" help:"The body as plain text."`
+	HTML        graph.Template `json:"html" use:"rare" unset:"none" help:"The body as HTML. Each value is escaped for where it stands, unless it is in raw()."`
+	Attachments graph.Value    `json:"attachments" use:"rare" unset:"none" help:"A file, or a list of files."`
+	InReplyTo   graph.Template `json:"in_reply_to" use:"rare" unset:"a new thread" help:"The Message-ID of the mail that this answers, which keeps them in one thread."`
 }
 
 // Mailing is a mail as a nodes.Action.

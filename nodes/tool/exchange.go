@@ -18,10 +18,10 @@ import (
 // Message holds the settings that every HTTP request has. Embed it.
 type Message struct {
 	URL        graph.URL    `json:"url" required:"true" help:"Values are escaped for the part that they stand in. A URL that starts with an expression takes its address from it."`
-	Body       graph.Value  `json:"body" help:"Any data, with templates in its texts."`
-	BodyType   string       `json:"body_type" enum:"json,form,multipart,text,file" default:"json" help:"How body is sent. form and multipart take an object, and multipart sends the files in it. text is sent as written, and file as one file's bytes."`
-	Headers    graph.Fields `json:"headers" help:"Keep credentials out of these, and in a connection."`
-	Connection string       `json:"connection" kind:"connection" help:"An http connection, which adds its credential and signs writes."`
+	Connection string       `json:"connection" kind:"connection" connection:"http" unset:"no credential" help:"An HTTP connection, which adds its credential and signs writes."`
+	Body       graph.Value  `json:"body" suggest:"fields" if:"method=POST,PUT,PATCH,DELETE" unset:"no body" help:"Any data, with templates in its texts."`
+	BodyType   string       `json:"body_type" enum:"json,form,multipart,text,file" default:"json" title:"Send the body as" if:"method=POST,PUT,PATCH,DELETE" use:"rare" titles:"JSON|A form|A multipart form|Text|A file's bytes" help:"How body is sent. form and multipart take an object, and multipart sends the files in it. text is sent as written, and file as one file's bytes."`
+	Headers    graph.Fields `json:"headers" unset:"none" help:"Keep credentials out of these, and in a connection."`
 }
 
 // Exchange is an HTTP request as a nodes.Action.

@@ -16,16 +16,17 @@ var HTTP = nodes.Type{
 	Name: "http", Title: "HTTP", Group: "tool",
 	Help:   "Makes an HTTP request, as a step or as an agent's tool. A reply outside 2xx fails, but for a write's 303.",
 	Yields: "`status`, `headers` (names in lower case) and `body`, as `response` reads it. With `paginate` these are the last page's, beside all the `items` and the count of `pages`. A model sees `status`, and `body` or `items`.",
+	Fields: []string{"status", "headers", "body"},
 	New:    func() nodes.Node { return &httpNode{} },
 }
 
 type httpNode struct {
 	Method string `json:"method" enum:"GET,HEAD,POST,PUT,PATCH,DELETE" default:"GET" help:"The request's method."`
 	Message
-	Query  graph.Fields `json:"query" help:"Added to the URL. A list repeats its name, and nil leaves it out."`
-	Effect string       `json:"effect" enum:"read,write" help:"Whether the request changes anything. Unset, GET and HEAD read and the rest write."`
+	Query  graph.Fields `json:"query" unset:"none" help:"Added to the URL. A list repeats its name, and nil leaves it out."`
+	Effect string       `json:"effect" enum:"read,write" kind:"effect" unset:"GET and HEAD read, and the rest write" help:"Whether the request changes anything."`
 	Reading
-	Paginate *paging `json:"paginate" help:"For a read: fetches page after page, and gathers their items."`
+	Paginate *paging `json:"paginate" title:"Fetch every page" use:"rare" unset:"off" help:"For a read: fetches page after page, and gathers their items."`
 	nodes.AsTool
 	nodes.Delivery
 }

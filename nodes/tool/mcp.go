@@ -16,15 +16,16 @@ var MCP = nodes.Type{
 	Name: "mcp", Title: "MCP", Group: "tool",
 	Help:   "Offers an agent the tools of an MCP server, all or a chosen few. As a step, it calls one.",
 	Yields: "`text`; `data` (the structured content, or else the text parsed if it is JSON, or nil); `files`; and `links` to resources.",
+	Fields: []string{"text", "data", "files", "links"},
 	New:    func() nodes.Node { return &mcpNode{} },
 }
 
 type mcpNode struct {
-	Connection string      `json:"connection" required:"true" kind:"connection" help:"An mcp connection."`
-	Tool       string      `json:"tool" help:"The one tool to call, by the server's name for it. A step must have one."`
-	Args       graph.Value `json:"args" help:"That tool's arguments: an object, with templates in its texts. Unset, they are a model's, or else {}."`
-	Tools      []mcpChoice `json:"tools" use:"tool" help:"The tools to offer an agent, each a name or an object. Unset, it is all of the server's."`
-	Effect     string      `json:"effect" enum:"read,write" help:"Whether a call changes anything. Unset, it is a write, unless an agent's tool is marked read-only and the connection has trust_hints."`
+	Connection string      `json:"connection" required:"true" kind:"connection" connection:"mcp" help:"The MCP server's connection."`
+	Tool       string      `json:"tool" unset:"an agent gets several" help:"The one tool to call, by the server's name for it. A step must have one."`
+	Args       graph.Value `json:"args" suggest:"fields" title:"Arguments" if:"tool" unset:"a model's, or else {}" help:"That tool's arguments: an object, with templates in its texts."`
+	Tools      []mcpChoice `json:"tools" use:"tool" unset:"all of the server's" help:"The tools to offer an agent, each a name or an object."`
+	Effect     string      `json:"effect" enum:"read,write" kind:"effect" unset:"a write, unless an agent's tool is marked read-only and the connection has trust_hints" help:"Whether a call changes anything."`
 	nodes.AsTool
 	nodes.Delivery
 }
@@ -32,13 +33,13 @@ type mcpNode struct {
 // mcpChoice is one of the server's tools, as the author would have it.
 type mcpChoice struct {
 	Name        string         `json:"name" required:"true" short:"true" help:"The server's name for the tool."`
-	Description string         `json:"description" help:"Replaces the server's description."`
-	Effect      string         `json:"effect" enum:"read,write" help:"Replaces the node's effect."`
-	Approval    string         `json:"approval" enum:"auto,always,never" help:"Replaces the node's approval."`
-	Channel     string         `json:"channel" help:"Replaces the node's channel."`
-	Terminal    *bool          `json:"terminal" kind:"auto" help:"Replaces the node's terminal."`
-	Answer      graph.Template `json:"answer" help:"Replaces the node's answer."`
-	Repeatable  *bool          `json:"repeatable" kind:"auto" help:"Replaces the node's repeatable."`
+	Description string         `json:"description" use:"rare" unset:"the server's" help:"Replaces the server's description."`
+	Effect      string         `json:"effect" enum:"read,write" title:"Reads or writes" titles:"Reads|Writes" unset:"the node's" help:"Replaces the node's effect."`
+	Approval    string         `json:"approval" enum:"auto,always,never" use:"rare" titles:"Ask if a model chose it|Always ask|Never ask" unset:"the node's" help:"Replaces the node's approval."`
+	Channel     string         `json:"channel" use:"rare" unset:"the node's" help:"Replaces the node's channel."`
+	Terminal    *bool          `json:"terminal" kind:"auto" use:"rare" unset:"the node's" help:"Replaces the node's terminal."`
+	Answer      graph.Template `json:"answer" use:"rare" unset:"the node's" help:"Replaces the node's answer."`
+	Repeatable  *bool          `json:"repeatable" kind:"auto" use:"rare" unset:"the node's" help:"Replaces the node's repeatable."`
 }
 
 // mcpAnyArguments stands for parameters that only the server knows.

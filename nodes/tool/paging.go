@@ -14,14 +14,14 @@ import (
 const maxPagedSize = 64 << 20
 
 type paging struct {
-	By       string     `json:"by" short:"true" required:"true" enum:"link,url,cursor,page,offset" help:"How the next page is found: in the Link header, at a URL or cursor that next gives, or by counting pages or items until a page is empty."`
+	By       string     `json:"by" short:"true" required:"true" enum:"link,url,cursor,page,offset" title:"Next page by" titles:"The Link header|A URL in the reply|A cursor in the reply|Page number|Offset" help:"How the next page is found: in the Link header, at a URL or cursor that next gives, or by counting pages or items until a page is empty."`
 	Items    graph.Expr `json:"items" sees:"page" default:"page.body" help:"A page's list. page has status, headers, body and number."`
-	Next     graph.Expr `json:"next" sees:"page" help:"For url and cursor: the next one, such as page.body?.next. nil, false or empty text ends the list."`
-	Param    string     `json:"param" help:"The name under which the cursor, page or offset is sent. Unset, it is that word."`
-	In       string     `json:"in" enum:"query,body" default:"query" use:"rare" help:"Where param is sent. In a JSON body it may be a path, such as variables.after."`
-	Start    *int       `json:"start" min:"0" use:"rare" help:"The first page or offset. Unset, pages count from 1 and offsets from 0."`
-	Until    graph.Expr `json:"until" sees:"page items" help:"Stops after the page for which this is true. items is all that is gathered so far."`
-	MaxPages int        `json:"max_pages" default:"50" min:"1" max:"1000" help:"If the list has not ended by then, the node fails."`
+	Next     graph.Expr `json:"next" sees:"page" if:"by=url,cursor" unset:"none" help:"For url and cursor: the next one, such as page.body?.next. nil, false or empty text ends the list."`
+	Param    string     `json:"param" title:"Parameter" if:"by=cursor,page,offset" unset:"cursor, page or offset" help:"The name under which the cursor, page or offset is sent."`
+	In       string     `json:"in" enum:"query,body" default:"query" use:"rare" title:"Sent in" if:"by=cursor,page,offset" titles:"The query|The body" help:"Where param is sent. In a JSON body it may be a path, such as variables.after."`
+	Start    *int       `json:"start" min:"0" use:"rare" if:"by=page,offset" unset:"page 1, or offset 0" help:"The first page or offset."`
+	Until    graph.Expr `json:"until" sees:"page items" use:"rare" unset:"the list ends" help:"Stops after the page for which this is true. items is all that is gathered so far."`
+	MaxPages int        `json:"max_pages" default:"50" min:"1" max:"1000" title:"Most pages" help:"If the list has not ended by then, the node fails."`
 }
 
 func (p *paging) counts() bool { return p.By == "page" || p.By == "offset" }

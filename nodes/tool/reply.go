@@ -19,9 +19,9 @@ const defaultReplySize = 5 << 20
 
 // Reading holds the settings that say how a reply is read. Its zero value has the defaults.
 type Reading struct {
-	Response string     `json:"response" enum:"auto,json,text,readable,xml,feed,file" default:"auto" help:"What the reply's body becomes. auto gives JSON as data, other text as text, and anything else as a file. readable is a web page's main text, and feed reads RSS, Atom and JSON Feed."`
-	XMLLists []string   `json:"xml_lists" use:"rare" help:"For response: xml, the elements that are a list even when there is only one."`
-	MaxSize  graph.Size `json:"max_size" use:"rare" help:"The largest reply, once decompressed, such as 500kB. Unset, it is 5MiB, or 25MiB for a file."`
+	Response string     `json:"response" enum:"auto,json,text,readable,xml,feed,file" default:"auto" title:"Read the reply as" use:"rare" titles:"Whatever it is|JSON|Text|A web page's main text|XML|An RSS, Atom or JSON feed|A file" help:"By default JSON is data, other text is text, and the rest a file. readable is a web page's main text, and feed reads RSS, Atom and JSON Feed."`
+	XMLLists []string   `json:"xml_lists" use:"rare" if:"response=xml" unset:"none" help:"For response: xml, the elements that are a list even when there is only one."`
+	MaxSize  graph.Size `json:"max_size" use:"rare" title:"Largest reply" unset:"5MiB, or 25MiB for a file" help:"Its size once decompressed, such as 500kB."`
 }
 
 // explanation reads a reply that only says how a request went. It is as auto, but never a file.

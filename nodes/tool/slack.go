@@ -16,6 +16,7 @@ var Slack = nodes.Type{
 	Name: "slack", Title: "Slack", Group: "tool",
 	Help:   "Posts a Slack message, as a step or as an agent's tool.",
 	Yields: "`channel`, the conversation's id, and `ts`, which names the message and can be a later one's `thread`.",
+	Fields: []string{"channel", "ts"},
 	New:    func() nodes.Node { return &slackNode{} },
 }
 
@@ -24,12 +25,12 @@ const maxSlackText = 40_000
 
 // SlackMessage holds the settings of a message. Embed it.
 type SlackMessage struct {
-	Connection string         `json:"connection" kind:"connection" required:"true" help:"A slack connection, whose api_key is a bot token with chat:write."`
+	Connection string         `json:"connection" kind:"connection" required:"true" connection:"slack" help:"A Slack connection, whose key is a bot token with chat:write."`
 	To         graph.Template `json:"to" required:"true" help:"A channel's id or name, or a user's id."`
 	Text       graph.Template `json:"text" required:"true" help:"The message, in Slack's mrkdwn. A value cannot make a mention or a link, unless it is wrapped in raw(). With blocks, this is what a notification shows."`
-	Thread     graph.Template `json:"thread" help:"The ts of the message to reply to. If it is nil or empty, the message goes to the channel itself."`
-	Blocks     graph.Value    `json:"blocks" help:"A list of Block Kit blocks, with templates in its texts."`
-	Unfurl     bool           `json:"unfurl" use:"rare" default:"false" help:"Lets Slack turn the bare URLs in text into links, and fetch previews of links."`
+	Thread     graph.Template `json:"thread" use:"rare" unset:"the channel itself" help:"The ts of the message to reply to. If it is nil or empty, the message goes to the channel itself."`
+	Blocks     graph.Value    `json:"blocks" use:"rare" unset:"none" help:"A list of Block Kit blocks, with templates in its texts."`
+	Unfurl     bool           `json:"unfurl" use:"rare" default:"false" title:"Unfurl links" help:"Lets Slack turn the bare URLs in text into links, and fetch previews of links."`
 }
 
 type slackNode struct {

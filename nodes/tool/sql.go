@@ -16,15 +16,16 @@ var SQL = nodes.Type{
 	Name: "sql", Title: "SQL", Group: "tool",
 	Help:   "Runs one statement on Postgres, as a step or as an agent's tool. It can only read, unless its effect is write.",
 	Yields: "`rows` (each an object, by column), `columns` (the names, in order), `count` (the rows read, or those that a write changed) and `truncated`.",
+	Fields: []string{"rows", "columns", "count", "truncated"},
 	New:    func() nodes.Node { return &sqlNode{} },
 }
 
 type sqlNode struct {
-	Connection string         `json:"connection" required:"true" kind:"connection" help:"A postgres connection."`
+	Connection string         `json:"connection" required:"true" kind:"connection" connection:"postgres" help:"The Postgres connection that it runs on."`
 	Query      graph.Template `json:"query" required:"true" kind:"sql" help:"One statement. Each {{ }} is sent as a bound parameter, so it takes no quotes. {{ raw(args.query) }} lets a model write a query that only reads."`
-	Effect     string         `json:"effect" enum:"read,write" default:"read" help:"Whether the statement changes anything. A read runs in a read-only transaction."`
-	MaxRows    int            `json:"max_rows" default:"1000" min:"1" max:"100000" help:"The most rows in a result."`
-	Truncate   bool           `json:"truncate" default:"false" help:"Lets a step go on with the first rows of a result that is too large, where it would fail. A tool always does, and its model is told."`
+	Effect     string         `json:"effect" enum:"read,write" default:"read" kind:"effect" help:"A read runs in a read-only transaction, so it cannot change anything."`
+	MaxRows    int            `json:"max_rows" default:"1000" min:"1" max:"100000" title:"Most rows" use:"rare" help:"The most rows in a result."`
+	Truncate   bool           `json:"truncate" default:"false" title:"Allow a partial result" use:"rare" help:"Lets a step go on with the first rows of a result that is too large, where it would fail. A tool always does, and its model is told."`
 	nodes.AsTool
 	nodes.Delivery
 }

@@ -87,20 +87,21 @@ test("guards, a budget, memory, classes and an agent as a tool are set on the ca
 
   await select(page, "clerk");
   await page.getByText("More settings").click();
-  await type(field(page, "Fallback"), "local/spare");
-  expect(await field(group(page, "Guards 1"), "card").isChecked()).toBe(true);
-  await field(group(page, "Guards 1"), "email").check();
+  await type(field(page, "Fallback model"), "local/spare");
+  expect(await field(group(page, "Guards 1"), "Card").isChecked()).toBe(true);
+  await field(group(page, "Guards 1"), "Email").check();
   await photograph(page, "guards", true);
   await button(page, "Add to Guards").click();
   const added = group(page, "Guards 3");
-  await field(added, "At").selectOption("after_model");
+  await field(added, "Checks").selectOption("after_model");
+  await field(added, "Looks for").selectOption("Pattern");
   await type(field(added, "Pattern"), "sk-(");
   await shows(added, "missing closing");
   await type(field(added, "Pattern"), "sk-\\w+");
   await field(added, "Action").selectOption("redact");
   await group(page, "Budget").locator("summary").click();
   await type(field(page, "Tokens"), "4000");
-  await type(field(page, "USD"), "0.05");
+  await type(field(page, "US dollars"), "0.05");
   await group(page, "Memory").locator("summary").click();
   await field(page, "Scope").selectOption("user");
   await field(page, "Notes").check();

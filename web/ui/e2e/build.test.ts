@@ -21,8 +21,9 @@ test("a graph built from an empty canvas delivers once, from the browser and fro
   await photograph(page, "empty");
 
   await addNode(page, "Input", "ticket");
-  await type(
-    field(page, "Schema"),
+  await hands.typeJson(
+    page,
+    "Input fields",
     '{"type": "object", "properties": {"id": {"type": "integer"}, "question": {"type": "string"}}}',
   );
 
@@ -36,8 +37,9 @@ test("a graph built from an empty canvas delivers once, from the browser and fro
   await expect.poll(() => model.inputValue()).toBe("local/");
   await type(model, "local/tiny");
   await type(field(page, "Prompt"), "{{ input.question }}");
-  expect(await field(page, "Max retries").getAttribute("placeholder")).toBe("3");
-  await type(field(page, "Max retries"), "2");
+  await hands.unfold(page, "More settings");
+  expect(await field(page, "Most rewrites").getAttribute("placeholder")).toBe("3");
+  await type(field(page, "Most rewrites"), "2");
   expect(await page.getByRole("radio", { name: "Auto" }).isChecked()).toBe(true);
   await page.getByRole("radio", { name: "On" }).click();
 
@@ -45,7 +47,7 @@ test("a graph built from an empty canvas delivers once, from the browser and fro
   await wire(page, "Offer find_order as a tool", "Tools of clerk");
   await type(field(page, "URL"), `${outside.url}/orders/{{ args.number }}`);
   await type(field(page, "Description"), "Finds an order.");
-  await type(field(page, "Parameters"), '{"type": "object", "properties": {"number": {"type": "string"}}}');
+  await hands.typeJson(page, "Parameters", '{"type": "object", "properties": {"number": {"type": "string"}}}');
 
   await addNode(page, "HTTP", "send_reply");
   await wire(page, "Offer send_reply as a tool", "Tools of clerk");
@@ -53,7 +55,7 @@ test("a graph built from an empty canvas delivers once, from the browser and fro
   await type(field(page, "URL"), replies);
   await type(field(page, "Body"), '{"text": "{{ args.text }}"}');
   await type(field(page, "Description"), "Sends the reply.");
-  await type(field(page, "Parameters"), '{"type": "object", "properties": {"text": {"type": "string"}}}');
+  await hands.typeJson(page, "Parameters", '{"type": "object", "properties": {"text": {"type": "string"}}}');
   await field(page, "Terminal").check();
   await type(field(page, "Answer"), "{{ args.text }}");
 

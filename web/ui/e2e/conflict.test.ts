@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import { at } from "../src/json";
 import { openDesk } from "./desk";
-import { button, field, node, run, save, select, shows, type } from "./hands";
+import { button, field, node, run, save, select, shows, textOf, type } from "./hands";
 import { photograph, test } from "./rig";
 
 const outcomes = [
@@ -40,7 +40,7 @@ for (const { choice, desk, copy } of outcomes) {
     await page.getByText("Saved", { exact: true }).waitFor();
     expect([await prompt("desk"), await prompt("desk-copy")]).toEqual([desk, copy]);
     await select(page, "clerk");
-    expect(await field(page, "Prompt").inputValue()).toBe(desk);
+    expect(await textOf(field(page, "Prompt"))).toBe(desk);
   });
 }
 

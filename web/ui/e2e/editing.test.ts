@@ -13,10 +13,11 @@ test("problems show on the node and beside the field, and an emptied field is un
 }) => {
   await openDesk(page, tenon, outside);
   await select(page, "clerk");
-  const limit = field(page, "Max iterations");
+  await hands.unfold(page, "More settings");
+  const limit = field(page, "Most responses");
   await type(limit, "lots");
   await shows(node(page, "clerk"), "max_iterations");
-  await shows(page.locator(".field", { has: limit }), "max_iterations");
+  await shows(page.locator(".field", { has: limit }), "Most responses must be a whole number");
   expect(await limit.getAttribute("aria-invalid")).toBe("true");
   await photograph(page, "problem");
   await type(limit, "");
@@ -30,6 +31,7 @@ test("problems show on the node and beside the field, and an emptied field is un
   await expect.poll(() => field(criterion, "Name").getAttribute("aria-invalid")).toBe("true");
   await type(field(criterion, "Name"), "kind");
   await type(field(criterion, "Description"), "It is kind.");
+  await hands.unfold(criterion, "More");
   await type(field(criterion, "Weight"), "0.50");
   await field(criterion, "Required").check();
   await type(field(page, "Provider retries"), "0");
@@ -48,12 +50,12 @@ test("problems show on the node and beside the field, and an emptied field is un
 test("half-typed JSON outlives its form, and is not saved as something else", async ({ page, tenon, outside }) => {
   await openDesk(page, tenon, outside);
   await select(page, "reply");
-  await type(field(page, "Body"), '{"text": ');
+  await hands.typeJson(page, "Body", '{"text": ');
   await shows(node(page, "reply"), "This is not JSON");
   await select(page, "clerk");
   await page.getByText("Not saved: body of reply").waitFor();
   await select(page, "reply");
-  expect(await field(page, "Body").inputValue()).toBe('{"text": ');
+  expect(await hands.textOf(field(page, "Body"))).toBe('{"text": ');
   expect(toJson(await tenon.call("GET", "/graphs/desk"))).not.toContain('"body":null');
 });
 

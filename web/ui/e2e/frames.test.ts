@@ -15,8 +15,8 @@ test("a for_each is built in its frame, and its run shows each item", async ({ p
   await addNode(page, "Input", "start");
   await addNode(page, "For each", "each");
   await wire(page, "Out of start", "Into each");
-  await page.getByLabel("Items").fill("{{ input.orders }}");
-  await page.getByLabel("Result").fill("{{ nodes.note }}");
+  await field(page, "Items").fill("{{ input.orders }}");
+  await field(page, "Result").fill("{{ nodes.note }}");
   expect(await field(page, "Body").count()).toBe(0);
   await photograph(page, "frame-empty", true);
 
@@ -26,7 +26,7 @@ test("a for_each is built in its frame, and its run shows each item", async ({ p
   await photograph(page, "palette-search");
   await page.keyboard.press("Enter");
   await hands.rename(page, "each/seen");
-  await field(page, "Op").selectOption("add_if_new");
+  await field(page, "Operation").selectOption("add_if_new");
   await field(page, "Key").fill("order/{{ item.id }}");
   await type(field(page, "Node id"), "start");
   await page.getByText("Another node is named start.").waitFor();

@@ -48,6 +48,26 @@ export async function type(control: Locator, text: string) {
   await control.pressSequentially(text);
 }
 
+/** The text of a setting that takes expressions, code or JSON. It is an editor, and has no inputValue. */
+export function textOf(editor: Locator): Promise<string> {
+  return editor.evaluate((content) => {
+    const lines = [...content.querySelectorAll(".cm-line")].map((line) => line.textContent);
+    return content.querySelector(".cm-placeholder") ? "" : lines.join("\n");
+  });
+}
+
+/** Replaces a schema, or a value that is shown as rows, by typing its JSON. */
+export async function typeJson(page: Page, label: string, json: string) {
+  await button(page, `Edit as JSON: ${label}`).click();
+  await type(field(page, label), json);
+}
+
+/** Opens a fold of settings, unless it is open. */
+export async function unfold(scope: Page | Locator, title: string) {
+  const fold = group(scope, title);
+  if ((await fold.getAttribute("open")) === null) await fold.locator("> summary").click();
+}
+
 export async function select(page: Page, id: string) {
   await node(page, id).locator("header").click();
   await expect.poll(() => field(page, "Node id").inputValue()).toBe(id.replace(/.*\//, ""));

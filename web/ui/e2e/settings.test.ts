@@ -51,9 +51,9 @@ test("a request is imported from curl, code is typed, a graph is chosen, and all
 
   await select(page, "sum");
   await field(page, "Code").click();
-  await page.keyboard.type("if (input) {\nconsole.log('one');\n");
+  await page.keyboard.type("if (input) {\nconsole.log('one');\n}\n");
+  await page.keyboard.press("Tab");
   await page.keyboard.press("Shift+Tab");
-  await page.keyboard.type("}\n");
   await page.keyboard.press("Tab");
   await page.keyboard.type("return 1;");
   await photograph(page, "code");

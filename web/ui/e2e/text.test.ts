@@ -2,7 +2,7 @@ import type { CDPSession } from "playwright-core";
 import { expect } from "vitest";
 import { at, toJson } from "../src/json";
 import { openDesk } from "./desk";
-import { button, checked, field, node, region, run, runIs, save, select, shows, type } from "./hands";
+import { button, checked, field, node, region, run, runIs, save, select, shows, textOf, type, typeJson } from "./hands";
 import { test } from "./rig";
 
 const big = "9007199254740993";
@@ -10,11 +10,11 @@ const big = "9007199254740993";
 test("a big id keeps every digit in a document, an input, arguments and results", async ({ page, tenon, outside }) => {
   await openDesk(page, tenon, outside);
   await select(page, "result");
-  await type(field(page, "Value"), `{"id": "{{ input.id }}", "fixed": -${big}}`);
+  await typeJson(page, "Value", `{"id": "{{ input.id }}", "fixed": -${big}}`);
   await save(page);
   await page.reload();
   await select(page, "result");
-  expect(await field(page, "Value").inputValue()).toContain(`"fixed": -${big}`);
+  expect(await textOf(field(page, "Value 2"))).toBe(`-${big}`);
 
   outside.turns.push(
     { call: { name: "look_up", arguments: "{}" } },
@@ -82,7 +82,7 @@ test("Korean and Japanese typed through checks and autosaves lose nothing", asyn
     await ime.send("Input.insertText", { text: stages.at(-1) ?? "" });
     done += stages.at(-1) ?? "";
   }
-  expect(await prompt.inputValue()).toBe("[한글日本]");
+  expect(await textOf(prompt)).toBe("[한글日本]");
   expect(await stored()).toBe("[한글日本]");
 });
 

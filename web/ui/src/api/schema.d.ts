@@ -176,6 +176,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/functions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the common functions of expressions */
+        get: operations["listFunctions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/graphs": {
         parameters: {
             query?: never;
@@ -714,6 +731,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Render one setting with a run's data, and run nothing */
+        post: operations["previewSetting"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/questions": {
         parameters: {
             query?: never;
@@ -1022,6 +1056,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/vantage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Show what a draft's node can read, with a run's data */
+        post: operations["readVantage"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -1150,6 +1201,11 @@ export interface components {
         CompleteAuthorizationRequest: {
             code: string;
             state: string;
+        };
+        Condition: {
+            /** @description Its value or its default is one of these. With none, it is set and is not false. */
+            is?: string[];
+            setting: string;
         };
         ConnectionInfo: {
             /**
@@ -1535,21 +1591,49 @@ export interface components {
                 [key: string]: components["schemas"]["Form"];
             };
             required?: string[];
+            /** @description The label, where the key would make a poor one. */
+            title?: string;
             type?: string;
+            /** @description The type of connection that it names. */
+            "x-connection"?: string;
+            /** @description It matters only while this holds. */
+            "x-if"?: components["schemas"]["Condition"];
             /**
-             * @description What the value means. text, url, value and fields hold templates. auto is a boolean whose unset state is a third choice.
+             * @description What the value means. text, url, value and fields hold templates. auto is a boolean whose unset state is a third choice. effect is the choice between read and write.
              * @enum {string}
              */
-            "x-kind"?: "text" | "url" | "value" | "fields" | "expression" | "schema" | "pattern" | "duration" | "model" | "connection" | "graph" | "code" | "sql" | "body" | "auto";
+            "x-kind"?: "text" | "url" | "value" | "fields" | "expression" | "schema" | "pattern" | "duration" | "model" | "connection" | "graph" | "code" | "sql" | "body" | "auto" | "effect";
+            /** @description The label of a choice among the properties that have the same one. Only one of them may be set. */
+            "x-one-of"?: string;
             /** @description The properties in the order to show them. */
             "x-order"?: string[];
+            /** @description The extra names that its expressions may read. body stands for the nodes of its node's body, and what they read. */
+            "x-sees"?: string[];
             /** @description The property that the object stands for when it is written as plain text. */
             "x-short"?: string;
             /**
-             * @description When the setting matters: on a tool, on a write, or rarely.
+             * @description What a value that takes any data most often is.
              * @enum {string}
              */
-            "x-use"?: "tool" | "write" | "rare";
+            "x-suggest"?: "fields";
+            /** @description A label for each choice of enum, in its order. */
+            "x-titles"?: string[];
+            /** @description What holds while it is unset, in words, if it has no default. */
+            "x-unset"?: string;
+            /**
+             * @description When the setting matters: on a tool, on a write, rarely, or rarely on one of those.
+             * @enum {string}
+             */
+            "x-use"?: "tool" | "write" | "rare" | "rare_tool" | "rare_write";
+        };
+        Function: {
+            /** @description In brackets. One that ends in ? is optional. */
+            arguments: string;
+            help: string;
+            name: string;
+        };
+        FunctionList: {
+            functions: components["schemas"]["Function"][];
         };
         GraphList: {
             graphs: components["schemas"]["GraphSummary"][];
@@ -1821,6 +1905,42 @@ export interface components {
             node: string;
             port?: string;
         };
+        Preview: {
+            /** @description The value is large, so only the start of its long texts and lists is here. */
+            cut?: boolean;
+            /** @description Why it was not rendered. */
+            message?: string;
+            /** @enum {string} */
+            status: "rendered" | "failed" | "no_data" | "left_out";
+            /** @description What it renders to. */
+            value: unknown;
+        };
+        PreviewRequest: {
+            /** @description A graph's document. It may have problems. */
+            document: unknown;
+            /**
+             * Format: int64
+             * @description Which item or turn of the frame around the node. Other frames are at their first.
+             */
+            item?: number;
+            /**
+             * @description The setting's x-kind, or entry for one value in an object.
+             * @enum {string}
+             */
+            kind: "text" | "url" | "value" | "entry" | "expression" | "sql";
+            /** @description The node's path, such as each/helper. */
+            node: string;
+            /** @description Results that stand in for the run's, by path. */
+            pins?: {
+                [key: string]: unknown;
+            };
+            /** @description The run whose data is read. */
+            run?: string;
+            /** @description The x-sees of the setting, and of those around it. */
+            sees?: string[];
+            /** @description The setting as written. */
+            value: unknown;
+        };
         Price: {
             /** Format: double */
             input: number;
@@ -1888,6 +2008,20 @@ export interface components {
             low: number;
             /** Format: double */
             value: number;
+        };
+        Reading: {
+            /** @description The value is large, so only the start of its long texts and lists is here. */
+            cut?: boolean;
+            /**
+             * @description With none there is no data yet, and value shows only the fields to expect.
+             * @enum {string}
+             */
+            from: "run" | "failure" | "skip" | "pin" | "none";
+            /** @description Only a setting that has this in x-sees can read it. */
+            needs?: string;
+            /** @description A name, or nodes and an id. */
+            path: string[];
+            value: unknown;
         };
         Recording: {
             /** @description With beside: the files that it names, by their paths from its folder. */
@@ -2218,6 +2352,23 @@ export interface components {
             name: string;
             text: string;
         };
+        Standpoint: {
+            /** @description A graph's document. It may have problems. */
+            document: unknown;
+            /**
+             * Format: int64
+             * @description Which item or turn of the frame around the node. Other frames are at their first.
+             */
+            item?: number;
+            /** @description The node's path, such as each/helper. */
+            node: string;
+            /** @description Results that stand in for the run's, by path. */
+            pins?: {
+                [key: string]: unknown;
+            };
+            /** @description The run whose data is read. */
+            run?: string;
+        };
         Summary: {
             /** @description One for each time that an agent ran, in order. */
             agents: components["schemas"]["AgentSummary"][];
@@ -2381,6 +2532,17 @@ export interface components {
         };
         User: {
             email: string;
+        };
+        Vantage: {
+            /**
+             * Format: int64
+             * @description How many items or turns of the frame around the node have ended.
+             */
+            items: number;
+            /** @description The node's own last result. */
+            output: components["schemas"]["Reading"];
+            /** @description Of two with the same path, a setting reads the later one that it can. */
+            readings: components["schemas"]["Reading"][];
         };
         Version: {
             /** Format: date-time */
@@ -2843,6 +3005,35 @@ export interface operations {
                 };
                 content: {
                     "application/octet-stream": string;
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    listFunctions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FunctionList"];
                 };
             };
             /** @description A problem */
@@ -4318,6 +4509,39 @@ export interface operations {
             };
         };
     };
+    previewSetting: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PreviewRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Preview"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
     listQuestions: {
         parameters: {
             query?: {
@@ -5013,6 +5237,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    readVantage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Standpoint"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Vantage"];
                 };
             };
             /** @description A problem */

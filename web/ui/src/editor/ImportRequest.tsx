@@ -1,6 +1,7 @@
 import { Terminal } from "lucide-react";
 import { useState } from "react";
 import { api, body } from "../api/client";
+import type { Form } from "../api/contract";
 import { ActionForm } from "../controls/ActionForm";
 import { Dialog } from "../controls/Dialog";
 import { Labelled } from "../controls/Labelled";
@@ -10,6 +11,10 @@ import { Points } from "../run/Points";
 
 /** What a command says of a request. One that it leaves out is unset, so that nothing of an earlier request stays. */
 const ofTheRequest = ["method", "url", "query", "headers", "body", "body_type"];
+
+export function makesRequests({ properties = {} }: Form): boolean {
+  return ofTheRequest.every((key) => key in properties);
+}
 
 /** Fills an HTTP node's settings from a curl command. The server reads the command, and never runs it. */
 export function ImportRequest({ settings, set }: { settings: unknown; set: (settings: JsonObject) => void }) {

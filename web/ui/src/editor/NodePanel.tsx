@@ -6,12 +6,37 @@ import { Labelled, LabelledInput } from "../controls/Labelled";
 import { NameInput } from "../controls/NameInput";
 import type { Member } from "../document/bodies";
 import { idRefusal, remove, setOnNode } from "../document/edits";
+import { DataPane } from "../form/data/DataPane";
+import { LookoutContext, useLookoutAt } from "../form/data/lookout";
 import { SettingsForm } from "../form/SettingsForm";
 import { asText, at, own } from "../json";
+import { useMay } from "../team/role";
+import { NodeTry } from "../try/NodeTry";
 import { useDraft, useDraftStore } from "./draft";
-import { ImportRequest } from "./ImportRequest";
+import { ImportRequest, makesRequests } from "./ImportRequest";
 
-export function NodePanel({ node: { path, id, frame, type: typeName, written } }: { node: Member }) {
+export function NodePanel({ node }: { node: Member }) {
+  const builds = useMay("builder");
+  const known = useDraft((draft) => own(draft.report.nodes, node.path) !== undefined);
+  return (
+    <LookoutContext value={useLookoutAt(builds && known ? node.path : undefined)}>
+      <div className="node-panel">
+        <div className="node-settings" tabIndex={builds ? undefined : 0}>
+          <fieldset disabled={!builds}>
+            <NodeSettings node={node} />
+          </fieldset>
+        </div>
+        {builds && (
+          <DataPane>
+            <NodeTry node={node} />
+          </DataPane>
+        )}
+      </div>
+    </LookoutContext>
+  );
+}
+
+function NodeSettings({ node: { path, id, frame, type: typeName, written } }: { node: Member }) {
   const store = useDraftStore();
   const type = useDraft((draft) => draft.types.find(({ name }) => name === typeName));
   const outline = useDraft((draft) => own(draft.report.nodes, path));
@@ -57,7 +82,7 @@ export function NodePanel({ node: { path, id, frame, type: typeName, written } }
             set={(label) => edit((document) => setOnNode(document, path, "label", label || undefined))}
           />
         </div>
-        {typeName === "http" && <ImportRequest settings={settings} set={setSettings} />}
+        {type && makesRequests(type.form) && <ImportRequest settings={settings} set={setSettings} />}
       </div>
       <SettingsForm
         label="Settings"

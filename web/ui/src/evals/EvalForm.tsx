@@ -2,6 +2,7 @@ import { useState } from "react";
 import { useNavigate } from "react-router";
 import { api, body } from "../api/client";
 import { ActionForm } from "../controls/ActionForm";
+import { Choice, type Option } from "../controls/Choice";
 import { Labelled, LabelledInput } from "../controls/Labelled";
 import { isDirty, useDraftStore } from "../editor/draft";
 import { useLoaded } from "../ways/useLoaded";
@@ -107,28 +108,10 @@ export function EvalForm({ name, cancel }: { name: string; cancel: () => void })
   );
 }
 
-type Option = [value: string, text: string];
-
 interface Bound {
   label: string;
   value: string;
   set: (text: string) => void;
-}
-
-function Choice({ label, value, set, options }: Bound & { options: Option[] }) {
-  return (
-    <Labelled label={label}>
-      {(control) => (
-        <select {...control} value={value} onChange={(event) => set(event.target.value)}>
-          {options.map(([option, text]) => (
-            <option key={option} value={option}>
-              {text}
-            </option>
-          ))}
-        </select>
-      )}
-    </Labelled>
-  );
 }
 
 function Lines({ label, help, set, ...area }: Bound & { help: string; placeholder: string }) {

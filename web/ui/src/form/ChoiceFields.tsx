@@ -1,8 +1,6 @@
-import { Help } from "../controls/Help";
-import { Labelled } from "../controls/Labelled";
-import { ProblemLines } from "../controls/ProblemLines";
 import { asText, isList } from "../json";
-import { isUnset, type Setting } from "./setting";
+import { Many, One } from "./Frames";
+import { defaultOf, isUnset, titleOf, type Setting } from "./setting";
 
 const states = [
   ["Auto", undefined],
@@ -11,10 +9,11 @@ const states = [
 ] as const;
 
 /** A boolean whose unset state is a third choice. */
-export function AutoField({ label, form, value, set, problems }: Setting) {
+export function AutoField(setting: Setting) {
+  const { form, value, set } = setting;
   const chosen = isUnset(value) ? undefined : value;
   return (
-    <Labelled label={label} help={form.description && <Help text={form.description} />} problems={problems}>
+    <One setting={setting} extra={isUnset(value) && defaultOf(form) && `Auto: ${defaultOf(form) ?? ""}.`}>
       {(control) => (
         <div {...control} className="segments" role="radiogroup" aria-labelledby={`${control.id}-label`}>
           {states.map(([name, state]) => (
@@ -25,15 +24,16 @@ export function AutoField({ label, form, value, set, problems }: Setting) {
           ))}
         </div>
       )}
-    </Labelled>
+    </One>
   );
 }
 
 /** Back at its default, it is unset. */
-export function CheckField({ label, form, value, set, problems }: Setting) {
+export function CheckField(setting: Setting) {
+  const { form, value, set } = setting;
   const byDefault = form.default === true;
   return (
-    <Labelled label={label} help={form.description && <Help text={form.description} />} problems={problems} inline>
+    <One setting={setting} inline>
       {(control) => (
         <input
           {...control}
@@ -42,34 +42,34 @@ export function CheckField({ label, form, value, set, problems }: Setting) {
           onChange={({ target: { checked } }) => set(checked === byDefault ? undefined : checked)}
         />
       )}
-    </Labelled>
+    </One>
   );
 }
 
-export function SelectField({ label, form, required, value, set, problems }: Setting) {
+export function SelectField(setting: Setting) {
+  const { form, value, set } = setting;
   const chosen = asText(value);
   const options = new Set([...(form.enum ?? []), chosen].filter(Boolean));
+  const fallback = defaultOf(form);
   return (
-    <Labelled
-      label={label}
-      help={form.description && <Help text={form.description} />}
-      required={required}
-      problems={problems}
-    >
+    <One setting={setting}>
       {(control) => (
         <select {...control} value={chosen} onChange={(event) => set(event.target.value || undefined)}>
-          <option value="">{form.default === undefined ? "Not set" : `Default (${asText(form.default)})`}</option>
+          <option value="">{fallback === undefined ? "Choose…" : `${fallback} (default)`}</option>
           {[...options].map((option) => (
-            <option key={option}>{option}</option>
+            <option key={option} value={option}>
+              {titleOf(form, option)}
+            </option>
           ))}
         </select>
       )}
-    </Labelled>
+    </One>
   );
 }
 
 /** A list of fixed choices. One written alone, or one that is not among them, shows as ticked. */
-export function SeveralField({ label, form, value, set, problems }: Setting) {
+export function SeveralField(setting: Setting) {
+  const { form, value, set } = setting;
   const chosen = isList(value) ? value : isUnset(value) ? [] : [value];
   const names = chosen.map(asText);
   function toggle(option: string, on: boolean) {
@@ -77,8 +77,7 @@ export function SeveralField({ label, form, value, set, problems }: Setting) {
     set(next.length > 0 ? next : undefined);
   }
   return (
-    <fieldset className="field">
-      <legend>{label}</legend>
+    <Many setting={setting}>
       <div className="several">
         {[...new Set([...(form.items?.enum ?? []), ...names])].map((option) => (
           <label key={option} className="check">
@@ -87,16 +86,10 @@ export function SeveralField({ label, form, value, set, problems }: Setting) {
               checked={names.includes(option)}
               onChange={({ target }) => toggle(option, target.checked)}
             />
-            {option}
+            {titleOf(form.items ?? {}, option)}
           </label>
         ))}
       </div>
-      <ProblemLines problems={problems} />
-      {form.description && (
-        <p className="help">
-          <Help text={form.description} />
-        </p>
-      )}
-    </fieldset>
+    </Many>
   );
 }

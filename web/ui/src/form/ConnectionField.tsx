@@ -12,8 +12,7 @@ export function ConnectionField(setting: Setting) {
   const [adding, setAdding] = useState(false);
   const list = useId();
   const forModel = setting.form["x-kind"] === "model";
-  // A setting's help names the type that it takes: "A postgres connection."
-  const wanted = kinds.find(({ type }) => setting.form.description?.includes(` ${type} connection`))?.type;
+  const wanted = kinds.find(({ type }) => type === setting.form["x-connection"])?.type;
   const suits = (type: string) => (wanted ? type === wanted : isForModel(type) === forModel);
   const suggestion = (name: string) => (forModel ? `${name}/` : name);
   const add = (

@@ -1,13 +1,14 @@
 import { isList, isObject } from "../json";
 import { AutoField, CheckField, SelectField, SeveralField } from "./ChoiceFields";
-import { CodeField } from "./CodeField";
 import { ConnectionField } from "./ConnectionField";
+import { ExpressionField } from "./ExpressionField";
 import { GraphField } from "./GraphField";
 import { ListField } from "./ListField";
-import { MapField } from "./MapField";
 import { ObjectField } from "./ObjectField";
+import { SchemaField } from "./schema/SchemaField";
 import { isUnset, type Setting } from "./setting";
 import { TextField } from "./TextField";
+import { MapField, ValueField } from "./ValueField";
 
 /** Chooses a control from the setting's form alone. A value of the wrong shape is shown as it was written. */
 export function Field(setting: Setting) {
@@ -18,7 +19,10 @@ export function Field(setting: Setting) {
   if (kind === "auto") return <AutoField {...setting} />;
   if (kind === "model" || kind === "connection") return <ConnectionField {...setting} />;
   if (kind === "graph") return <GraphField {...setting} />;
-  if (kind === "code" || kind === "sql") return <CodeField {...setting} />;
+  if (kind === "schema") return <SchemaField {...setting} />;
+  if (kind === "value") return <ValueField {...setting} />;
+  if (kind === "text" || kind === "url" || kind === "expression" || kind === "code" || kind === "sql")
+    return <ExpressionField {...setting} syntax={kind} />;
   if (form.type === "boolean") return <CheckField {...setting} />;
   if (form.enum) return <SelectField {...setting} />;
   if (form.items?.enum) return <SeveralField {...setting} />;

@@ -1,26 +1,22 @@
-import type { Form, Outline } from "../api/contract";
+import type { Outline } from "../api/contract";
 import { ProblemLines } from "../controls/ProblemLines";
 import { Section } from "../controls/Section";
-import { Fold } from "./Fold";
-import { Fields, isNotable, partsOf } from "./ObjectField";
+import { Consequences, EffectField } from "./Effect";
+import { Fields, FoldedFields } from "./Fields";
+import { usedAs, useParts, type Part } from "./parts";
 import type { Setting } from "./setting";
 
 /** A node's settings, grouped by when they matter. One that holds a value or a problem is never left out. */
 export function SettingsForm({ outline, ...settings }: Setting & { outline: Outline | undefined }) {
-  const { parts, unplaced } = partsOf(settings);
-  const used = (use: Form["x-use"]) => parts.filter((part) => part.form["x-use"] === use);
-  const [main, tool, write, rare] = [used(undefined), used("tool"), used("write"), used("rare")];
-  const asTool = outline?.is_tool ? tool : [];
-  const asWrite = outline?.writes ? write : [];
-  const more = [
-    ...rare,
-    ...[tool, write].filter((group) => group !== asTool && group !== asWrite && group.some(isNotable)).flat(),
-  ];
-  const groups = [
-    ["Settings", main],
-    ["As a tool", asTool],
-    ["As a write", asWrite],
-  ] as const;
+  const { parts, unplaced } = useParts(settings);
+  const effect = parts.find(({ form }) => form["x-kind"] === "effect");
+  const main = usedAs(parts, undefined).filter((part) => part !== effect);
+  const [isTool, writes] = [outline?.is_tool ?? false, outline?.writes ?? false];
+  const [tool, write] = [isTool ? usedAs(parts, "tool") : [], writes ? usedAs(parts, "write") : []];
+  const applies = ({ form }: Part) => form["x-use"] === "rare" || (isTool && form["x-use"] === "rare_tool");
+  const rareWrite = writes ? usedAs(parts, "rare_write") : [];
+  const placed = [effect, ...main, ...tool, ...write, ...rareWrite];
+  const more = parts.filter((part) => !placed.includes(part) && (part.used || applies(part)));
   return (
     <>
       {unplaced.length > 0 && (
@@ -28,19 +24,27 @@ export function SettingsForm({ outline, ...settings }: Setting & { outline: Outl
           <ProblemLines problems={unplaced} />
         </Section>
       )}
-      {groups.map(
-        ([title, group]) =>
-          group.length > 0 && (
-            <Section key={title} title={title}>
-              <Fields parts={group} />
-            </Section>
-          ),
+      {main.length > 0 && (
+        <section className="section stack" aria-label="Settings">
+          <Fields parts={main} of={settings} />
+        </section>
+      )}
+      {tool.length > 0 && (
+        <Section title="As a tool">
+          <Fields parts={tool} of={settings} />
+        </Section>
+      )}
+      {(effect ?? write.length > 0) && (
+        <Section title={effect ? "Effect" : "It writes"}>
+          {effect && <EffectField {...effect} writes={writes} />}
+          {outline && <Consequences outline={outline} settings={settings.value} />}
+          <Fields parts={write} of={settings} />
+          <FoldedFields title="Delivery" parts={rareWrite} of={settings} />
+        </Section>
       )}
       {more.length > 0 && (
         <div className="section">
-          <Fold title="More settings" notable={more.some(isNotable)}>
-            <Fields parts={more} />
-          </Fold>
+          <FoldedFields title="More settings" parts={more} of={settings} />
         </div>
       )}
     </>

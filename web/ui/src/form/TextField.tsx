@@ -1,33 +1,8 @@
-import { useState, type ChangeEvent, type ReactNode } from "react";
-import type { Form } from "../api/contract";
-import { Help } from "../controls/Help";
-import { Labelled } from "../controls/Labelled";
-import { same } from "../json";
-import { codecOf, textCodec, type Codec } from "./codecs";
-import type { Setting } from "./setting";
-
-/**
- * Binds a text control to a value. What was typed stays exactly as typed for as long as it means
- * that value, so nothing is reformatted under the caret or in the middle of a composition.
- */
-export function useTypedText(codec: Codec, value: unknown, set: (value: unknown) => void) {
-  const [typed, setTyped] = useState<{ text: string; value: unknown }>();
-  return {
-    value: typed && same(typed.value, value) ? typed.text : codec.show(value),
-    onChange({ target: { value: text } }: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>) {
-      const read = codec.read(text);
-      setTyped({ text, value: read });
-      set(read);
-    },
-  };
-}
-
-const hints: Partial<Record<NonNullable<Form["x-kind"]>, string>> = {
-  schema: '{"type": "object", …}',
-  value: "Text, JSON or {{ … }}",
-  url: "https://…",
-  model: "connection/model",
-};
+import type { ReactNode } from "react";
+import { codecOf } from "./codecs";
+import { One } from "./Frames";
+import { defaultOf, type Setting } from "./setting";
+import { useTypedText } from "./useTypedText";
 
 interface Props extends Setting {
   /** The id of a datalist. */
@@ -36,37 +11,27 @@ interface Props extends Setting {
   extra?: ReactNode;
 }
 
-export function TextField({ label, form, required, value, set, problems, list, extra }: Props) {
+/** A literal: a name, a number, a duration or plain text. */
+export function TextField({ list, extra, ...setting }: Props) {
+  const { form, value, set } = setting;
   const kind = form["x-kind"];
-  const codec = codecOf(form);
   const text = {
-    ...useTypedText(codec, value, set),
-    placeholder: form.default === undefined ? kind && hints[kind] : codec.show(form.default),
+    ...useTypedText(codecOf(form), value, set),
+    placeholder: defaultOf(form) ?? (kind === "model" ? "connection/model" : undefined),
+    spellCheck: false,
   };
   const numeric = form.type === "integer" || form.type === "number";
-  const oneLine = numeric || kind === "url" || kind === "duration" || list !== undefined;
-  const prose = codec === textCodec && kind !== "expression" && kind !== "pattern";
-  const help = (form.description ?? extra) && (
-    <>
-      <Help text={form.description} /> {extra}
-    </>
-  );
+  const oneLine = numeric || kind === "duration" || list !== undefined;
+  const prose = form.type === "string" && kind !== "pattern";
   return (
-    <Labelled label={label} help={help} required={required} problems={problems}>
+    <One setting={setting} extra={extra}>
       {(control) =>
         oneLine ? (
-          <input
-            {...control}
-            {...text}
-            list={list}
-            inputMode={numeric ? "decimal" : undefined}
-            spellCheck={false}
-            autoComplete="off"
-          />
+          <input {...control} {...text} list={list} inputMode={numeric ? "decimal" : undefined} autoComplete="off" />
         ) : (
-          <textarea {...control} {...text} className={prose ? undefined : "code"} spellCheck={kind === "text"} />
+          <textarea {...control} {...text} className={prose ? undefined : "code"} />
         )
       }
-    </Labelled>
+    </One>
   );
 }

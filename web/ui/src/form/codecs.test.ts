@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { Unfinished } from "../document/unfinished";
 import { toJson } from "../json";
-import { jsonCodec, numberCodec, textCodec, valueCodec } from "./codecs";
+import { entryCodec, jsonCodec, numberCodec, spelledEntryCodec, textCodec, valueCodec } from "./codecs";
 
 test("an emptied field is unset, whatever its kind", () => {
   for (const codec of [textCodec, numberCodec, jsonCodec, valueCodec]) expect(codec.read("")).toBeUndefined();
@@ -38,4 +38,16 @@ test("a template needs no quotes, but broken JSON never passes for one", () => {
   const broken = valueCodec.read('{"text": {{ args.text }}}');
   expect(broken).toBeInstanceOf(Unfinished);
   expect(valueCodec.show(broken)).toBe('{"text": {{ args.text }}}');
+});
+
+test.each([[""], [" "], ["42"], [42], [null], ["null"], [true], ['"tag"'], ['"42"'], ["[draft]"], ["{}"]])(
+  "the entry %j reads back as itself",
+  (value) => {
+    for (const codec of [entryCodec, spelledEntryCodec]) expect(codec.read(codec.show(value))).toEqual(value);
+  },
+);
+
+test("a header is sent as it was typed", () => {
+  expect(["2.0", '"tag"', "1e3", "7"].map(spelledEntryCodec.read)).toEqual(["2.0", '"tag"', "1e3", 7]);
+  expect(entryCodec.read("1.50")).toBe(1.5);
 });

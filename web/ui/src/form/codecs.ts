@@ -1,7 +1,7 @@
 // How the text in a field stands for a setting's value. Empty text is always unset.
 import type { Form } from "../api/contract";
 import { Unfinished } from "../document/unfinished";
-import { asText, isNumber, prettyJson, tryJson } from "../json";
+import { asText, isNumber, prettyJson, toJson, tryJson } from "../json";
 
 export interface Codec {
   show: (value: unknown) => string;
@@ -29,14 +29,33 @@ export const jsonCodec: Codec = {
   },
 };
 
+export function opensAsJson(text: string): boolean {
+  return /^\s*(\{(?!\{)|\[|")/.test(text);
+}
+
 /** JSON, or else a template without quotes. Text that opens as JSON does must be JSON. */
 export const valueCodec: Codec = {
   show: (value) => (typeof value === "string" && valueCodec.read(value) === value ? value : jsonCodec.show(value)),
   read(text) {
     const value = jsonCodec.read(text);
-    return value instanceof Unfinished && !/^\s*(\{(?!\{)|\[|")/.test(text) ? text : value;
+    return value instanceof Unfinished && !opensAsJson(text) ? text : value;
   },
 };
+
+/** One value in a row: text, unless it is a number, true, false or null. Quotes make text of those, and otherwise stay. */
+function scalarCodec(takes: (text: string, value: unknown) => boolean): Codec {
+  function read(text: string): unknown {
+    const { value } = tryJson(text);
+    if (typeof value === "string") return read(value) === value ? text : value;
+    return (isNumber(value) || typeof value === "boolean" || value === null) && takes(text, value) ? value : text;
+  }
+  return { read, show: (value) => (typeof value === "string" && read(value) === value ? value : toJson(value)) };
+}
+
+export const entryCodec = scalarCodec(() => true);
+
+/** For a header or a query, which is sent as text: version 2.0 must not become 2. */
+export const spelledEntryCodec = scalarCodec((text, value) => toJson(value) === text);
 
 export function codecOf(form: Form): Codec {
   if (form.type === "string") return textCodec;

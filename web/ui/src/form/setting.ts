@@ -1,5 +1,5 @@
 import type { Form, Problem } from "../api/contract";
-import { at, isObject } from "../json";
+import { asText, at, isObject } from "../json";
 
 /** One setting, as every part of a form receives it. Setting undefined unsets it. */
 export interface Setting {
@@ -12,6 +12,10 @@ export interface Setting {
   set: (value: unknown) => void;
   /** The problems at its path, and beneath it. */
   problems: readonly Problem[];
+  /** The extra names that its expressions may read. */
+  sees?: readonly string[];
+  /** The object that holds it. */
+  beside?: unknown;
 }
 
 export function isUnset(value: unknown): boolean {
@@ -40,6 +44,38 @@ export function spelledOut(setting: Setting): Setting {
 const initialisms = /\b(url|usd|api|sql|http|html|xml|json|csv|mb|pii|id)\b/g;
 
 export function labelOf(key: string): string {
-  const words = key.replaceAll("_", " ").replace(initialisms, (word) => word.toUpperCase());
-  return words.charAt(0).toUpperCase() + words.slice(1);
+  return capitalised(key.replaceAll("_", " ").replace(initialisms, (word) => word.toUpperCase()));
+}
+
+export function isNotable({ value, problems }: Setting): boolean {
+  return !isUnset(value) || problems.length > 0;
+}
+
+export function titleOf(form: Form, choice: string): string {
+  return form["x-titles"]?.[form.enum?.indexOf(choice) ?? -1] ?? choice;
+}
+
+/** What holds while a setting is unset, in words. */
+export function defaultOf(form: Form): string | undefined {
+  if (typeof form.default === "boolean") return form.default ? "on" : "off";
+  return form.default === undefined ? form["x-unset"] : titleOf(form, asText(form.default));
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** At its own field, a problem needs no path. */
+export function atField({ problems, path, label }: Pick<Setting, "problems" | "path" | "label">): Problem[] {
+  return problems.map((problem) => {
+    const rest = problem.message.startsWith(path) ? problem.message.slice(path.length) : "";
+    const message = rest.startsWith(": ") ? rest.slice(2) : rest.startsWith(" ") ? label + rest : problem.message;
+    return { ...problem, message };
+  });
+}
+
+export function freshKey(object: object, stem: string): string {
+  let key = stem;
+  for (let n = 2; Object.hasOwn(object, key); n++) key = `${stem}${n}`;
+  return key;
 }

@@ -1,5 +1,6 @@
 import { credentialParts, credentials, isOverHttp, type Credential } from "./connectionDraft";
-import { Choice, Secret, Text, Tick, type Editing } from "./ConnectionInputs";
+import { Choice } from "../controls/Choice";
+import { Secret, Text, Tick, type Editing } from "./ConnectionInputs";
 
 export function ConnectionCredential(editing: Editing) {
   const { draft, change } = editing;
@@ -12,9 +13,9 @@ export function ConnectionCredential(editing: Editing) {
       {credential && (
         <Choice
           label="Credential"
-          titles={Object.values(credentials)}
-          chosen={credentials[credential]}
-          choose={(index) => change({ credential: Object.keys(credentials)[index] as Credential })}
+          options={Object.entries(credentials)}
+          value={credential}
+          set={(chosen) => change({ credential: chosen as Credential })}
         />
       )}
       {credential === "header" && (

@@ -2,11 +2,12 @@ import { useState } from "react";
 import { api, body } from "../api/client";
 import type { Connection } from "../api/contract";
 import { ActionForm } from "../controls/ActionForm";
+import { Choice } from "../controls/Choice";
 import { Dialog } from "../controls/Dialog";
 import { ConnectionConsent, redirectUri } from "./ConnectionConsent";
 import { ConnectionCredential } from "./ConnectionCredential";
 import { credentialParts, draftOf, isForModel, isOverHttp, kinds, requestOf, type Kind } from "./connectionDraft";
-import { Choice, Secret, Text, Tick, type Editing } from "./ConnectionInputs";
+import { Secret, Text, Tick, type Editing } from "./ConnectionInputs";
 
 interface Props {
   editing?: Connection;
@@ -56,9 +57,9 @@ export function ConnectionDialog({ editing: opened, type: initial = "openai_comp
           )}
           <Choice
             label="Type"
-            titles={kinds.map(({ title }) => title)}
-            chosen={kind.title}
-            choose={(index) => editing.change({ kind: kinds[index] ?? kind })}
+            options={kinds.map(({ title }) => [title, title])}
+            value={kind.title}
+            set={(chosen) => editing.change({ kind: kinds.find(({ title }) => title === chosen) ?? kind })}
           />
         </div>
         <Address {...editing} />

@@ -47,24 +47,3 @@ export function Tick({ editing, of, label, help }: Bound<KeyOf<boolean>>) {
     </Labelled>
   );
 }
-
-interface ChoiceProps {
-  label: string;
-  titles: string[];
-  chosen: string;
-  choose: (index: number) => void;
-}
-
-export function Choice({ label, titles, chosen, choose }: ChoiceProps) {
-  return (
-    <Labelled label={label}>
-      {(control) => (
-        <select {...control} value={chosen} onChange={({ target }) => choose(target.selectedIndex)}>
-          {titles.map((title) => (
-            <option key={title}>{title}</option>
-          ))}
-        </select>
-      )}
-    </Labelled>
-  );
-}
