@@ -38,8 +38,9 @@ func (e *Engine) Erase(ctx context.Context, users []string, by string) (done Era
 	for _, user := range users {
 		// Oldest first, so that no run is left without its retry.
 		err := e.eachBatchOf(ctx, user, func(rows []store.Run) error {
+			// ForgetUser takes the other memories, and notes the files that they name.
 			r := removal(rows)
-			r.Erase, r.Conversations = true, nil
+			r.Erase, r.Conversations, r.Remembered = true, nil, nil
 			deleted, err := e.store.Remove(ctx, r)
 			if errors.Is(err, store.ErrConflict) {
 				return nodes.Errorf("runs_unfinished", "a run was started for this user meanwhile, so not all is deleted: erase again")

@@ -81,6 +81,7 @@ type runStarted struct {
 	Trigger json.RawMessage   `json:"trigger,omitempty"`
 	History []nodes.Turn      `json:"history,omitempty"`
 	Trial   *TrialRequest     `json:"trial,omitempty"`
+	Trace   Trace             `json:"trace,omitzero"`
 
 	// These are a retry's. Carried counts the events after this one that are copied from the run before.
 	Handoff *Handoff `json:"handoff,omitempty"`

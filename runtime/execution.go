@@ -56,7 +56,7 @@ func (e *Engine) newExecution(ctx context.Context, row store.Run, s *state, worl
 	x.ctx, x.interrupt = context.WithCancel(ctx)
 	x.journal = &journal{
 		store: e.store, runID: row.ID, epoch: row.Epoch, stored: s.applied, state: s,
-		changed: func() { e.viewers.changed(row.ID) }, onLoss: x.interrupt, persist: e.persist,
+		changed: func() { e.viewers.changed(row.ID) }, onLoss: x.interrupt, persist: e.persist, committed: x.committed,
 	}
 	if rehearsal, ok := world.(Rehearsal); ok {
 		x.id, x.journal.rehearsal = rehearsal.Alias(), rehearsal
@@ -137,7 +137,7 @@ func (x *execution) doubtAbandoned(prefix string) {
 
 // leave gives the run up, in the commit's status.
 func (x *execution) leave(c store.Commit, events ...Event) error {
-	c.InboxRead = x.inboxRead
+	c.InboxRead, c.Jobs = x.inboxRead, x.notifications(events)
 	if err := x.journal.commit(c, events...); err != nil {
 		return err
 	}

@@ -141,9 +141,7 @@ func (j *journal) append(c store.Commit, events []Event) error {
 	switch {
 	case err == nil:
 		j.stored += len(events)
-		if j.committed != nil {
-			j.committed(c)
-		}
+		j.committed(c)
 	case !errors.Is(err, store.ErrStopped) && !errors.Is(err, store.ErrInboxUnread):
 		// Memory is now ahead of the store. The lease lapses, and the next holder starts from what is stored.
 		j.lost = err

@@ -71,9 +71,9 @@ type notifiedQuestion struct {
 	URL  string      `json:"url"`
 }
 
-// notifications returns the jobs that go into the commit with which a run leaves, in last.
-func (x *execution) notifications(last Event) []store.Job {
-	if x.engine.notifier == nil {
+// notifications returns the jobs that go into the commit with which a run leaves, given that commit's own events.
+func (x *execution) notifications(events []Event) []store.Job {
+	if x.engine.notifier == nil || len(events) == 0 {
 		return nil
 	}
 	var fresh []notifiedQuestion
@@ -89,11 +89,11 @@ func (x *execution) notifications(last Event) []store.Job {
 			}
 		}
 	})
-	return x.engine.notifier.jobs(x.row, last, fresh)
+	return x.engine.notifier.jobs(x.row, events[len(events)-1], fresh)
 }
 
 func (n *Notifier) jobs(row store.Run, last Event, asked []notifiedQuestion) []store.Job {
-	if n == nil || row.Script != nil {
+	if n == nil || !Real(row) {
 		return nil
 	}
 	link := n.canvas + "/graphs/" + url.PathEscape(row.Graph) + "/runs/" + row.ID

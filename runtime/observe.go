@@ -32,3 +32,6 @@ func traceOf(ctx context.Context) Trace {
 	t, _ := ctx.Value(traceKey{}).(Trace)
 	return t
 }
+
+// Real reports whether a run is neither a play nor a trial. Only those that are get notifications, metrics and traces.
+func Real(run store.Run) bool { return run.Script == nil && run.Trial == nil }

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -110,6 +111,11 @@ func removal(rows []store.Run) (r store.Removal) {
 	for _, row := range rows {
 		if r.Runs = append(r.Runs, row.ID); row.Script != nil {
 			r.Spaces = append(r.Spaces, stateSpace(row))
+		}
+		if row.Trial != nil {
+			r.Remembered = append(r.Remembered, store.Memory{
+				Graph: store.TrialSpace(row.Graph), User: row.User, Conversation: cmp.Or(row.Conversation, row.ID), RunID: row.ID,
+			})
 		}
 		if row.Conversation == "" {
 			continue

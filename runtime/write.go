@@ -40,6 +40,9 @@ func (p *performance) write(ctx context.Context) (json.RawMessage, error) {
 // attemptWrite returns the event that one attempt ended in. doubt says that an earlier one may have arrived.
 func (p *performance) attemptWrite(ctx context.Context, attempt int, doubt bool, resumeAt time.Time) (Event, error) {
 	at := attemptAt(p.id, attempt)
+	if cause := p.restoredDoubt(attempt); cause != nil {
+		return p.doubtRestored(at, cause)
+	}
 	// An intent with no outcome is a crash, and what became of the request is unknown.
 	result, failure := outcome{Error: interrupted()}, nodes.Failure{}
 	if _, begun := p.x.journal.find(at, EffectIntended.event()); !begun {

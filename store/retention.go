@@ -31,6 +31,8 @@ type Removal struct {
 	Runs []string
 	// Spaces are those, as Memory.Graph names them, whose every memory goes.
 	Spaces []string
+	// Remembered chooses more memories, by Graph, User, Conversation and RunID.
+	Remembered []Memory
 	// Conversations lose their turns if none of their runs is left.
 	Conversations []Conversation
 	// Erase leaves the files that the runs named for DeleteLooseFiles.
@@ -85,6 +87,12 @@ var partsOfRuns = []string{"events", "messages"}
 func (t *tx) removeMemories(r Removal) error {
 	for spaces := range slices.Chunk(r.Spaces, batchSize) {
 		if err := t.Exec("DELETE FROM memories WHERE graph IN ?", spaces).Error; err != nil {
+			return err
+		}
+	}
+	for _, m := range r.Remembered {
+		err := t.Exec("DELETE FROM memories WHERE graph = ? AND user_id = ? AND conversation = ? AND run_id = ?", m.Graph, m.User, m.Conversation, m.RunID).Error
+		if err != nil {
 			return err
 		}
 	}

@@ -12,7 +12,7 @@ import (
 func Logs(log *slog.Logger) runtime.Observer {
 	return func(run store.Run, c store.Commit) {
 		level, failed := slog.LevelDebug, runtime.Status(c.Status) == runtime.Failed
-		if failed && run.Script == nil {
+		if failed && runtime.Real(run) {
 			level = slog.LevelWarn
 		}
 		if !rests(c) || !log.Enabled(context.Background(), level) {

@@ -73,7 +73,7 @@ func (m *Metrics) Counting(next http.Handler) http.Handler {
 
 // Observe is a runtime.Observer. It decodes only the events of models and tools.
 func (m *Metrics) Observe(run store.Run, c store.Commit) {
-	if run.Script != nil {
+	if !runtime.Real(run) {
 		return
 	}
 	graph := m.graphs.label(run.Graph)

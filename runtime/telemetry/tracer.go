@@ -73,7 +73,7 @@ func (*Tracer) Continuing(next http.Handler) http.Handler {
 
 // Observe is a runtime.Observer. When the collector falls behind, traces are lost and no run waits.
 func (t *Tracer) Observe(run store.Run, c store.Commit) {
-	if run.Script != nil || !rests(c) {
+	if !runtime.Real(run) || !rests(c) {
 		return
 	}
 	select {
