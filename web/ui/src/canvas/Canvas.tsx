@@ -1,109 +1,109 @@
-import { Background, Controls, ReactFlow, type EdgeChange, type NodeChange } from "@xyflow/react";
-import { use, useMemo, type ReactNode } from "react";
+import { Background, ReactFlow, type EdgeChange, type NodeChange, type ReactFlowProps, type Node, type NodeChangeset } from "@xyflow/react";
+import { use, useCallback, useState, type ReactNode } from "react";
 import { Toast } from "../controls/Toast";
 import { contentsOf } from "../document/bodies";
-import { remove } from "../document/edits";
+import { EditingContext } from "./editing";
 import { Frame, TargetContext } from "./Frame";
-import { endsOf, handlesOf } from "./handles";
 import { NodeCard } from "./NodeCard";
-import { SceneContext, useScene } from "./scene";
+import { OwnerTies } from "./OwnerTies";
+import { useSceneStore } from "./sceneStore";
+import { StickyNote } from "./StickyNote";
+import { useFlowEdges } from "./useFlowEdges";
 import { useFlowNodes } from "./useFlowNodes";
-import { fitOptions, useGestures, type Editing } from "./useGestures";
+import { fitOptions, useGestures } from "./useGestures";
 import type { Move } from "./useLanding";
+import { useWiring } from "./useWiring";
+import { ViewControls } from "./ViewControls";
 import { Wire, type WireEdge } from "./Wire";
 
-const nodeTypes = { card: NodeCard, frame: Frame };
+const nodeTypes = { card: NodeCard, frame: Frame, note: StickyNote };
 const edgeTypes = { wire: Wire };
-const deleteKeys = ["Delete", "Backspace"];
+const multiSelectionKeys = ["Shift", "Control", "Meta"];
 
-export function Canvas({ edit, add, children }: Editing & { children?: ReactNode }) {
-  const store = use(SceneContext);
-  const { nodes, setNodes, restore } = useFlowNodes();
-  const gestures = useGestures({ edit, add });
-  const contents = useScene(contentsOf);
-  const selection = useScene((scene) => scene.selection);
-  const wires = useMemo(
-    () =>
-      contents.edges
-        .filter(({ from, to }) => contents.nodes.has(from.node) && contents.nodes.has(to.node))
-        .map((edge): WireEdge => ({
-          id: edge.id,
-          type: "wire",
-          source: edge.from.node,
-          target: edge.to.node,
-          ...handlesOf(edge),
-          data: { edge },
-          selected: selection.includes(edge.id),
-          ariaLabel: `${edge.tool ? "Tool" : "Flow"} edge ${edge.id}`,
-        })),
-    [contents, selection],
-  );
+type Changes = Iterable<NodeChange | EdgeChange<WireEdge>>;
 
-  function follow(changes: Iterable<NodeChange | EdgeChange<WireEdge>>) {
+/** Draws the scene. Under an EditingContext it can be changed. */
+export function Canvas({ children }: { children?: ReactNode }) {
+  const store = useSceneStore();
+  const editable = use(EditingContext) !== undefined;
+  const [refusal, refuse] = useState<string>();
+  const [fitAtFirst] = useState(() => contentsOf(store.getState()).nodes.size > 0);
+  const gestures = useGestures(refuse);
+  const { sought, ...wiring } = useWiring(refuse);
+
+  function follow(changes: Changes) {
     const moves: Move[] = [];
+    const selected = new Map<string, boolean>();
     let dragging = false;
     for (const change of changes) {
-      if (change.type === "select" && store) {
-        const scene = store.getState();
-        const others = scene.selection.filter((id) => id !== change.id);
-        scene.select(change.selected ? [...others, change.id] : others);
-      }
+      if (change.type === "select") selected.set(change.id, change.selected);
       if (change.type === "position" && change.position) {
         moves.push({ id: change.id, position: change.position });
         dragging ||= change.dragging === true;
       }
     }
-    if (dragging) gestures.aim(moves);
-    else if (moves.length > 0) {
-      gestures.move(moves);
-      restore();
+    if (selected.size > 0) {
+      const { selection, select } = store.getState();
+      select([...new Set([...selection, ...selected.keys()])].filter((id) => selected.get(id) !== false));
     }
+    if (dragging) gestures.aim(moves);
+    else if (moves.length > 0) gestures.move(moves);
   }
 
-  const dismiss = () => gestures.setRefusal(undefined);
+  const dismiss = () => refuse(undefined);
   return (
     <TargetContext value={gestures.target}>
-      <ReactFlow
+      <Flow
         aria-label="Canvas"
-        className={edit ? "editable" : undefined}
-        nodes={nodes}
-        edges={wires}
-        nodeTypes={nodeTypes}
-        edgeTypes={edgeTypes}
-        onNodesChange={(changes) => {
-          setNodes((current) => changes.applyTo(current));
-          follow(changes);
-        }}
-        onEdgesChange={follow}
-        isValidConnection={(wiring) => endsOf(wiring) !== undefined && !gestures.crossing(wiring)}
-        onConnect={gestures.connect}
-        onConnectEnd={(_, { fromNode, toNode }) => {
-          if (fromNode && toNode) gestures.setRefusal(gestures.crossing({ source: fromNode.id, target: toNode.id }));
-        }}
-        onConnectStart={dismiss}
+        className={editable ? "editable" : undefined}
+        data-sought={sought}
+        follow={follow}
+        {...wiring}
         onNodeDragStart={dismiss}
         onPaneClick={dismiss}
         onDragOver={gestures.dragOver}
         onDragLeave={() => gestures.setTarget(undefined)}
         onDrop={gestures.drop}
-        onDelete={(gone) => {
-          const goneIds = [...gone.nodes, ...gone.edges].map(({ id }) => id);
-          edit?.((document) => remove(document, goneIds));
-        }}
-        nodesDraggable={Boolean(edit)}
-        nodesConnectable={Boolean(edit)}
-        deleteKeyCode={edit ? deleteKeys : null}
-        elevateNodesOnSelect={false}
-        connectionRadius={28}
-        minZoom={0.2}
-        fitView={contents.nodes.size > 0}
-        fitViewOptions={fitOptions}
+        nodesDraggable={editable}
+        nodesConnectable={editable}
+        fitView={fitAtFirst}
       >
         <Background gap={20} size={1.4} />
-        <Controls showInteractive={false} fitViewOptions={fitOptions} orientation="horizontal" />
+        <OwnerTies />
+        <ViewControls />
         {children}
-      </ReactFlow>
-      <Toast message={gestures.refusal} dismiss={dismiss} />
+      </Flow>
+      <Toast message={refusal} dismiss={dismiss} />
     </TargetContext>
+  );
+}
+
+/** The only component that is drawn again on each frame of a drag. All that it hands on, but the nodes, stays the same. */
+function Flow({ follow, ...props }: ReactFlowProps<Node, WireEdge> & { follow: (changes: Changes) => void }) {
+  const { nodes, apply } = useFlowNodes();
+  const onNodesChange = useCallback(
+    (changes: NodeChangeset) => {
+      apply(changes);
+      follow(changes);
+    },
+    [apply, follow],
+  );
+  return (
+    <ReactFlow
+      {...props}
+      nodes={nodes}
+      edges={useFlowEdges()}
+      nodeTypes={nodeTypes}
+      edgeTypes={edgeTypes}
+      onNodesChange={onNodesChange}
+      onEdgesChange={follow}
+      deleteKeyCode={null}
+      multiSelectionKeyCode={multiSelectionKeys}
+      connectOnClick={false}
+      elevateNodesOnSelect={false}
+      connectionRadius={28}
+      minZoom={0.1}
+      fitViewOptions={fitOptions}
+    />
   );
 }

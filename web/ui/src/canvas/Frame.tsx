@@ -15,7 +15,7 @@ export const TargetContext = createContext<string | undefined>(undefined);
 export const Frame = memo(function Frame({ id: path, isConnectable }: NodeProps) {
   const status = useScene((scene) => statusAt(scene, path));
   const repeat = useScene((scene) => repeatOf(scene, path));
-  const empty = useScene((scene) => ![...contentsOf(scene).nodes.values()].some(({ owner }) => owner === path));
+  const empty = useScene((scene) => !contentsOf(scene).owners.has(path));
   return (
     <div className={use(TargetContext) === path ? "node frame target" : "node frame"} data-status={status}>
       <NodeTitle path={path} />

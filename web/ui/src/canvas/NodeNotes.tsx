@@ -1,5 +1,6 @@
+import { Send } from "lucide-react";
 import { use } from "react";
-import { useShallow } from "zustand/react/shallow";
+import type { Channel, Problem, Report } from "../api/contract";
 import { MarksContext } from "../cases/marks";
 import { problemText } from "../controls/ProblemLines";
 import { contentsOf } from "../document/bodies";
@@ -26,8 +27,19 @@ export function NodeSummary({ path }: { path: string }) {
   );
 }
 
+const indexes = new WeakMap<Report["problems"], Map<string | undefined, Problem[]>>();
+
+function problemsByNode(problems: Report["problems"]) {
+  let index = indexes.get(problems);
+  if (!index) {
+    indexes.set(problems, (index = new Map()));
+    for (const problem of problems) index.set(problem.node, [...(index.get(problem.node) ?? []), problem]);
+  }
+  return index;
+}
+
 export function NodeProblems({ path }: { path: string }) {
-  const problems = useScene(useShallow((scene) => scene.report.problems.filter(({ node }) => node === path)));
+  const problems = useScene((scene) => problemsByNode(scene.report.problems).get(path)) ?? [];
   const worst = problems.find((problem) => !problem.warning) ?? problems[0];
   if (!worst) return null;
   return (
@@ -58,19 +70,28 @@ export function NodeCases({ path }: { path: string }) {
 
 const idOf = (path: string) => path.replace(/.*\//, "");
 
-/** On the two nodes of a pair, which of them delivers. */
+function deliveryOf(path: string, { owner, agent, fallback }: Channel): string {
+  if (!agent) return owner === path ? "Delivers" : `Delivers through ${idOf(owner)}`;
+  if (fallback === path) return `Delivers only if ${idOf(agent)} answers in text`;
+  if (owner !== path) return `Delivers through ${idOf(owner)}`;
+  return fallback ? `Delivers in place of ${idOf(fallback)}` : `Delivers when ${idOf(agent)} calls it`;
+}
+
+/** On a node that writes, when it is the one that delivers. A node that calls a graph speaks for those in it. */
 export function NodeOwnership({ path }: { path: string }) {
-  const pair = useScene((scene) =>
-    scene.report.channels.find(({ owner, fallback }) => fallback && (owner === path || fallback === path)),
-  );
-  if (!pair?.agent || !pair.fallback) return null;
+  const channel = useScene(({ report: { channels, nodes, problems } }) => {
+    if (!own(nodes, path)?.writes) return undefined;
+    const disputed = problems.some(({ code, node, fixes }) =>
+      code === "ambiguous_owner" && (node === path || fixes?.some(({ changes }) => changes.some((one) => one.node === path))),
+    );
+    const mine = channels.filter(({ owner, fallback }) => fallback === path || `${owner}/`.startsWith(`${path}/`));
+    return disputed ? undefined : (mine.find(({ fallback }) => fallback) ?? mine[0]);
+  });
+  if (!channel) return null;
   return (
-    <p className="node-note tool">
-      <span>
-        {pair.owner === path
-          ? `Delivers in place of ${idOf(pair.fallback)}`
-          : `Delivers only if ${idOf(pair.agent)} answers in text`}
-      </span>
+    <p className={channel.fallback ? "node-note owner tool" : "node-note owner plain"} title={`On ${channel.name}`}>
+      <Send />
+      <span>{deliveryOf(path, channel)}</span>
     </p>
   );
 }

@@ -1,19 +1,31 @@
 import { Handle, Position, useUpdateNodeInternals } from "@xyflow/react";
-import { use, useEffect, useMemo, useRef } from "react";
-import { useShallow } from "zustand/react/shallow";
+import { use, useEffect, useRef } from "react";
 import { MarksContext } from "../cases/marks";
 import { contentsOf } from "../document/bodies";
 import { errorPort, isValidId } from "../document/document";
-import { own, toJson } from "../json";
+import { own, share, toJson } from "../json";
+import { EditingContext } from "./editing";
 import { asToolHandle, inHandle, outHandle, portsOf, toolsHandle } from "./handles";
-import { useScene } from "./scene";
+import { useScene, type Scene } from "./scene";
+
+export function portsAt(scene: Scene, path: string) {
+  return portsOf(path, own(scene.report.nodes, path), contentsOf(scene).edgesAt.get(path) ?? []);
+}
+
+/** A slice that keeps its identity for as long as it is deeply equal. */
+function useShared<T>(slice: (scene: Scene) => T) {
+  const last = useRef<T>(undefined);
+  return (scene: Scene) => (last.current = share(last.current, slice(scene)));
+}
 
 /** A node's handles: the flow runs left to right, and a tool's top joins its agent's bottom. */
 export function Ports({ path, connectable }: { path: string; connectable: boolean }) {
-  const outline = useScene((scene) => own(scene.report.nodes, path));
   const id = useScene((scene) => contentsOf(scene).nodes.get(path)?.id ?? path);
-  const edges = useScene(useShallow((scene) => contentsOf(scene).edges));
-  const ports = useMemo(() => portsOf(path, outline, edges), [path, outline, edges]);
+  const ports = useScene(useShared((scene: Scene) => portsAt(scene, path)));
+  const errorWired = useScene((scene) =>
+    contentsOf(scene).edgesAt.get(path)?.some(({ from }) => from.node === path && from.port === errorPort),
+  );
+  const editing = use(EditingContext);
 
   // React Flow measures handles again only when a node's size changes. It finds the node by an unescaped selector.
   const update = useUpdateNodeInternals();
@@ -26,11 +38,10 @@ export function Ports({ path, connectable }: { path: string; connectable: boolea
   }, [drawn, path, update]);
 
   const handle = (type: "source" | "target", position: Position, handleId: string, title: string, look = "") => (
-    <Handle type={type} position={position} id={handleId} title={title} className={look} isConnectable={connectable} />
+    <Handle type={type} position={position} id={handleId} title={title} className={look} isConnectable={connectable} onClick={({ clientX: x, clientY: y }) => editing?.pick({ port: { node: path, handle: handleId }, near: { x, y } })} />
   );
   // Where nothing can be wired, an unused error port is only noise.
-  const wired = (port: string) => edges.some(({ from }) => from.node === path && from.port === port);
-  const named = ports.out.filter((port) => port !== "" && (connectable || port !== errorPort || wired(port)));
+  const named = ports.out.filter((port) => port !== "" && (connectable || port !== errorPort || errorWired));
   const uncovered = use(MarksContext).get(path)?.uncoveredPorts ?? [];
   return (
     <>

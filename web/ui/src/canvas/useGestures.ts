@@ -1,53 +1,43 @@
 import { useReactFlow } from "@xyflow/react";
 import { use, useState, type DragEvent } from "react";
-import { contentsOf, inScope, pathOf, scopeOf } from "../document/bodies";
+import { contentsOf, pathOf, scopeOf } from "../document/bodies";
 import { sizeOf } from "../document/boxes";
-import { toolsPort, type GraphDocument, type Point } from "../document/document";
-import { addEdge, moveNode } from "../document/edits";
+import type { GraphDocument } from "../document/document";
+import { moveNode } from "../document/edits";
 import { transfer, transferRefusal } from "../document/frames";
-import { hangBeneath, spotFrom } from "../document/layout";
-import { crossingRefusal, endsOf, type Wiring } from "./handles";
-import { SceneContext } from "./scene";
+import { spotFrom } from "../document/layout";
+import { changeNote } from "../document/notes";
+import { EditingContext } from "./editing";
+import { useSceneStore } from "./sceneStore";
 import { encloses, grip, useLanding, type Move } from "./useLanding";
 
-export const fitOptions = { padding: "28px", maxZoom: 1.1 } as const;
+/** The padding keeps nodes clear of the controls above and beneath. */
+export const fitOptions = { padding: { x: "28px", top: "64px", bottom: "56px" }, maxZoom: 1.1 } as const;
 
-/** The format under which a drag from the palette carries a type's name. */
+/** The format under which a drag from the picker carries a type's name. */
 export const typeFormat = "application/x-tenon-node-type";
 
-/** Absent where the graph cannot be changed. */
-export interface Editing {
-  edit?: (change: (document: GraphDocument) => GraphDocument) => void;
-  add?: (type: string, owner: string, spot: Point) => void;
-}
-
-/** Turns wiring, dragging and dropping into edits, or into the reason why there is none. */
-export function useGestures({ edit, add }: Editing) {
-  const store = use(SceneContext);
-  const { fitView, screenToFlowPosition } = useReactFlow();
+/** Turns dragging and dropping into edits, or into the reason why there is none. */
+export function useGestures(refuse: (reason: string) => void) {
+  const store = useSceneStore();
+  const editing = use(EditingContext);
+  const { screenToFlowPosition } = useReactFlow();
   const { ownerAt, ownerOf, relative, absolute, routeOf } = useLanding();
   const [target, setTarget] = useState<string>();
-  const [refusal, setRefusal] = useState<string>();
-  const idOf = (path: string) => (store && contentsOf(store.getState()).nodes.get(path)?.id) ?? path;
-  const crossing = ({ source, target }: Wiring) => crossingRefusal(ownerOf(source), ownerOf(target));
+  const idOf = (path: string) => contentsOf(store.getState()).nodes.get(path)?.id ?? path;
+  const isNode = ({ id }: Move) => contentsOf(store.getState()).nodes.has(id);
 
-  function connect(wiring: Wiring) {
-    const ends = endsOf({ ...wiring, source: idOf(wiring.source), target: idOf(wiring.target) });
-    if (!ends || !store) return;
-    const [from, to] = ends;
-    const { document: before, types } = store.getState();
-    edit?.((document) =>
-      inScope(document, ownerOf(wiring.source), (scope) => {
-        const wired = addEdge(scope, from, to);
-        return to.port === toolsPort ? hangBeneath(wired, from.node, to.node, types) : wired;
-      }),
-    );
-    if (store.getState().document.layout !== before.layout) void fitView(fitOptions);
-  }
-
-  function move(moves: readonly Move[]) {
-    if (!store || !edit) return;
-    const { document, types, select } = store.getState();
+  function move(all: readonly Move[]) {
+    if (!editing) return;
+    const { types, select } = store.getState();
+    const { edit } = editing;
+    const moves = all.filter(isNode);
+    const document = all
+      .filter((one) => !isNode(one))
+      .reduce<GraphDocument>(
+        (rest, { id, position: { x, y } }) => changeNote(rest, id, { x: Math.round(x), y: Math.round(y) }),
+        store.getState().document,
+      );
     const { from, to } = routeOf(moves);
     const spotOf = (one: Move) => {
       const spot = relative(absolute(one), to);
@@ -63,24 +53,25 @@ export function useGestures({ edit, add }: Editing) {
         moves.reduce((rest, one) => moveNode(rest, one.id, relative(absolute(one), ownerOf(one.id))), document),
       );
     } else if (refused) {
-      setRefusal(refused);
+      refuse(refused);
     } else {
       edit(() => transfer(document, trip));
       select([...trip.spots.keys()].map((id) => pathOf(to, id)));
     }
   }
 
-  function aim(moves: readonly Move[]) {
+  function aim(all: readonly Move[]) {
+    const moves = all.filter(isNode);
     const { from, to } = routeOf(moves);
     const spots = new Map(moves.map(({ id, position }) => [idOf(id), position]));
-    const held = store && encloses(to, from) && transferRefusal(store.getState().document, { from, to, spots });
+    const held = encloses(to, from) && transferRefusal(store.getState().document, { from, to, spots });
     setTarget(held ? from : to);
   }
 
   const pointOf = ({ clientX, clientY }: DragEvent) => screenToFlowPosition({ x: clientX, y: clientY });
 
   function dragOver(event: DragEvent) {
-    if (!add || !event.dataTransfer.types.includes(typeFormat)) return;
+    if (!editing || !event.dataTransfer.types.includes(typeFormat)) return;
     event.preventDefault();
     setTarget(ownerAt(pointOf(event)));
   }
@@ -90,10 +81,11 @@ export function useGestures({ edit, add }: Editing) {
     if (!type) return;
     event.preventDefault();
     const owner = ownerAt(point);
+    const edge = (event.target as Element).closest<SVGElement>(".react-flow__edge")?.dataset.id;
     const { x, y } = relative({ x: point.x - grip.x, y: point.y - grip.y }, owner);
     setTarget(undefined);
-    add?.(type, owner, owner ? { x: Math.max(0, x), y: Math.max(0, y) } : { x, y });
+    editing?.add(type, { owner, edge, spot: owner ? { x: Math.max(0, x), y: Math.max(0, y) } : { x, y } });
   }
 
-  return { target, setTarget, refusal, setRefusal, crossing, connect, move, aim, dragOver, drop };
+  return { target, setTarget, move, aim, dragOver, drop };
 }

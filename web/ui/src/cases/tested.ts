@@ -32,9 +32,9 @@ export function adoptCases(store: StoreApi<Draft>, list: CaseList) {
 
 export function useMarks({ coverage }: { coverage: boolean }) {
   const tested = useDraft(testedOf);
-  const drawn = useDraft((draft) => contentsOf(draft).nodes);
+  const drawn = useDraft((draft) => tested && contentsOf(draft).nodes);
   return useMemo(
-    () => marksOf(tested?.cases ?? [], (coverage && tested?.coverage) || [], drawn),
+    () => marksOf(tested?.cases ?? [], (coverage && tested?.coverage) || [], drawn ?? new Map()),
     [tested, coverage, drawn],
   );
 }

@@ -84,6 +84,10 @@ export interface Contents {
   nodes: ReadonlyMap<string, Member>;
   /** Their ids start with their owner's path, and their ends are paths. */
   edges: readonly Edge[];
+  /** By a node's path, the edges that leave it or reach it. */
+  edgesAt: ReadonlyMap<string, readonly Edge[]>;
+  /** The frames that hold a node. */
+  owners: ReadonlySet<string>;
 }
 
 const known = new WeakMap<GraphDocument, Contents & { types: Types }>();
@@ -102,7 +106,11 @@ export function contentsOf({ document, types }: { document: GraphDocument; types
     }
   }
   gather(document, "");
-  const contents = { nodes, edges, types };
+  const edgesAt = new Map<string, Edge[]>();
+  for (const edge of edges) {
+    for (const node of new Set([edge.from.node, edge.to.node])) edgesAt.set(node, [...(edgesAt.get(node) ?? []), edge]);
+  }
+  const contents = { nodes, edges, edgesAt, owners: new Set([...nodes.values()].map(({ owner }) => owner)), types };
   known.set(document, contents);
   return contents;
 }
@@ -114,6 +122,22 @@ function within(owner: string, { id, from, to, tool }: Edge): Edge {
     to: { ...to, node: pathOf(owner, to.node) },
     tool,
   };
+}
+
+/** The nodes among these paths, less those whose frame is among them too. */
+export function outermost({ nodes }: Contents, paths: readonly string[]): Member[] {
+  const chosen = new Set(paths);
+  const isHeld = (owner: string): boolean => owner !== "" && (chosen.has(owner) || isHeld(nodes.get(owner)?.owner ?? ""));
+  return [...nodes.values()].filter(({ path, owner }) => chosen.has(path) && !isHeld(owner));
+}
+
+/** All that edges of one kind lead to from a node, and the node itself. */
+export function reachOf({ edgesAt }: Contents, path: string, tool: boolean): Set<string> {
+  const reached = new Set([path]);
+  for (const node of reached) {
+    for (const edge of edgesAt.get(node) ?? []) if (edge.tool === tool && edge.from.node === node) reached.add(edge.to.node);
+  }
+  return reached;
 }
 
 /** A node as written, less the nodes of its body. */

@@ -1,5 +1,5 @@
 // Every change to a document. Each is pure, and shares what it does not change.
-import { renameKey, withKey, withPath } from "../json";
+import { withKey, withPath } from "../json";
 import { around, contentsOf, inBody, type Types } from "./bodies";
 import {
   edgesOf,
@@ -14,17 +14,20 @@ import {
   type Point,
 } from "./document";
 
-function idsOf(document: GraphDocument, types: Types): string[] {
+export function idsOf(document: GraphDocument, types: Types): string[] {
   return [...contentsOf({ document, types }).nodes.values()].map(({ id }) => id);
+}
+
+/** The stem, or else the stem with the first number that makes it none of those taken. */
+export function numbered(stem: string, taken: readonly string[]): string {
+  let id = stem;
+  for (let n = 2; taken.includes(id); n++) id = `${stem}_${n}`;
+  return id;
 }
 
 /** An id for a node of that type, which is unused at every depth. */
 export function freeId(document: GraphDocument, type: string, types: Types): string {
-  const stem = type.slice(type.lastIndexOf(".") + 1);
-  const taken = idsOf(document, types);
-  let id = stem;
-  for (let n = 2; taken.includes(id); n++) id = `${stem}_${n}`;
-  return id;
+  return numbered(type.slice(type.lastIndexOf(".") + 1), idsOf(document, types));
 }
 
 export function addNode(scope: GraphDocument, id: string, type: string, position: Point): GraphDocument {
@@ -83,23 +86,14 @@ export function refile<T>(byPath: Readonly<Record<string, T>>, from: string, to:
   );
 }
 
-/** Gives a node another id, along with its edges and its positions. Expressions stay as written. */
-export function renameNode(document: GraphDocument, path: string, to: string): GraphDocument {
-  return around(document, path, (scope, from) => {
-    const edges = writtenEdges(scope).map((written) => {
-      const edge = readEdge(written);
-      return (["from", "to"] as const)
-        .filter((side) => edge[side].node === from)
-        .reduce((changed, side) => withKey(changed, side, writeEnd({ ...edge[side], node: to })), written);
-    });
-    const renamed = { ...scope, nodes: renameKey(nodesOf(scope), from, to), edges };
-    return withPath(renamed, ["layout", "nodes"], refile(positionsOf(scope), from, to));
-  });
-}
-
 export function addEdge(scope: GraphDocument, from: End, to: End): GraphDocument {
   const written = { from: writeEnd(from), to: writeEnd(to) };
   const { id } = readEdge(written);
   if (edgesOf(scope).some((edge) => edge.id === id)) return scope;
   return { ...scope, edges: [...writtenEdges(scope), written] };
+}
+
+/** Gives one setting of a node a value. */
+export function setSetting(document: GraphDocument, path: string, setting: string, value: unknown): GraphDocument {
+  return around(document, path, (scope, id) => withPath(scope, ["nodes", id, "settings", setting], value));
 }

@@ -14,7 +14,7 @@ import {
 } from "./document";
 import { moveNode, remove } from "./edits";
 
-function shift(scope: GraphDocument, ids: readonly string[], by: Point): GraphDocument {
+export function shift(scope: GraphDocument, ids: readonly string[], by: Point): GraphDocument {
   return ids.reduce((moved, id) => {
     const position = positionOf(moved, id);
     return position ? moveNode(moved, id, { x: position.x + by.x, y: position.y + by.y }) : moved;
@@ -74,7 +74,7 @@ export interface Transfer {
   spots: ReadonlyMap<string, Point>;
 }
 
-/** Why they cannot go, if they cannot. There is no undo, so a move never cuts an edge. */
+/** Why they cannot go, if they cannot. A move never cuts an edge, which would change the graph unseen. */
 export function transferRefusal(document: GraphDocument, { from, to, spots }: Transfer): string | undefined {
   const cut = edgesOf(scopeOf(document, from)).find((edge) => spots.has(edge.from.node) !== spots.has(edge.to.node));
   if (cut)

@@ -1,6 +1,7 @@
 // Where nodes go: the flow runs left to right, and tools hang in a row beneath their agent, at any depth.
 // A body is laid out first, and its frame then takes the room that it needs.
 import dagre from "@dagrejs/dagre";
+import { withPath } from "../json";
 import { hasBody, inBody, type Types } from "./bodies";
 import { boxesOf, firstFree, nodeSize, overlap, sizeOf, type Size } from "./boxes";
 import { edgesOf, nodesOf, positionOf, type GraphDocument, type Point } from "./document";
@@ -8,9 +9,9 @@ import { moveNode, unplace } from "./edits";
 import { enclose } from "./frames";
 import { wrap } from "./wrap";
 
-const gap = 52;
+export const gap = 52;
 const toolColumn = nodeSize.width + 24;
-const row = nodeSize.height + 70;
+export const row = nodeSize.height + 70;
 
 /** A node, with the tools that hang beneath it. */
 interface Branch {
@@ -108,6 +109,11 @@ export function layOut(document: GraphDocument, types: Types): GraphDocument {
   // What is left is tools in a cycle, which no step reaches.
   for (const id of ids) placed = place(placed, id, { x: 0, y: row }, down, types);
   return ids.some((id) => positionOf(document, id)) ? placed : wrap(placed, types);
+}
+
+/** Lays every node out anew. Notes stay where they are. */
+export function tidy(document: GraphDocument, types: Types): GraphDocument {
+  return layOut(withPath(document, ["layout", "nodes"], undefined), types);
 }
 
 /** Moves a tool that was just wired, with its own tools, beneath its agent, unless it is lower than that already. */

@@ -17,8 +17,8 @@ export function wrap(scope: GraphDocument, types: Types): GraphDocument {
     .map(({ x }) => x)
     .filter((x) => {
       const before = boxes.filter((box) => box.x < x);
-      const isBefore = (node: string) => before.some(({ id }) => id === node);
-      const passing = edgesOf(scope).filter(({ from, to }) => isBefore(from.node) !== isBefore(to.node));
+      const ids = new Set(before.map(({ id }) => id));
+      const passing = edgesOf(scope).filter(({ from, to }) => ids.has(from.node) !== ids.has(to.node));
       return before.every((box) => right(box) < x) && passing.length === 1;
     });
   const rows = Math.ceil((end - left) / widest);

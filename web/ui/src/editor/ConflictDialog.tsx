@@ -1,6 +1,6 @@
 import { useState } from "react";
 import type { StoredDraft } from "../api/contract";
-import { createGraph, saveDraft } from "../api/graphs";
+import { createGraph, exportGraph, importGraph, saveDraft } from "../api/graphs";
 import { ActionForm } from "../controls/ActionForm";
 import { Dialog } from "../controls/Dialog";
 import { LabelledInput } from "../controls/Labelled";
@@ -40,7 +40,7 @@ function KeepBoth({ theirs, close }: { theirs: StoredDraft; close: () => void })
   const [copy, setCopy] = useState(`${theirs.name}-copy`);
   const other = asDocument(theirs.document);
   async function keepBoth() {
-    await createGraph(copy, copyMine ? mine : other);
+    await (copyMine ? createGraph(copy, mine) : importGraph(copy, await exportGraph(theirs.name, "yaml")));
     adopt(copyMine ? theirs : await saveDraft(theirs.name, mine, theirs.revision));
   }
   return (

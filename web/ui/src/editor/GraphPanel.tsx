@@ -6,7 +6,9 @@ import { problemText } from "../controls/ProblemLines";
 import { Section } from "../controls/Section";
 import { TextField } from "../form/TextField";
 import { withKey } from "../json";
+import { useMay } from "../team/role";
 import { useDraft } from "./draft";
+import { Fixes } from "./Fixes";
 import { SourceDialog } from "./SourceDialog";
 
 /** The graph as a whole, shown while nothing is selected. */
@@ -15,18 +17,19 @@ export function GraphPanel() {
   const { problems, channels } = useDraft((draft) => draft.report);
   const edit = useDraft((draft) => draft.edit);
   const select = useDraft((draft) => draft.select);
+  const editable = useMay("builder");
   const [source, setSource] = useState(false);
   return (
     <>
       <Section title="Graph">
-        <TextField
+        <fieldset className="bare" disabled={!editable}><TextField
           label="Description"
           path="description"
           form={{ type: "string" }}
           value={description}
           set={(text) => edit((document) => withKey(document, "description", text))}
           problems={[]}
-        />
+        /></fieldset>
       </Section>
       <Section title="Problems">
         {problems.length === 0 && <Notice tone="good">No problems. The graph can run.</Notice>}
@@ -38,6 +41,7 @@ export function GraphPanel() {
               </button>
             )}{" "}
             {problemText(problem)}
+            <Fixes fixes={problem.fixes} />
           </Notice>
         ))}
       </Section>
@@ -56,18 +60,18 @@ export function GraphPanel() {
           </div>
         ))}
       </Section>
-      <Section title="How to edit">
+      {editable && <Section title="How to edit">
         <ul className="legend">
           <li className="flow">Flow: drag from a node’s right dot to the left dot of the next.</li>
           <li className="tool">Tool: drag from a tool’s top diamond to the one beneath its agent.</li>
           <li className="error">Error: where a failure goes. Unwired, it fails the run.</li>
         </ul>
-        <p className="help">Click a node for its settings. Delete removes the selected node or edge.</p>
+        <p className="help">Drag from any port into empty space to add a node there. Press <kbd>?</kbd> for the keys.</p>
         <button className="small" onClick={() => setSource(true)}>
           <Braces /> Edit as JSON
         </button>
         {source && <SourceDialog close={() => setSource(false)} />}
-      </Section>
+      </Section>}
     </>
   );
 }

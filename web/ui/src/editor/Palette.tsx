@@ -1,153 +1,161 @@
-import { Panel } from "@xyflow/react";
-import { Plus } from "lucide-react";
-import { useId, useRef, useState, type KeyboardEvent } from "react";
-import type { NodeType } from "../api/contract";
+import { useLayoutEffect, useRef, useState, type KeyboardEvent } from "react";
+import type { Picking } from "../canvas/editing";
 import { TypeIcon } from "../canvas/TypeIcon";
 import { typeFormat } from "../canvas/useGestures";
+import { portFacing } from "../canvas/wiring";
 import { isComposing } from "../controls/composition";
-import { Empty } from "../controls/Empty";
 import { Help } from "../controls/Help";
-import { nodesOf } from "../document/document";
-import { useDraft } from "./draft";
-import { selectedScope, useAdding } from "./useAdding";
+import { choicesFor, handlesAt, sectionsOf, type Choice } from "./choices";
+import { useDraftStore } from "./draft";
+import type { Commands } from "./useCommands";
 
-const groups: Record<NodeType["group"], string> = { flow: "Flow", agent: "Agents", tool: "Tools", output: "Outputs" };
+const margin = 12;
 
-/** The types that have every word of a query, those that have them in their name first. */
-function search(types: readonly NodeType[], query: string): NodeType[] {
-  const words = query.toLowerCase().split(/\s+/);
-  const has = (...texts: string[]) => words.every((word) => texts.join(" ").toLowerCase().includes(word));
-  const named = types.filter(({ title, name }) => has(title, name));
-  return [...new Set([...named, ...types.filter(({ title, name, help }) => has(title, name, help))])];
+interface Props {
+  picking: Picking;
+  commands: Commands;
+  close: () => void;
 }
 
-export function Palette() {
-  const types = useDraft((draft) => draft.types);
-  const empty = useDraft((draft) => Object.keys(nodesOf(draft.document)).length === 0);
-  const selected = useDraft(selectedScope);
-  const addTo = useAdding();
+/** The picker: a type to add, a node to wire to, or one to go to. It is open for as long as it is rendered. */
+export function Palette({ picking: asked, commands, close }: Props) {
+  const scene = useDraftStore().getState();
+  const [picking, setPicking] = useState(asked);
   const [query, setQuery] = useState("");
-  const [outside, setOutside] = useState(false);
-  const [pointed, setPointed] = useState<NodeType>();
+  const [pointed, setPointed] = useState<Choice>();
   const menu = useRef<HTMLDivElement>(null);
-  const menuId = useId();
-  const found = search(types, query);
-  const current = pointed ?? (query.trim() ? found[0] : undefined);
+  const choices = choicesFor(scene, picking, query);
+  const current = pointed ?? (query.trim() ? choices[0] : undefined);
+  const { port, edge } = picking;
 
-  function add(type: NodeType) {
-    addTo(type.name, outside ? "" : selected);
-    menu.current?.hidePopover();
-  }
+  useLayoutEffect(() => {
+    const element = menu.current;
+    if (!element) return;
+    element.showPopover();
+    element.querySelector("input")?.focus();
+    if (!asked.near) return;
+    const within = (wanted: number, room: number) => `${Math.max(margin, Math.min(wanted, room - margin))}px`;
+    element.style.left = within(asked.near.x + margin, innerWidth - element.offsetWidth);
+    element.style.top = within(asked.near.y - 2 * margin, innerHeight - element.offsetHeight);
+  }, [asked]);
 
-  function reset() {
-    setQuery("");
-    setOutside(false);
-    setPointed(undefined);
+  function choose({ type, path }: Choice) {
+    close();
+    if (path && port) commands.wire(port, portFacing(scene, port, path));
+    else if (path) commands.show(path);
+    else if (type) commands.add(type.name, picking);
   }
 
   function step(event: KeyboardEvent) {
     const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (!by || isComposing(event)) return;
+    if (!by || isComposing(event) || event.target instanceof HTMLSelectElement) return;
     event.preventDefault();
     const stops = [...event.currentTarget.querySelectorAll<HTMLElement>("[type=search], section button")];
     stops[stops.findIndex((stop) => stop === event.target) + by]?.focus();
   }
 
   return (
-    <>
-      <Panel position="top-left">
-        <button className="raised" popoverTarget={menuId}>
-          <Plus /> Add node
-        </button>
-      </Panel>
-      <div
-        ref={menu}
-        id={menuId}
-        popover="auto"
-        className="palette nokey"
-        role="group"
-        aria-label="Node types"
-        onBeforeToggle={reset}
-        onKeyDown={step}
-      >
-        <header>
-          <input
-            // React's autoFocus acts once, on mounting. The attribute acts each time that the popover opens.
-            ref={(input) => input?.setAttribute("autofocus", "")}
-            type="search"
-            aria-label="Search the types"
-            placeholder="Search"
-            value={query}
-            onChange={(event) => {
-              setQuery(event.target.value);
+    <div
+      ref={menu}
+      popover="auto"
+      className="palette nokey"
+      role="group"
+      aria-label="Node types"
+      onToggle={({ newState }) => newState === "closed" && close()}
+      onKeyDown={step}
+    >
+      <header>
+        <input
+          type="search"
+          aria-label="Search the types"
+          placeholder={edge ? "Search for a node to insert" : "Search"}
+          value={query}
+          onChange={(event) => {
+            setQuery(event.target.value);
+            setPointed(undefined);
+          }}
+          onKeyDown={(event) => {
+            if (event.key !== "Enter" || isComposing(event) || !current) return;
+            event.preventDefault();
+            choose(current);
+          }}
+        />
+        {port && (
+          <select
+            aria-label="Port"
+            value={port.handle}
+            onChange={({ target }) => {
+              setPicking({ ...picking, spot: undefined, port: { ...port, handle: target.value } });
               setPointed(undefined);
             }}
-            onKeyDown={(event) => {
-              if (event.key !== "Enter" || isComposing(event) || !current) return;
-              // The focus goes back to the button that opens the palette, which must not get this key.
-              event.preventDefault();
-              add(current);
-            }}
-          />
-          {selected && (
-            <label className="check">
-              <input type="checkbox" checked={!outside} onChange={({ target }) => setOutside(!target.checked)} />
-              <span>
-                Inside <b>{selected}</b>
-              </span>
-            </label>
-          )}
-        </header>
-        {Object.entries(groups)
-          .filter(([group]) => found.some((type) => type.group === group))
-          .map(([group, title]) => (
-            <section key={group}>
-              <h3>{title}</h3>
-              {found
-                .filter((type) => type.group === group)
-                .map((type) => (
-                  <button
-                    key={type.name}
-                    className={type === current ? "current" : undefined}
-                    aria-description={type.help}
-                    draggable
-                    onDragStart={({ dataTransfer }) => {
-                      dataTransfer.setData(typeFormat, type.name);
-                      // Hiding it at once would end the drag.
-                      setTimeout(() => menu.current?.hidePopover());
-                    }}
-                    onPointerMove={() => setPointed(type)}
-                    onFocus={() => setPointed(type)}
-                    onClick={() => add(type)}
-                  >
-                    <TypeIcon type={type} />
-                    {type.title}
-                  </button>
-                ))}
-            </section>
-          ))}
-        <footer className="help">
-          {current ? (
-            <>
-              <b>{current.title}.</b> <Help text={current.help} />
-            </>
-          ) : found.length > 0 ? (
-            "Click a type to add it, or drag it to where it should go."
-          ) : (
-            "No type has those words."
-          )}
-        </footer>
-      </div>
-      {empty && (
-        <div className="canvas-empty">
-          <Empty title="An empty canvas">
-            <p>Start with an input, where each run begins. Then add an agent, its tools and an output.</p>
-            <button className="primary" popoverTarget={menuId}>
-              <Plus /> Add the first node
-            </button>
-          </Empty>
-        </div>
-      )}
-    </>
+          >
+            {handlesAt(scene, port.node).map(([handle, title]) => (
+              <option key={handle} value={handle}>
+                {title}
+              </option>
+            ))}
+          </select>
+        )}
+        {asked.owner && (
+          <label className="check">
+            <input
+              type="checkbox"
+              checked={picking.owner !== ""}
+              onChange={({ target }) => setPicking({ owner: target.checked ? asked.owner : "" })}
+            />
+            <span>
+              Inside <b>{asked.owner}</b>
+            </span>
+          </label>
+        )}
+      </header>
+      {sectionsOf(choices, picking).map((section) => (
+        <section key={section}>
+          <h3>{section}</h3>
+          {choices
+            .filter((choice) => choice.section === section)
+            .map((choice) => (
+              <button
+                key={choice.path ?? choice.title}
+                className={isSame(choice, current) ? "current" : undefined}
+                aria-description={choice.path ? choice.type?.title : choice.type?.help}
+                draggable={!choice.path && !port && !edge}
+                onDragStart={({ dataTransfer }) => {
+                  dataTransfer.setData(typeFormat, choice.type?.name ?? "");
+                  // Closing it at once would end the drag.
+                  setTimeout(close);
+                }}
+                onPointerMove={() => isSame(choice, pointed) || setPointed(choice)}
+                onFocus={() => setPointed(choice)}
+                onClick={() => choose(choice)}
+              >
+                <TypeIcon type={choice.type} />
+                <span>{choice.title}</span>
+              </button>
+            ))}
+        </section>
+      ))}
+      <footer className="help">
+        <Hint current={current} found={choices.length > 0} picking={picking} />
+      </footer>
+    </div>
   );
+}
+
+function isSame(choice: Choice, other: Choice | undefined): boolean {
+  return choice.path === other?.path && choice.type === other?.type;
+}
+
+function Hint({ current, found, picking: { port, edge } }: { current?: Choice; found: boolean; picking: Picking }) {
+  if (current) {
+    return (
+      <>
+        <b>{current.path ?? current.title}.</b>{" "}
+        {current.path ? (port ? "Wire to this node." : "Select this node.") : <Help text={current.type?.help} />}
+      </>
+    );
+  }
+  if (!found) return port || edge ? "Nothing that fits here has those words." : "Nothing has those words.";
+  if (edge) return `The new node goes into the edge ${edge}.`;
+  return port ? "These fit the port. The one that you choose is wired to it." : "Click a type to add it, or drag it to its place or onto an edge.";
 }

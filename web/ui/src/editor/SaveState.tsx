@@ -35,6 +35,14 @@ export function SaveTrouble() {
             Resolve…
           </button>
         </Notice>
+      ) : unsaved?.code === "not_in_place" ? (
+        <Notice tone="warn">
+          Not saved: {unsaved.reason}.{" "}
+          <button className="link" onClick={() => store.setState({ dropComments: true })}>
+            Save without the comments
+          </button>
+          , or undo the change. Export keeps the file as it is now.
+        </Notice>
       ) : (
         unsaved && (
           <Notice tone="warn">

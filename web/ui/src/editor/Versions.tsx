@@ -1,11 +1,11 @@
-import { api, body } from "../api/client";
+import { listVersions } from "../api/graphs";
 import { Notice } from "../controls/Notice";
 import { Time } from "../controls/Time";
 import { useLoaded } from "../ways/useLoaded";
 
 /** A graph's versions, newest first, each with its override. */
 export function Versions({ name }: { name: string }) {
-  const { value, error } = useLoaded(() => body(api.GET("/graphs/{name}/versions", { params: { path: { name } } })));
+  const { value, error } = useLoaded(() => listVersions(name));
   if (error) return <Notice tone="bad">{error}</Notice>;
   return (
     <ul className="versions" aria-label="Versions">

@@ -35,13 +35,14 @@ export function autosave(store: StoreApi<Draft>): () => void {
       failures = 0;
     } catch (error) {
       const retrying = mayPass(error) && unfinishedProblems(document, types).length === 0;
-      store.setState({ unsaved: { reason: messageOf(error), retrying } });
+      const code = error instanceof Refusal ? error.code : undefined;
+      store.setState({ unsaved: { reason: messageOf(error), retrying, code } });
       if (retrying) saveIn(Math.min(1000 * 2 ** failures++, longestRetryMs));
     }
   }
 
   const unsubscribe = store.subscribe((draft, previous) => {
-    if (draft.document === previous.document) return;
+    if (draft.document === previous.document && draft.dropComments === previous.dropComments) return;
     unsavedSince ??= Date.now();
     saveIn(Math.min(pauseMs, unsavedSince + longestMs - Date.now()));
   });

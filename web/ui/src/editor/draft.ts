@@ -6,14 +6,16 @@ import { checkDocument, getDraft, saveDraft } from "../api/graphs";
 import type { Scene } from "../canvas/scene";
 import type { Tested } from "../cases/tested";
 import { typingField } from "../controls/typing";
-import { contentsOf, pathOf, type Types } from "../document/bodies";
+import { contentsOf, type Types } from "../document/bodies";
 import { asDocument, type GraphDocument } from "../document/document";
-import { refile, renameNode } from "../document/edits";
 import { fitFrames } from "../document/frames";
 import { layOut } from "../document/layout";
+import { notesOf } from "../document/notes";
 import { unfinishedProblems } from "../document/unfinished";
-import { at, same, share, toJson } from "../json";
-import { noHistory, record, travel, type History } from "./history";
+import { at, own, same, share, toJson } from "../json";
+import { may } from "../team/role";
+import { noHistory, record, travel, type History, type Moment } from "./history";
+import { rename } from "./renaming";
 
 /** One graph being edited. */
 export interface Draft extends Scene {
@@ -29,7 +31,11 @@ export interface Draft extends Scene {
   /** The conflict's dialog is open. A save that nobody asked for does not open it, since that would take the keys. */
   settling?: boolean;
   /** Why the last autosave failed. */
-  unsaved?: { reason: string; retrying: boolean };
+  unsaved?: { reason: string; retrying: boolean; code?: string };
+  /** The author has agreed to save without the comments of the stored YAML. */
+  dropComments?: boolean;
+  /** Something to tell the author that is no failure. */
+  remark?: string;
   history: History;
   /** A failure to show that belongs to no form. */
   failure?: string;
@@ -46,8 +52,14 @@ export interface Draft extends Scene {
 
   /** Edits in a row by one gesture are one step to undo. Unset, the gesture is the field that is being typed in. */
   edit: (change: (document: GraphDocument) => GraphDocument, gesture?: unknown) => void;
+  /**
+   * An edit that the server works out, as one step to undo. It is worked out again if the document
+   * changes meanwhile, and a save waits for it.
+   */
+  compute: (work: (document: GraphDocument) => Promise<Computed>) => Promise<void>;
   undo: () => void;
   redo: () => void;
+  /** Rewrites all that refers to the node too. */
   rename: (path: string, id: string) => void;
   /** Resolves to true once the server holds this document, and to false on a conflict. */
   save: () => Promise<boolean>;
@@ -56,6 +68,11 @@ export interface Draft extends Scene {
   /** Drops the document for one from the server. */
   adopt: (stored: StoredDraft) => void;
   addConnection: (connection: Connection) => void;
+}
+
+export interface Computed extends Moment {
+  /** It takes the place of the report until the next check, and says that the same things are selected, by other names. */
+  renamed?: Report;
 }
 
 export function isDirty({ saved, document }: Draft): boolean {
@@ -98,6 +115,15 @@ function withUnfinished(report: Report, document: GraphDocument, types: Types): 
   return { ...report, problems: [...local, ...rest] };
 }
 
+/** Until it is checked, a new node has the ports of its type. */
+function withBlanks(report: Report, document: GraphDocument, types: readonly NodeType[]): Report {
+  const blanks = [...contentsOf({ document, types }).nodes.values()].flatMap(({ path, type }) => {
+    const outline = own(report.nodes, path) ? undefined : types.find(({ name }) => name === type)?.blank.outline;
+    return outline ? [[path, outline] as const] : [];
+  });
+  return blanks.length > 0 ? { ...report, nodes: { ...report.nodes, ...Object.fromEntries(blanks) } } : report;
+}
+
 const checkDelayMs = 150;
 
 export function createDraft(first: StoredDraft, types: readonly NodeType[], connections: readonly Connection[]) {
@@ -108,7 +134,7 @@ export function createDraft(first: StoredDraft, types: readonly NodeType[], conn
   // Saves that got no answer. The server may hold one of them.
   let unanswered: GraphDocument[] = [];
 
-  return createStore<Draft>((set, get) => {
+  return createStore<Draft>((set, get, store) => {
     async function check() {
       const { document } = get();
       try {
@@ -121,10 +147,21 @@ export function createDraft(first: StoredDraft, types: readonly NodeType[], conn
 
     function show(document: GraphDocument, history: History, selection = get().selection) {
       const { nodes, edges } = contentsOf({ document, types });
-      const exists = (id: string) => nodes.has(id) || edges.some((edge) => edge.id === id);
-      set({ document, history, selection: share(get().selection, selection.filter(exists)) });
+      const others = new Set([...edges.map(({ id }) => id), ...notesOf(document).keys()]);
+      const exists = (id: string) => nodes.has(id) || others.has(id);
+      const report = withBlanks(get().report, document, types);
+      set({ document, history, report, selection: share(get().selection, selection.filter(exists)) });
       clearTimeout(pause);
       pause = setTimeout(() => void check(), checkDelayMs);
+    }
+
+    async function compute(work: (document: GraphDocument) => Promise<Computed>): Promise<void> {
+      const before = get().document;
+      const { document, selection, renamed } = await work(before);
+      if (get().document !== before) return compute(work);
+      const history = record(get().history, { document: before, selection: get().selection }, null);
+      set(renamed ? { report: renamed } : { selections: get().selections + 1 });
+      show(renamed ? document : fitFrames(before, document, types), history, selection);
     }
 
     function step(way: "back" | "forth") {
@@ -157,7 +194,7 @@ export function createDraft(first: StoredDraft, types: readonly NodeType[], conn
       try {
         if (isDirty(get()) || unanswered.length > 0) {
           unanswered.push(document);
-          set({ stored: await saveDraft(stored.name, document, stored.revision), saved: document });
+          set({ stored: await saveDraft(stored.name, document, stored.revision, !get().dropComments), saved: document });
           unanswered = [];
         }
         if (!isDirty(get())) set({ saved: get().document });
@@ -191,17 +228,13 @@ export function createDraft(first: StoredDraft, types: readonly NodeType[], conn
         set({ selection, selections: get().selections + 1, history: { ...get().history, gesture: undefined } });
       },
       edit(change, gesture = typingField()) {
+        if (!may("builder")) return;
         const { document: before, selection, history } = get();
         const document = fitFrames(before, change(before), types);
         if (differ(before, document)) show(document, record(history, { document: before, selection }, gesture));
       },
-      rename(path, id) {
-        const { report, history, document, selection } = get();
-        const to = pathOf(contentsOf(get()).nodes.get(path)?.owner ?? "", id);
-        // The old outline serves until the next check, so that the node's ports do not blink.
-        set({ report: { ...report, nodes: { ...report.nodes, ...refile(report.nodes, path, to) } } });
-        show(renameNode(document, path, id), record(history, { document, selection }, null), [to]);
-      },
+      compute: (work) => inTurn(() => compute(work)),
+      rename: (path, id) => void rename(store, path, id),
       undo: () => step("back"),
       redo: () => step("forth"),
       flush: () => inTurn(flush),
