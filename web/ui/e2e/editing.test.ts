@@ -186,7 +186,8 @@ test("a node type that the canvas has never met is edited from its form", async 
     via: { type: "string", "x-kind": "model" },
   };
   const form = { type: "object", properties, "x-order": Object.keys(properties) };
-  const types = [{ name: "shout", title: "Shout", help: "", group: "flow", form }];
+  const blank = { outline: { ports: ["", "error"] }, in_body: true };
+  const types = [{ name: "shout", title: "Shout", help: "", group: "flow", form, blank }];
   await page.route("**/node-types", (route) => route.fulfill({ json: { types } }));
   await openDesk(page, tenon, outside);
   await addNode(page, "Shout", "loudly");

@@ -28,3 +28,7 @@ export function casesAddress(name: string): string {
 export function memoryAddress(name: string, user?: string): string {
   return `${graphAddress(name)}/memory${user ? `?user=${encodeURIComponent(user)}` : ""}`;
 }
+
+export function versionsAddress(name: string): string {
+  return `${graphAddress(name)}/versions`;
+}

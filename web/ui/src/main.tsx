@@ -2,8 +2,10 @@ import "@fontsource-variable/inter/wght.css";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { App } from "./App";
+import { showTheme } from "./controls/theme";
 import "./styles/index.css";
 
+showTheme();
 const root = document.getElementById("root");
 if (root) {
   createRoot(root).render(

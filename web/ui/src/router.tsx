@@ -14,6 +14,7 @@ import { Shell } from "./pages/Shell";
 import { loadLoneRun, LoneRunPage } from "./run/LoneRunPage";
 import { loadRun, RunPage } from "./run/RunPage";
 import { loadRuns, RunsPage } from "./run/RunsPage";
+import { loadVersions, VersionsPage } from "./versions/VersionsPage";
 
 export function makeRouter() {
   return createBrowserRouter([
@@ -61,6 +62,7 @@ export function makeRouter() {
                 { path: "cases", loader: loadCases, Component: CasesPage },
                 { path: "evals/*", Component: EvalsPage },
                 { path: "memory", loader: loadMemory, Component: MemoryPage },
+                { path: "versions", loader: loadVersions, Component: VersionsPage },
               ],
             },
           ],

@@ -1,4 +1,12 @@
-import { Background, ReactFlow, type EdgeChange, type NodeChange, type ReactFlowProps, type Node, type NodeChangeset } from "@xyflow/react";
+import {
+  Background,
+  ReactFlow,
+  type EdgeChange,
+  type NodeChange,
+  type ReactFlowProps,
+  type Node,
+  type NodeChangeset,
+} from "@xyflow/react";
 import { use, useCallback, useState, type ReactNode } from "react";
 import { Toast } from "../controls/Toast";
 import { contentsOf } from "../document/bodies";

@@ -81,8 +81,10 @@ function deliveryOf(path: string, { owner, agent, fallback }: Channel): string {
 export function NodeOwnership({ path }: { path: string }) {
   const channel = useScene(({ report: { channels, nodes, problems } }) => {
     if (!own(nodes, path)?.writes) return undefined;
-    const disputed = problems.some(({ code, node, fixes }) =>
-      code === "ambiguous_owner" && (node === path || fixes?.some(({ changes }) => changes.some((one) => one.node === path))),
+    const disputed = problems.some(
+      ({ code, node, fixes }) =>
+        code === "ambiguous_owner" &&
+        (node === path || fixes?.some(({ changes }) => changes.some((one) => one.node === path))),
     );
     const mine = channels.filter(({ owner, fallback }) => fallback === path || `${owner}/`.startsWith(`${path}/`));
     return disputed ? undefined : (mine.find(({ fallback }) => fallback) ?? mine[0]);

@@ -23,7 +23,9 @@ export function Ports({ path, connectable }: { path: string; connectable: boolea
   const id = useScene((scene) => contentsOf(scene).nodes.get(path)?.id ?? path);
   const ports = useScene(useShared((scene: Scene) => portsAt(scene, path)));
   const errorWired = useScene((scene) =>
-    contentsOf(scene).edgesAt.get(path)?.some(({ from }) => from.node === path && from.port === errorPort),
+    contentsOf(scene)
+      .edgesAt.get(path)
+      ?.some(({ from }) => from.node === path && from.port === errorPort),
   );
   const editing = use(EditingContext);
 
@@ -38,7 +40,17 @@ export function Ports({ path, connectable }: { path: string; connectable: boolea
   }, [drawn, path, update]);
 
   const handle = (type: "source" | "target", position: Position, handleId: string, title: string, look = "") => (
-    <Handle type={type} position={position} id={handleId} title={title} className={look} isConnectable={connectable} onClick={({ clientX: x, clientY: y }) => editing?.pick({ port: { node: path, handle: handleId }, near: { x, y } })} />
+    <Handle
+      type={type}
+      position={position}
+      id={handleId}
+      title={title}
+      className={look}
+      isConnectable={connectable}
+      onClick={({ clientX: x, clientY: y }) =>
+        editing?.pick({ port: { node: path, handle: handleId }, near: { x, y } })
+      }
+    />
   );
   // Where nothing can be wired, an unused error port is only noise.
   const named = ports.out.filter((port) => port !== "" && (connectable || port !== errorPort || errorWired));

@@ -27,11 +27,26 @@ export function ViewControls() {
         <button className="icon" aria-label="Fit View" title="Show it all (F)" onClick={() => void fitView(fitOptions)}>
           <Maximize />
         </button>
-        <button className="icon" aria-label="Minimap" title="Minimap" aria-pressed={mapped} onClick={() => choose(!mapped)}>
+        <button
+          className="icon"
+          aria-label="Minimap"
+          title="Minimap"
+          aria-pressed={mapped}
+          onClick={() => choose(!mapped)}
+        >
           <MapIcon />
         </button>
       </Panel>
-      {mapped && <MiniMap pannable zoomable ariaLabel="Map of the graph" nodeClassName={lookOf} nodeBorderRadius={14} style={mapSize} />}
+      {mapped && (
+        <MiniMap
+          pannable
+          zoomable
+          ariaLabel="Map of the graph"
+          nodeClassName={lookOf}
+          nodeBorderRadius={14}
+          style={mapSize}
+        />
+      )}
     </>
   );
 }

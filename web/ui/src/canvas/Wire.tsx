@@ -4,6 +4,7 @@ import { errorPort, type Edge } from "../document/document";
 import { own } from "../json";
 import { tallyOf } from "../run/repeats";
 import { EdgeCount } from "./EdgeCount";
+import { InsertButton } from "./InsertButton";
 import { useScene, type Scene } from "./scene";
 
 export type WireEdge = FlowEdge<{ edge: Edge }, "wire">;
@@ -28,6 +29,7 @@ export function Wire({ data, ...ends }: EdgeProps<WireEdge>) {
     <>
       <BaseEdge path={path} className={`wire wire-${kind} ${progress}`} />
       {progress === "live" && edge && <EdgeCount edge={edge} x={x} y={y} />}
+      {edge && !edge.tool && <InsertButton edge={edge.id} x={x} y={y} />}
     </>
   );
 }

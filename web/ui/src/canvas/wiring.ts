@@ -63,7 +63,8 @@ export function wiringRefusal(scene: Wired, one: Port, other: Port): string | un
     return `${from.id} is a step of the flow, so it cannot be a tool too. Duplicate it, and offer the copy.`;
   }
   if (!tool && taker?.entry) return `A run starts at ${to.id}, so nothing can flow into it.`;
-  if (!tool && offered) return `${offered.id} is a tool, which runs when its agent calls it, so it is no step of the flow.`;
+  if (!tool && offered)
+    return `${offered.id} is a tool, which runs when its agent calls it, so it is no step of the flow.`;
   if (reachOf(contents, to.path, tool).has(from.path)) {
     return tool
       ? `${from.id} can already call ${to.id}, so they would call each other without end.`
@@ -80,7 +81,8 @@ export function join(document: GraphDocument, one: Port, other: Port, types: Sce
   const { nodes } = contentsOf({ document, types });
   const [source, target] = receives(one) ? [other, one] : [one, other];
   const [from, to] = [nodes.get(source.node), nodes.get(target.node)];
-  const ends = from && to && endsOf({ source: from.id, target: to.id, sourceHandle: source.handle, targetHandle: target.handle });
+  const ends =
+    from && to && endsOf({ source: from.id, target: to.id, sourceHandle: source.handle, targetHandle: target.handle });
   if (!ends) return document;
   return inScope(document, from.owner, (scope) => {
     const wired = addEdge(scope, ...ends);

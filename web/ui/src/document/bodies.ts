@@ -127,7 +127,8 @@ function within(owner: string, { id, from, to, tool }: Edge): Edge {
 /** The nodes among these paths, less those whose frame is among them too. */
 export function outermost({ nodes }: Contents, paths: readonly string[]): Member[] {
   const chosen = new Set(paths);
-  const isHeld = (owner: string): boolean => owner !== "" && (chosen.has(owner) || isHeld(nodes.get(owner)?.owner ?? ""));
+  const isHeld = (owner: string): boolean =>
+    owner !== "" && (chosen.has(owner) || isHeld(nodes.get(owner)?.owner ?? ""));
   return [...nodes.values()].filter(({ path, owner }) => chosen.has(path) && !isHeld(owner));
 }
 
@@ -135,7 +136,8 @@ export function outermost({ nodes }: Contents, paths: readonly string[]): Member
 export function reachOf({ edgesAt }: Contents, path: string, tool: boolean): Set<string> {
   const reached = new Set([path]);
   for (const node of reached) {
-    for (const edge of edgesAt.get(node) ?? []) if (edge.tool === tool && edge.from.node === node) reached.add(edge.to.node);
+    for (const edge of edgesAt.get(node) ?? [])
+      if (edge.tool === tool && edge.from.node === node) reached.add(edge.to.node);
   }
   return reached;
 }

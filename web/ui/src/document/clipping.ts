@@ -24,7 +24,9 @@ export function clip(document: GraphDocument, selection: readonly string[], type
   const ids = new Map(members.map(({ path, id }) => [path, id]));
   const edges = contents.edges.flatMap(({ from, to }) => {
     const [source, target] = [ids.get(from.node), ids.get(to.node)];
-    return source && target ? [{ from: writeEnd({ ...from, node: source }), to: writeEnd({ ...to, node: target }) }] : [];
+    return source && target
+      ? [{ from: writeEnd({ ...from, node: source }), to: writeEnd({ ...to, node: target }) }]
+      : [];
   });
   const inner = members.flatMap(({ path, id }) =>
     Object.entries(positionsOf(document))
@@ -38,7 +40,10 @@ export function clip(document: GraphDocument, selection: readonly string[], type
     { nodes, edges, layout: { nodes: Object.fromEntries(inner) } },
   );
   return {
-    clipping: addNotes(clipping, notes.map(([, note]) => note)),
+    clipping: addNotes(
+      clipping,
+      notes.map(([, note]) => note),
+    ),
     taken: [...ids.keys(), ...notes.map(([id]) => id)],
   };
 }
@@ -50,7 +55,8 @@ export function asClipping(value: unknown): GraphDocument | undefined {
   if (!isObject(value)) return undefined;
   const { nodes, edges, layout, type, settings } = value;
   if (isObject(nodes) && !isNode(nodes)) return { nodes, edges, layout };
-  if (typeof type === "string") return isObject(settings) ? { nodes: { [type.replace(/.*\./, "")]: value } } : undefined;
+  if (typeof type === "string")
+    return isObject(settings) ? { nodes: { [type.replace(/.*\./, "")]: value } } : undefined;
   const values = Object.values(value);
   return values.length > 0 && values.every(isNode) ? { nodes: value } : undefined;
 }
@@ -59,7 +65,9 @@ export function asClipping(value: unknown): GraphDocument | undefined {
 export function idsToChange(document: GraphDocument, clipping: GraphDocument, types: Types): Record<string, string> {
   const present = idsOf(document, types);
   const taken = [...present, ...idsOf(clipping, types)];
-  const clashing = [...contentsOf({ document: clipping, types }).nodes.values()].filter(({ id }) => present.includes(id));
+  const clashing = [...contentsOf({ document: clipping, types }).nodes.values()].filter(({ id }) =>
+    present.includes(id),
+  );
   return Object.fromEntries(
     clashing.map(({ path, id }) => {
       const fresh = numbered(id.replace(/_\d+$/, "") || id, [...taken, id.replace(/_\d+$/, "")]);

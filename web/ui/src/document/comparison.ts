@@ -69,7 +69,9 @@ export function compare(earlier: GraphDocument, later: GraphDocument, types: Typ
   }
   for (const owner of [...was.owners].filter((path) => !path || is.nodes.get(path)?.frame)) {
     const edges = edgesOf(scopeOf(before, owner));
-    document = inScope(document, owner, (scope) => edges.reduce((rest, { from, to }) => addEdge(rest, from, to), scope));
+    document = inScope(document, owner, (scope) =>
+      edges.reduce((rest, { from, to }) => addEdge(rest, from, to), scope),
+    );
   }
   return { document: fitFrames(after, layOut(document, types), types), changes, settings };
 }

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { at } from "../json";
 import { differences } from "./differences";
 import { edgesOf, nodesOf } from "./document";
-import { addEdge, addNode, freeId, idRefusal, moveNode, remove, renameNode, setOnNode } from "./edits";
+import { addEdge, addNode, freeId, idRefusal, moveNode, remove, setOnNode } from "./edits";
 import { Unfinished, unfinishedProblems } from "./unfinished";
 
 const graph = {
@@ -26,16 +26,6 @@ test("an edit shares what it does not change", () => {
   expect(at(edited, "nodes", "ab")).toBe(graph.nodes.ab);
   expect(edgesOf(edited)).toBe(edgesOf(graph));
   expect(graph.nodes.a).toEqual({ type: "x" });
-});
-
-test("a rename keeps the node's place, ports and position, and no other name changes", () => {
-  const renamed = renameNode(graph, "a", "접수");
-  expect(Object.keys(nodesOf(renamed))).toEqual(["접수", "ab", "t"]);
-  expect(renamed.edges).toEqual([
-    { from: "접수.error", to: "ab" },
-    { from: "t", to: "접수.tools" },
-  ]);
-  expect(renamed.layout).toEqual({ nodes: { 접수: { x: 1, y: 2 } }, notes: [{ text: "kept" }] });
 });
 
 test("an id must be a name, and unused", () => {

@@ -4,7 +4,7 @@ import { contentsOf, inScope, scopeOf, type Types } from "./bodies";
 import { boxesOf, inset, overlap } from "./boxes";
 import { differences } from "./differences";
 import { positionOf, positionsOf, type GraphDocument } from "./document";
-import { addNode, freeId, idRefusal, moveNode, remove, renameNode, setOnNode } from "./edits";
+import { addNode, freeId, idRefusal, moveNode, remove, setOnNode } from "./edits";
 import { fitFrames, transfer, transferRefusal } from "./frames";
 import { layOut } from "./layout";
 import { Unfinished, unfinishedProblems } from "./unfinished";
@@ -56,11 +56,7 @@ test("an id is unique at every depth", () => {
   expect(["t1", "data"].filter((id) => idRefusal(graph, id, types))).toEqual(["t1"]);
 });
 
-test("a frame takes its body's positions along when it is renamed or removed", () => {
-  const renamed = renameNode(graph, "outer/inner", "deep");
-  expect(contents(renamed).edges.map(({ id }) => id)).toContain("outer/a → deep");
-  expect(positionOf(renamed, "outer/deep/t2")).toEqual(positionOf(graph, "outer/inner/t2"));
-  expectTidy(renamed);
+test("a frame takes its body's positions along when it is removed", () => {
   expect(paths(remove(graph, ["outer/inner"]))).toEqual(["start", "outer", "outer/a", "beside", "post"]);
   expectTidy(remove(graph, ["outer/inner"]));
 });

@@ -7,7 +7,13 @@ import { shift } from "./frames";
 import { gap, row } from "./layout";
 
 /** The first room on one side of a node. */
-export function spotBeside(scope: GraphDocument, id: string, side: "right" | "left" | "above", size: Size, types: Types) {
+export function spotBeside(
+  scope: GraphDocument,
+  id: string,
+  side: "right" | "left" | "above",
+  size: Size,
+  types: Types,
+) {
   const taken = boxesOf(scope, types);
   const { x, y, width } = taken.find((box) => box.id === id) ?? { x: 0, y: 0, width: 0 };
   if (side === "above") return firstFree(taken, { x, y: y - row, ...size }, { x: gap, y: 0 });
@@ -20,7 +26,8 @@ export function openUp(scope: GraphDocument, edge: Edge, size: Size, types: Type
   const source = boxesOf(scope, types).find(({ id }) => id === edge.from.node);
   const target = positionOf(scope, edge.to.node);
   // An edge that runs back to the next row has its room at the end of this one.
-  if (!source || !target || target.x <= source.x) return [scope, spotBeside(scope, edge.from.node, "right", size, types)];
+  if (!source || !target || target.x <= source.x)
+    return [scope, spotBeside(scope, edge.from.node, "right", size, types)];
   const x = source.x + source.width + gap;
   const following = reachOf(contentsOf({ document: scope, types }), edge.to.node, false);
   for (const node of following) {

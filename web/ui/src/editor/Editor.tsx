@@ -1,15 +1,14 @@
 import { ReactFlowProvider } from "@xyflow/react";
-import { Canvas } from "../canvas/Canvas";
 import { SceneContext } from "../canvas/scene";
 import { MarksContext } from "../cases/marks";
 import { useMarks } from "../cases/tested";
 import { contentsOf } from "../document/bodies";
 import { useDraft, useDraftStore } from "./draft";
+import { EditableCanvas } from "./EditableCanvas";
+import { NodeFixes } from "./Fixes";
 import { GraphPanel } from "./GraphPanel";
 import { NodePanel } from "./NodePanel";
-import { Palette } from "./Palette";
 import { SelectionPanel } from "./SelectionPanel";
-import { useAdding } from "./useAdding";
 
 export function Editor() {
   const checking = useDraft((draft) => draft.checked !== draft.document);
@@ -26,13 +25,9 @@ export function Editor() {
 }
 
 function Board() {
-  const edit = useDraft((draft) => draft.edit);
-  const add = useAdding();
   return (
     <MarksContext value={useMarks({ coverage: false })}>
-      <Canvas edit={edit} add={add}>
-        <Palette />
-      </Canvas>
+      <EditableCanvas />
     </MarksContext>
   );
 }
@@ -46,6 +41,7 @@ function Inspector() {
   });
   return (
     <aside key={selections} className="panel nokey" aria-label="Inspector">
+      {node && <NodeFixes path={node.path} />}
       {node !== undefined ? <NodePanel node={node} /> : selection.length > 0 ? <SelectionPanel /> : <GraphPanel />}
     </aside>
   );

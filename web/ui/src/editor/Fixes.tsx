@@ -17,7 +17,10 @@ export function Fixes({ fixes }: Pick<Problem, "fixes">) {
           className="small"
           disabled={stale}
           onClick={() =>
-            edit((document) => changes.reduce((rest, one) => setSetting(rest, one.node, one.setting, one.value), document), null)
+            edit(
+              (document) => changes.reduce((rest, one) => setSetting(rest, one.node, one.setting, one.value), document),
+              null,
+            )
           }
         >
           {title}

@@ -22,14 +22,16 @@ export function GraphPanel() {
   return (
     <>
       <Section title="Graph">
-        <fieldset className="bare" disabled={!editable}><TextField
-          label="Description"
-          path="description"
-          form={{ type: "string" }}
-          value={description}
-          set={(text) => edit((document) => withKey(document, "description", text))}
-          problems={[]}
-        /></fieldset>
+        <fieldset className="bare" disabled={!editable}>
+          <TextField
+            label="Description"
+            path="description"
+            form={{ type: "string" }}
+            value={description}
+            set={(text) => edit((document) => withKey(document, "description", text))}
+            problems={[]}
+          />
+        </fieldset>
       </Section>
       <Section title="Problems">
         {problems.length === 0 && <Notice tone="good">No problems. The graph can run.</Notice>}
@@ -60,18 +62,22 @@ export function GraphPanel() {
           </div>
         ))}
       </Section>
-      {editable && <Section title="How to edit">
-        <ul className="legend">
-          <li className="flow">Flow: drag from a node’s right dot to the left dot of the next.</li>
-          <li className="tool">Tool: drag from a tool’s top diamond to the one beneath its agent.</li>
-          <li className="error">Error: where a failure goes. Unwired, it fails the run.</li>
-        </ul>
-        <p className="help">Drag from any port into empty space to add a node there. Press <kbd>?</kbd> for the keys.</p>
-        <button className="small" onClick={() => setSource(true)}>
-          <Braces /> Edit as JSON
-        </button>
-        {source && <SourceDialog close={() => setSource(false)} />}
-      </Section>}
+      {editable && (
+        <Section title="How to edit">
+          <ul className="legend">
+            <li className="flow">Flow: drag from a node’s right dot to the left dot of the next.</li>
+            <li className="tool">Tool: drag from a tool’s top diamond to the one beneath its agent.</li>
+            <li className="error">Error: where a failure goes. Unwired, it fails the run.</li>
+          </ul>
+          <p className="help">
+            Drag from any port into empty space to add a node there. Press <kbd>?</kbd> for the keys.
+          </p>
+          <button className="small" onClick={() => setSource(true)}>
+            <Braces /> Edit as JSON
+          </button>
+          {source && <SourceDialog close={() => setSource(false)} />}
+        </Section>
+      )}
     </>
   );
 }

@@ -151,11 +151,13 @@ function Hint({ current, found, picking: { port, edge } }: { current?: Choice; f
     return (
       <>
         <b>{current.path ?? current.title}.</b>{" "}
-        {current.path ? (port ? "Wire to this node." : "Select this node.") : <Help text={current.type?.help} />}
+        {current.path ? port ? "Wire to this node." : "Select this node." : <Help text={current.type?.help} />}
       </>
     );
   }
   if (!found) return port || edge ? "Nothing that fits here has those words." : "Nothing has those words.";
   if (edge) return `The new node goes into the edge ${edge}.`;
-  return port ? "These fit the port. The one that you choose is wired to it." : "Click a type to add it, or drag it to its place or onto an edge.";
+  return port
+    ? "These fit the port. The one that you choose is wired to it."
+    : "Click a type to add it, or drag it to its place or onto an edge.";
 }

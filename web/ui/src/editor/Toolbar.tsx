@@ -1,7 +1,7 @@
 import { DoorOpen, Rocket, Zap } from "lucide-react";
 import { useEffect, useEffectEvent, useState } from "react";
 import { Link, NavLink } from "react-router";
-import { casesAddress, graphAddress, memoryAddress, runsAddress } from "../addresses";
+import { casesAddress, graphAddress, memoryAddress, runsAddress, versionsAddress } from "../addresses";
 import { Dialog } from "../controls/Dialog";
 import { Toast } from "../controls/Toast";
 import { messageOf } from "../controls/useAction";
@@ -9,6 +9,7 @@ import { evalsAddress } from "../evals/evals";
 import { Mark } from "../pages/Mark";
 import { Ways } from "../ways/Ways";
 import { useDraft, useDraftStore } from "./draft";
+import { MoreMenu } from "./MoreMenu";
 import { PlayButton } from "./PlayButton";
 import { PublishDialog } from "./PublishDialog";
 import { RunDialog } from "./RunDialog";
@@ -48,7 +49,7 @@ export function Toolbar() {
         <Mark /> Graphs
       </Link>
       <span className="faint">/</span>
-      <h1>{name}</h1>
+      <h1 title={name}>{name}</h1>
       <nav aria-label="Graph">
         <NavLink to={graphAddress(name)} end>
           Editor
@@ -57,6 +58,7 @@ export function Toolbar() {
         <NavLink to={casesAddress(name)}>Cases</NavLink>
         <NavLink to={evalsAddress(name)}>Evals</NavLink>
         <NavLink to={memoryAddress(name)}>Memory</NavLink>
+        <NavLink to={versionsAddress(name)}>Versions</NavLink>
       </nav>
       <SaveState />
       <button onClick={openWays}>
@@ -69,6 +71,7 @@ export function Toolbar() {
       <button className="primary" onClick={() => setDialog("run")}>
         <Zap /> Run
       </button>
+      <MoreMenu />
       {dialog === "run" && <RunDialog close={close} />}
       {dialog === "publish" && <PublishDialog close={close} />}
       {dialog === "ways" && (

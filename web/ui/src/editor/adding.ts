@@ -36,10 +36,17 @@ function spotFor(scene: Edited, type: NodeType, size: Size, placing: Placing): P
   if (port) {
     const id = contentsOf(scene).nodes.get(port.node)?.id ?? "";
     if (port.handle === toolsHandle) return spotForNew(scope, types, id);
-    return spotBeside(scope, id, port.handle === asToolHandle ? "above" : port.handle === inHandle ? "left" : "right", size, types);
+    return spotBeside(
+      scope,
+      id,
+      port.handle === asToolHandle ? "above" : port.handle === inHandle ? "left" : "right",
+      size,
+      types,
+    );
   }
   const agents = Object.keys(nodesOf(scope)).filter((id) => own(report.nodes, pathOf(owner, id))?.takes_tools);
-  const agent = type.group === "tool" ? (agents.find((id) => selection.includes(pathOf(owner, id))) ?? agents[0]) : undefined;
+  const agent =
+    type.group === "tool" ? (agents.find((id) => selection.includes(pathOf(owner, id))) ?? agents[0]) : undefined;
   return spotFrom(scope, spotForNew(scope, types, agent), types, size);
 }
 

@@ -167,7 +167,9 @@ export function createDraft(first: StoredDraft, types: readonly NodeType[], conn
     function step(way: "back" | "forth") {
       const { history, document, selection } = get();
       const to = travel(history, { document, selection }, way);
-      if (to) show(to.document, to.history, to.selection);
+      if (!to) return;
+      if (!same(to.selection, selection)) set({ selections: get().selections + 1 });
+      show(to.document, to.history, to.selection);
     }
 
     // A run or a version is made from the server's draft, which must be the one that this tab shows.
@@ -194,7 +196,10 @@ export function createDraft(first: StoredDraft, types: readonly NodeType[], conn
       try {
         if (isDirty(get()) || unanswered.length > 0) {
           unanswered.push(document);
-          set({ stored: await saveDraft(stored.name, document, stored.revision, !get().dropComments), saved: document });
+          set({
+            stored: await saveDraft(stored.name, document, stored.revision, !get().dropComments),
+            saved: document,
+          });
           unanswered = [];
         }
         if (!isDirty(get())) set({ saved: get().document });

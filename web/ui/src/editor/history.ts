@@ -11,15 +11,18 @@ export interface History {
   future: readonly Moment[];
   /** What made the last step. Further edits by the same gesture join that step. */
   gesture?: unknown;
+  /** When it last edited, in milliseconds. A pause ends the step. */
+  at?: number;
 }
 
 export const noHistory: History = { past: [], future: [] };
 
 const mostSteps = 200;
+const longestPauseMs = 2000;
 
-export function record(history: History, before: Moment, gesture: unknown): History {
-  if (gesture && gesture === history.gesture) return history;
-  return { past: [...history.past, before].slice(-mostSteps), future: [], gesture };
+export function record(history: History, before: Moment, gesture: unknown, at = Date.now()): History {
+  if (gesture && gesture === history.gesture && at - (history.at ?? 0) < longestPauseMs) return { ...history, at };
+  return { past: [...history.past, before].slice(-mostSteps), future: [], gesture, at };
 }
 
 /** The moment to return to, and the history from there, if there is a step that way. */

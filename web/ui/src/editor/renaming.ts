@@ -9,7 +9,9 @@ import { unfinishedProblems } from "../document/unfinished";
 import type { Draft } from "./draft";
 
 export function unsureRemark(paths: readonly string[]): string {
-  return paths.length > 0 ? `Look over ${paths.join(", ")}: an expression there works out a name, which was left as it is.` : "";
+  return paths.length > 0
+    ? `Look over ${paths.join(", ")}: an expression there works out a name, which was left as it is.`
+    : "";
 }
 
 async function fixtureRemark({ stored }: Draft, id: string): Promise<string> {
@@ -28,7 +30,8 @@ export async function rename(store: StoreApi<Draft>, path: string, id: string) {
     await store.getState().compute(async (document) => {
       // Text that does not parse would be lost on the way.
       const [unfinished] = unfinishedProblems(document, store.getState().types);
-      if (unfinished) throw new Error(`Mend ${unfinished.field ?? ""} of ${unfinished.node ?? ""} first. ${unfinished.message}`);
+      if (unfinished)
+        throw new Error(`Mend ${unfinished.field ?? ""} of ${unfinished.node ?? ""} first. ${unfinished.message}`);
       const answer = await renameNodes(document, { [path]: id });
       unsure = answer.unsure;
       const { report, selection } = store.getState();

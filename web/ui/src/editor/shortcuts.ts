@@ -61,7 +61,8 @@ export function useShortcuts(commands: Commands, pick: (picking: Picking) => voi
       const spared = target.matches(`${inspector} :is(textarea, [contenteditable])`) && lastKey.current !== "Escape";
       return spared ? undefined : () => only.focus();
     }
-    if (typingField()) return undefined;
+    // A plain field undoes its own typing. The inspector's editors keep no history.
+    if (typingField() && !target.matches(`${inspector} [contenteditable]`)) return undefined;
     if (chord === "mod+z") return event.shiftKey ? draft.redo : draft.undo;
     if (chord === "mod+y") return draft.redo;
     if (target.closest(".nokey")) return undefined;
@@ -95,7 +96,8 @@ export function useShortcuts(commands: Commands, pick: (picking: Picking) => voi
 
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     const { target } = event;
-    if (!(target instanceof Element) || event.isComposing || event.altKey || target.closest("dialog, [popover]")) return;
+    if (!(target instanceof Element) || event.isComposing || event.altKey || target.closest("dialog, [popover]"))
+      return;
     const command = commandFor(event, target);
     lastKey.current = event.key;
     if (!command) return;

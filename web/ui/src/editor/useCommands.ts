@@ -50,7 +50,8 @@ export function useCommands() {
     const { compute, types } = store.getState();
     await compute(async (document) => {
       const ids = idsToChange(document, clipping, types);
-      const renamed = Object.keys(ids).length > 0 ? await renameNodes(clipping, ids) : { document: clipping, unsure: [] };
+      const renamed =
+        Object.keys(ids).length > 0 ? await renameNodes(clipping, ids) : { document: clipping, unsure: [] };
       store.setState({ remark: unsureRemark(renamed.unsure) || undefined });
       return paste(document, asDocument(renamed.document), owner, types, at);
     });

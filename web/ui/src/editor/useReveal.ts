@@ -25,11 +25,14 @@ export function useReveal() {
     }
     const hidden = elements
       .map((element) => element.getBoundingClientRect())
-      .some((box) => box.left < view.left || box.right > view.right || box.top < view.top + 56 || box.bottom > view.bottom);
+      .some(
+        (box) => box.left < view.left || box.right > view.right || box.top < view.top + 56 || box.bottom > view.bottom,
+      );
     const all = flow.getNodesBounds(flow.getNodes().map(({ id }) => id));
     const fits = Math.min(view.width / all.width, view.height / all.height) >= leastZoom;
     const near = { nodes: ids.map((id) => ({ id })), maxZoom: Math.max(flow.getZoom(), 0.8) };
-    if (hidden || (!fits && flow.getZoom() < leastZoom)) void flow.fitView(fits ? fitOptions : { ...fitOptions, ...near });
+    if (hidden || (!fits && flow.getZoom() < leastZoom))
+      void flow.fitView(fits ? fitOptions : { ...fitOptions, ...near });
     const free = !typingField() && !document.activeElement?.closest("dialog, [popover], select");
     if (free) (first.querySelector("textarea") ?? first).focus({ preventScroll: true });
   }
