@@ -9,6 +9,7 @@ import { Empty } from "../controls/Empty";
 import { Notice } from "../controls/Notice";
 import { Time } from "../controls/Time";
 import { usePlay } from "../run/Cases";
+import { ImportGraph } from "./ImportGraph";
 import { NewGraphDialog } from "./NewGraphDialog";
 
 export function loadGraphs() {
@@ -22,9 +23,12 @@ export function GraphsPage() {
   const others = graphs.filter((graph) => !graph.example);
   const newcomer = others.length === 0 && examples.length > 0;
   const create = (
-    <button onClick={() => setCreating(true)}>
-      <Plus /> New graph
-    </button>
+    <div className="actions">
+      <ImportGraph />
+      <button onClick={() => setCreating(true)}>
+        <Plus /> New graph
+      </button>
+    </div>
   );
   const shelf = examples.length > 0 && (
     <section aria-label="Examples">
