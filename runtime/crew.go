@@ -32,10 +32,11 @@ func newCrew(x *execution, size int) *crew { return &crew{x: x, endings: make(ch
 func (c *crew) unfinished() int { return c.running + len(c.suspended) }
 
 func (c *crew) start(t *task) {
-	c.x.journal.read(func(s *state) { t.wakes = len(s.wakes) })
+	var events int
+	c.x.journal.read(func(s *state) { t.wakes, events = len(s.wakes), s.applied })
 	c.running++
 	c.x.world.Go(func() {
-		t.finished = t.run()
+		c.x.attend(t, events)
 		c.endings <- t
 	})
 }

@@ -7,7 +7,6 @@ import (
 	"runtime/debug"
 	"time"
 
-	"tenon/nodes"
 	"tenon/store"
 )
 
@@ -38,7 +37,7 @@ func (e *Engine) condemn(claimed store.Run, cause error) error {
 	if err != nil {
 		return errors.Join(cause, err)
 	}
-	end := runEnd{Status: Failed, Error: nodes.Errorf("internal", "Tenon cannot go on with this run; its log has the cause")}
+	end := condemned()
 	s.row.Epoch = claimed.Epoch
 	// The ordinary way puts writes that were begun on record as in doubt, but needs a journal that can be read.
 	err = e.guard(id, func() error {

@@ -42,6 +42,8 @@ type Config struct {
 	MaxRunning int
 	// MaxQueued is how many queued runs a graph may have before new ones are refused as queue_full.
 	MaxQueued int
+	// MaxEvents is how many events a run may have before it is stopped. It is a million if unset.
+	MaxEvents int
 	Log       *slog.Logger
 	// Observe and Notifier may be nil.
 	Observe  Observer
@@ -63,6 +65,7 @@ type Engine struct {
 	lease     time.Duration
 	log       *slog.Logger
 	maxQueued int
+	maxEvents int
 	observe   Observer
 	notifier  *Notifier
 	// poll is how often it looks for what no job or notice has told it of.
@@ -89,6 +92,7 @@ func New(c Config) *Engine {
 		plans: plans, held: map[string]*execution{},
 		slots:  slots{limit: cmp.Or(c.MaxRunning, defaultMaxRunning), nudged: make(chan struct{}, 1)},
 		depths: depths{byGraph: map[string]int{}}, maxQueued: cmp.Or(c.MaxQueued, defaultMaxQueued),
+		maxEvents: cmp.Or(c.MaxEvents, defaultMaxEvents),
 	}
 }
 

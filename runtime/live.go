@@ -10,6 +10,7 @@ import (
 	"net/http/httptrace"
 	"net/netip"
 	"net/url"
+	"runtime/debug"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -111,9 +112,19 @@ func (*live) Parallel(tasks []func()) {
 	var group errgroup.Group
 	group.SetLimit(maxParallel)
 	for _, task := range tasks {
-		group.Go(func() error { task(); return nil })
+		group.Go(func() (err error) {
+			defer func() {
+				if cause := recover(); cause != nil {
+					err = fmt.Errorf("%v\n%s", cause, debug.Stack())
+				}
+			}()
+			task()
+			return nil
+		})
 	}
-	_ = group.Wait()
+	if err := group.Wait(); err != nil {
+		panic(err) // Here it is its node's failure. In the task's goroutine it would end the process.
+	}
 }
 
 func (w *live) Connection(ctx context.Context, name string, purpose nodes.Purpose) (nodes.Connection, error) {

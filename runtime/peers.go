@@ -116,7 +116,7 @@ func (e *Engine) relay(ctx context.Context, id string, v *viewer, renewed <-chan
 			for range len(v.provisional) { // Text that came before the change goes first.
 				e.tellText(id, <-v.provisional)
 			}
-			if x := e.holder(id); x != nil && x.journal.flush() == nil {
+			if x := e.holder(id); x != nil && e.guard(id, x.journal.flush) == nil {
 				e.tell(noticeChanged, id)
 			}
 		case <-renewed:

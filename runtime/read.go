@@ -22,7 +22,7 @@ func (e *Engine) afresh(id string, read func() (store.Run, error)) error {
 		flushed := make(chan struct{})
 		go func() {
 			defer close(flushed)
-			_ = x.journal.flush() // If the run is lost, or its commit is stalled, what is stored is still the truth.
+			_ = e.guard(id, x.journal.flush) // If the run is lost, or its commit is stalled, what is stored is still the truth.
 		}()
 		select {
 		case <-flushed:

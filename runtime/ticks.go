@@ -54,7 +54,7 @@ func (e *Engine) sweepTicks(ctx context.Context) {
 func (e *Engine) tick(ctx context.Context, name string) error {
 	schedule, err := e.store.Schedule(ctx, name)
 	if now := time.Now(); err == nil && !schedule.NextAt.After(now) {
-		err = e.advanceSchedule(ctx, schedule, now)
+		err = e.guard("", func() error { return e.advanceSchedule(ctx, schedule, now) })
 	}
 	// Another process was first, or the graph was published or deleted meanwhile. If the tick is still due, the sweep finds it.
 	if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrConflict) {

@@ -192,7 +192,7 @@ func (e *Engine) release(x *execution) {
 	}
 	e.mu.Unlock()
 	e.rested(x.journal.runID)
-	x.kept.close()
+	_ = e.guard(x.journal.runID, func() error { x.kept.close(); return nil }) // It logs a panic.
 }
 
 func (e *Engine) rested(id string) {

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"runtime/debug"
 
 	"gorm.io/gorm"
 )
@@ -19,8 +20,13 @@ type tx struct {
 }
 
 // make applies a change, and inserts its jobs.
-func (t *tx) make(change func(*tx) error) error {
-	err := change(t)
+func (t *tx) make(change func(*tx) error) (err error) {
+	defer func() { // On SQLite this is the one writer's goroutine, which no caller can guard.
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("a write panicked: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	err = change(t)
 	if err == nil && t.store.queue != nil {
 		err = t.store.queue.insert(t)
 	}

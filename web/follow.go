@@ -3,6 +3,8 @@ package web
 import (
 	"context"
 	"errors"
+	"fmt"
+	"runtime/debug"
 	"time"
 
 	"github.com/gin-gonic/gin"
@@ -62,7 +64,12 @@ func (s *Server) follow(ctx context.Context, c *gin.Context, id string, after in
 }
 
 // relay puts the engine's updates on a channel, where they can be awaited beside a timer.
-func (s *Server) relay(ctx context.Context, id string, after int, updates chan<- runtime.Update) error {
+func (s *Server) relay(ctx context.Context, id string, after int, updates chan<- runtime.Update) (err error) {
+	defer func() { // The router's own recovery does not reach this goroutine.
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
 	for update, err := range s.engine.Watch(ctx, id, after) {
 		if err != nil {
 			return err
