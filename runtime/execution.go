@@ -47,6 +47,9 @@ type execution struct {
 	trial      *TrialRequest
 	trialState sync.Mutex
 
+	// stopping is held through a stop, which any of the run's goroutines may make.
+	stopping sync.Mutex
+
 	turnsMu sync.Mutex
 	turns   map[nodes.Site]int
 }
@@ -150,6 +153,8 @@ func (x *execution) leave(c store.Commit, events ...Event) error {
 // stop ends the run once its writes in flight are recorded. The first stop is the one that counts.
 func (x *execution) stop(end runEnd) {
 	x.interrupt()
+	x.stopping.Lock()
+	defer x.stopping.Unlock()
 	if _, stopped := x.journal.find("", eventRunStopping); !stopped {
 		// A failure here is the journal's loss, which the run's last commit reports.
 		_ = x.journal.commit(store.Commit{Stop: true}, newEvent(eventRunStopping, "", "", x.world.Now(), end))
