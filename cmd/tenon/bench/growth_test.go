@@ -104,8 +104,8 @@ func (s *server) fill(runs int) {
 	defer func() { s.must(db.Close()) }()
 	_, err = db.Exec(`INSERT INTO runs (id, graph, version, document, status, user_id, conversation, request_digest, epoch, stopped, inbox_len, created_at, finished_at)
 		WITH RECURSIVE counted(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM counted WHERE n < $1)
-		SELECT '0190' || (1000000000 + n) || '-0000-7000-8000-000000', 'old' || n % 10, 1, '', CASE n % 100 WHEN 1 THEN 'failed' ELSE 'succeeded' END,
-			'user' || n % 1000, '', '', 1, FALSE, 0, $2, $2 FROM counted`, runs, time.Date(2024, time.July, 1, 0, 0, 0, 0, time.UTC).Format(time.RFC3339))
+		SELECT '0190' || (1000000000 + n) || '-0000-7000-8000-000000', 'old' || (n % 10), 1, '', CASE n % 100 WHEN 1 THEN 'failed' ELSE 'succeeded' END,
+			'user' || (n % 1000), '', '', 1, FALSE, 0, $2, $2 FROM counted`, runs, time.Date(2024, time.July, 1, 0, 0, 0, 0, time.UTC).Format(time.RFC3339))
 	s.must(err)
 	_, err = db.Exec(`INSERT INTO events (run_id, seq, type, at, data)
 		SELECT id, column1, column2, created_at, $1 FROM runs CROSS JOIN (VALUES (1, 'run.started'), (2, 'run.finished')) AS ends`, []byte("{}"))
