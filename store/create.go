@@ -16,11 +16,14 @@ import (
 // Lease, and gets none. A used idempotency key or RetryOf is ErrConflict.
 // A running one that has others ahead of it is ErrMustQueue.
 func (s *Store) CreateRun(ctx context.Context, run Run, source []byte, events []Event) error {
-	if w := s.direct(ctx); w != nil && source == nil && run.Status == running && !s.mayHaveToWait(run) {
-		var p params
-		statement := p.withEvents(s.insertRun(&p, run), events)
-		_, err := w.statement(ctx, statement, p)
-		return err
+	if run.CreatedAt.IsZero() {
+		run.CreatedAt = time.Now().UTC()
+	}
+	// Only a run that no other can stand in the way of may share a statement.
+	if source == nil && run.Status == running && !s.mayHaveToWait(run) && run.IdempotencyKey == nil && run.RetryOf == nil {
+		if stored, err := s.ship(ctx, parcel{run: &run, events: events}); stored || err != nil {
+			return err
+		}
 	}
 	return s.write(ctx, func(t *tx) error {
 		if source != nil {
@@ -68,13 +71,19 @@ func (s *Store) insertRun(p *params, run Run) string {
 			run.Status = queued
 		}
 	}
-	if run.CreatedAt.IsZero() {
-		run.CreatedAt = time.Now().UTC()
+	marks := []string{lease}
+	for _, value := range run.values() {
+		marks = append(marks, p.add(value))
 	}
-	columns, row := runColumns(), reflect.ValueOf(run)
-	values := make([]string, len(columns.DBNames))
+	return "INSERT INTO runs (lease_until, " + strings.Join(runColumns().DBNames, ", ") + ") VALUES (" + strings.Join(marks, ", ") + ")"
+}
+
+// values are in the order of runColumns.
+func (r Run) values() []any {
+	columns, row := runColumns(), reflect.ValueOf(r)
+	values := make([]any, len(columns.DBNames))
 	for i, name := range columns.DBNames {
-		values[i] = p.add(row.FieldByIndex(columns.FieldsByDBName[name].StructField.Index).Interface())
+		values[i] = row.FieldByIndex(columns.FieldsByDBName[name].StructField.Index).Interface()
 	}
-	return "INSERT INTO runs (lease_until, " + strings.Join(columns.DBNames, ", ") + ") VALUES (" + lease + ", " + strings.Join(values, ", ") + ")"
+	return values
 }

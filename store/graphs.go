@@ -1,7 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"time"
 
 	"gorm.io/gorm"
@@ -141,12 +143,11 @@ func (s *Store) Publish(ctx context.Context, name string, source []byte, table *
 
 // Version returns a version with its Source, or ErrNotFound. Number 0 means the latest.
 func (s *Store) Version(ctx context.Context, name string, number int) (Version, error) {
-	query := s.read(ctx).Select("versions.*, documents.source").
-		Joins("JOIN documents ON documents.digest = versions.document").Where("graph = ?", name).Order("number DESC")
-	if number != 0 {
-		query = query.Where("number = ?", number)
-	}
-	return one[Version](query)
+	var v Version
+	err := plainRow(context.WithoutCancel(ctx), s.reader, `SELECT graph, number, document, created_at, override, source
+		FROM versions JOIN documents ON digest = document WHERE graph = $1 AND number BETWEEN $2 AND $3 ORDER BY number DESC LIMIT 1`,
+		params{name, number, cmp.Or(number, math.MaxInt)}, &v.Graph, &v.Number, &v.Document, &v.CreatedAt, &v.Override, &v.Source)
+	return v, err
 }
 
 // Versions lists a graph's versions, newest first. An unknown graph has none.

@@ -3,8 +3,6 @@ package store
 import (
 	"context"
 	"errors"
-	"maps"
-	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -42,14 +40,8 @@ type Commit struct {
 
 // Append stores a commit, or nothing. It is ErrFenced unless the run is running under c.Epoch.
 func (s *Store) Append(ctx context.Context, c Commit) error {
-	if w := s.direct(ctx); w != nil && c.alone() {
-		var p params
-		update := c.update(&p)
-		if c.Status != "" { // A run that leaves a line must make way for the next.
-			update += " AND conversation = '' AND graph <> ALL(" + p.add(slices.AppendSeq([]string{}, maps.Keys(s.limits))) + ")"
-		}
-		statement := p.withEvents(update, c.Events)
-		if stored, err := w.statement(ctx, statement, p); stored || err != nil {
+	if c.alone() {
+		if stored, err := s.ship(ctx, parcel{commit: &c, events: c.Events}); stored || err != nil {
 			return err
 		}
 	}

@@ -19,6 +19,8 @@ const MaxNoticeData = 5000
 const (
 	jobsNotice    = "jobs"
 	noticeBacklog = 4096
+	// noticePause lets notices gather under load, since each sending is a transaction.
+	noticePause   = 5 * time.Millisecond
 	relistenAfter = 500 * time.Millisecond
 )
 
@@ -92,6 +94,7 @@ func (p *peers) send(ctx context.Context, pool *sql.DB) {
 			sending, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
 			_, _ = pool.ExecContext(sending, "SELECT pg_notify('tenon', payload) FROM unnest($1::text[]) AS payload", p.gather(first))
 			cancel()
+			time.Sleep(noticePause)
 		case <-ctx.Done():
 		}
 	}

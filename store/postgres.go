@@ -27,7 +27,7 @@ import (
 )
 
 // With the one that listens, a process has up to 16 connections.
-const postgresWriters, postgresReaders = 10, 5
+const postgresWriters, postgresCouriers, postgresReaders = 9, 1, 5
 
 // ErrBadURL never quotes the URL, since no password can be found reliably in one that does not parse.
 var ErrBadURL = errors.New("it must be a Postgres URL, such as postgres://user:password@host:5432/tenon, with any of @ / ? # % in the password percent-encoded")
@@ -98,7 +98,7 @@ func (s *Store) connectPostgres(ctx context.Context, config *pgx.ConnConfig, log
 	}
 	s.writes = pool
 	s.startTransactor(db)
-	return nil
+	return s.startCourier(config)
 }
 
 func (s *Store) postgresPool(config *pgx.ConnConfig, size int) (*gorm.DB, *sql.DB, error) {

@@ -56,12 +56,13 @@ type Options struct {
 
 // Store is a database. It is safe for concurrent use.
 type Store struct {
-	reader *gorm.DB
-	writer committer
-	queue  *queue // nil in memory
-	peers  *peers // nil on SQLite
-	keys   keys
-	limits map[string]int
+	reader  *gorm.DB
+	writer  committer
+	queue   *queue   // nil in memory
+	courier *courier // nil on SQLite
+	peers   *peers   // nil on SQLite
+	keys    keys
+	limits  map[string]int
 	// writes is the writer's connections, for what cannot be done in one of its transactions. It is nil in memory.
 	writes     *sql.DB
 	restoredAt time.Time

@@ -3,20 +3,17 @@ package store
 import (
 	"context"
 	"database/sql"
-	"database/sql/driver"
-	"errors"
 	"fmt"
 	"sync"
 	"time"
 
-	"github.com/jackc/pgx/v5/pgconn"
 	"gorm.io/gorm"
 )
 
 // writeTimeout ends a transaction whose server has stopped answering.
 const writeTimeout = 30 * time.Second
 
-// transactor makes every change on Postgres, each in its own transaction, several at once.
+// transactor makes the changes on Postgres that no courier takes, each in its own transaction, several at once.
 // The server shares an fsync between those that commit together. Sharing a transaction, as on
 // SQLite, would hold the rows of many runs in no order, and two processes would deadlock.
 type transactor struct {
@@ -82,36 +79,4 @@ func (w *transactor) transact(ctx context.Context, change func(*tx) error) error
 		w.store.Tell(Notice{Kind: jobsNotice})
 	}
 	return nil
-}
-
-// direct returns the way to write with one statement, or nil if a write on ctx needs a transaction.
-func (s *Store) direct(ctx context.Context) *transactor {
-	if w, ok := s.writer.(*transactor); ok && ctx.Err() == nil && s.Audit(ctx) == nil {
-		return w
-	}
-	return nil
-}
-
-// statement makes a write that is its own transaction, in one round trip instead of four. It reports whether it yielded a row.
-func (w *transactor) statement(ctx context.Context, statement string, args params) (found bool, err error) {
-	err = w.inTurn(ctx, false, func(ctx context.Context) error {
-		conn, err := w.db.ConnPool.(*sql.DB).Conn(ctx)
-		if err != nil {
-			return translate(w.db, err)
-		}
-		defer func() { _ = conn.Close() }()
-		result, err := conn.ExecContext(ctx, statement, args...)
-		if err == nil {
-			rows, err := result.RowsAffected()
-			found = rows > 0
-			return err
-		}
-		// Only the server's refusal, or a statement that never left, shows that nothing was committed.
-		refusal, refused := errors.AsType[*pgconn.PgError](err)
-		if refused && refusal.SeverityUnlocalized == "ERROR" || errors.Is(err, driver.ErrBadConn) {
-			return translate(w.db, err)
-		}
-		return fmt.Errorf("%w: %w", ErrUnknownOutcome, err)
-	})
-	return found, err
 }
