@@ -83,9 +83,9 @@ func (s *Store) Append(ctx context.Context, c Commit) error {
 	})
 }
 
-// alone reports whether a commit changes only its run's row and journal, unless the run stands in a line.
+// alone reports whether a commit only adds events, and perhaps ends its run well.
 func (c Commit) alone() bool {
-	return (c.Status == "" || c.Status == "succeeded") && !c.Again && c.State == nil && c.Memories == nil && c.Jobs == nil
+	return (c.Status == "" || c.Status == "succeeded") && !c.Stop && !c.Again && c.State == nil && c.Memories == nil && c.Jobs == nil
 }
 
 // update is the change to the run's row, which finds no row if the commit is refused.
