@@ -79,8 +79,12 @@ type successor struct {
 	st    *state
 }
 
-// conceiveRetry fills a request in from the old run, and checks it. owed names the secrets that it must give.
-func (e *Engine) conceiveRetry(ctx context.Context, old snapshot, r Retry, owed []string) (_ *successor, err error) {
+// succeed fills a request in from the run that it retries.
+func (e *Engine) succeed(ctx context.Context, id string, r Retry) (*successor, error) {
+	old, err := e.loadFailed(ctx, id)
+	if err != nil {
+		return nil, err
+	}
 	if old.row.Trial != nil { // A retry would carry over what never happened.
 		return nil, invalidTrial("", "a trial is not retried, since not all of it was real: try the draft again")
 	}
@@ -98,25 +102,30 @@ func (e *Engine) conceiveRetry(ctx context.Context, old snapshot, r Retry, owed 
 		r.Graphs = e.Published(ctx)
 	}
 	r.Graphs = either(r.Graphs, e.pinned(ctx, st.started))
-	b, _, err := e.conceive(ctx, Start{
-		Graphs: r.Graphs, Trigger: st.started.Trigger, History: st.started.History,
-		Graph: old.row.Graph, Version: r.Version, Source: r.Source, Input: r.Input, User: old.row.User, Conversation: old.row.Conversation, Script: old.row.Script,
-		Secrets: r.Secrets, owed: owed,
+	return &successor{asked: r, old: old, st: st}, nil
+}
+
+// conceiveRetry checks the request, and gives the successor its birth.
+func (e *Engine) conceiveRetry(ctx context.Context, b *successor) (err error) {
+	r, old, started := b.asked, b.old.row, b.st.started
+	b.birth, _, err = e.conceive(ctx, Start{
+		Graphs: r.Graphs, Trigger: started.Trigger, History: started.History,
+		Graph: old.Graph, Version: r.Version, Source: r.Source, Input: r.Input, User: old.User, Conversation: old.Conversation, Script: old.Script,
+		Secrets: r.Secrets, owed: strings.Fields(old.SecretNames),
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	input := dataOf[runStarted](b.events[0]).Input
-	b.row.RetryOf, b.row.RequestDigest = &old.row.ID, digest(b.row.Document, string(input), fmt.Sprintf("%q %t", r.Evidence, r.StartOver))
-	return &successor{birth: b, asked: r, old: old, st: st}, nil
+	b.row.RetryOf, b.row.RequestDigest = &old.ID, digest(b.row.Document, string(input), fmt.Sprintf("%q %t", r.Evidence, r.StartOver))
+	return nil
 }
 
 func (e *Engine) makeRetry(ctx context.Context, id string, r Retry) (retryID string, err error) {
-	old, err := e.loadFailed(ctx, id)
-	if err != nil {
-		return "", err
+	b, err := e.succeed(ctx, id, r)
+	if err == nil {
+		err = e.conceiveRetry(ctx, b)
 	}
-	b, err := e.conceiveRetry(ctx, old, r, strings.Fields(old.row.SecretNames))
 	if err != nil {
 		return "", err
 	}

@@ -1,9 +1,14 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"slices"
 	"strings"
+
+	"tenon/nodes"
+	"tenon/store"
 )
 
 // RetryPreview is what a retry would do.
@@ -23,21 +28,27 @@ type NodeFate struct {
 // SecretUse is a connection for which a run may be given its own token.
 type SecretUse struct {
 	Connection string `json:"connection"`
-	Required   bool   `json:"required" doc:"An earlier run of the chain had its own token for it."`
+	Required   bool   `json:"required" doc:"It has no credential of its own, or an earlier run of the chain had its own token for it."`
 }
 
-// PreviewRetry says what Retry would do, and stores nothing. It needs no secrets, and ignores any.
-func (e *Engine) PreviewRetry(ctx context.Context, id string, r Retry) (RetryPreview, error) {
-	old, err := e.loadFailed(ctx, id)
+// PreviewRetry says what Retry would do, and stores nothing. It takes a required secret that is left out to be a new one.
+func (e *Engine) PreviewRetry(ctx context.Context, id string, r Retry) (preview RetryPreview, err error) {
+	b, err := e.succeed(ctx, id, r)
 	if err != nil {
-		return RetryPreview{}, err
+		return preview, err
 	}
-	r.Secrets = nil
-	b, err := e.conceiveRetry(ctx, old, r, nil)
-	if err != nil {
-		return RetryPreview{}, err
+	if preview.Secrets, err = e.secretUses(ctx, b); err != nil {
+		return preview, err
 	}
-	preview := RetryPreview{Nodes: []NodeFate{}, Secrets: []SecretUse{}}
+	b.asked.Secrets = map[string]string{}
+	for _, use := range preview.Secrets {
+		if token := r.Secrets[use.Connection]; token != "" || use.Required {
+			b.asked.Secrets[use.Connection] = cmp.Or(token, rand.Text())
+		}
+	}
+	if err := e.conceiveRetry(ctx, b); err != nil {
+		return preview, err
+	}
 	if preview.Handoff, preview.NeedsEvidence, err = e.inherit(ctx, b); err != nil {
 		return RetryPreview{}, err
 	}
@@ -45,13 +56,23 @@ func (e *Engine) PreviewRetry(ctx context.Context, id string, r Retry) (RetryPre
 	for _, n := range b.plan.Steps {
 		preview.Nodes = append(preview.Nodes, NodeFate{Node: n.ID, Fate: fateOf(n.ID, carried[n.ID])})
 	}
-	owed := strings.Fields(old.row.SecretNames)
-	for _, use := range b.plan.Connections {
-		if secret := (SecretUse{use.Connection, slices.Contains(owed, use.Connection)}); !slices.Contains(preview.Secrets, secret) {
-			preview.Secrets = append(preview.Secrets, secret)
+	return preview, nil
+}
+
+func (e *Engine) secretUses(ctx context.Context, b *successor) ([]SecretUse, error) {
+	uses, source := []SecretUse{}, b.asked.Source
+	plan, err := e.plan(store.Digest(source), func() ([]byte, error) { return source, nil }, b.asked.Graphs)
+	if err != nil || b.old.row.Script != nil {
+		return uses, err
+	}
+	for _, use := range plan.Connections {
+		_, err := e.world.Connection(ctx, use.Connection, nodes.Purpose(use.Purpose)) // Any other refusal comes when the retry is conceived.
+		required := err != nil && nodes.AsError(err).Code == "secret_required" || slices.Contains(strings.Fields(b.old.row.SecretNames), use.Connection)
+		if secret := (SecretUse{use.Connection, required}); !slices.Contains(uses, secret) {
+			uses = append(uses, secret)
 		}
 	}
-	return preview, nil
+	return uses, nil
 }
 
 // fateOf reads a node's fate from its carried events. Its mere start saves no work.

@@ -31,6 +31,8 @@ export async function startOutside() {
     turns: [] as Turn[],
     /** The bodies of the requests to the model. */
     prompts: [] as string[],
+    /** Their Authorization headers. */
+    bearers: [] as (string | undefined)[],
     reads: [] as string[],
     writes: [] as { path: string; body: string }[],
     /** The statuses that the desk will answer with, in order; then 201. */
@@ -47,6 +49,7 @@ export async function startOutside() {
     void text(request).then(async (body) => {
       if (path === "/v1/chat/completions") {
         outside.prompts.push(body);
+        outside.bearers.push(request.headers.authorization);
         const turn = outside.turns.shift();
         if (turn) await stream(response, turn);
         else answer(400, '{"error": {"message": "the script has ended"}}');

@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import { at } from "../src/json";
 import { button, field, group, link, node, region, run, runIs, select, shows, type } from "./hands";
-import { photograph, test } from "./rig";
+import { accessible, photograph, test } from "./rig";
 
 test("a failed run is diagnosed and retried, in every way", async ({ page, tenon, outside, expectedErrors }) => {
   expectedErrors.push(/status of 409/, /status of 429/, /status of 503/);
@@ -41,7 +41,11 @@ test("a failed run is diagnosed and retried, in every way", async ({ page, tenon
   await group(diagnosis, "Next check").waitFor();
   await photograph(page, "diagnosis", true);
 
+  const plan = region(page, "What it would do");
   await button(page, "Retry…").click();
+  await shows(group(plan, "Carried over"), "book");
+  await shows(group(plan, "Runs anew"), "clerk");
+  await shows(plan, "give new evidence");
   await button(dialog, "Retry").click();
   await shows(dialog.getByRole("alert"), "say under Evidence what you have learned");
   await photograph(page, "stale", true);
@@ -59,7 +63,7 @@ test("a failed run is diagnosed and retried, in every way", async ({ page, tenon
   await photograph(page, "carried", true);
   await handoff.getByRole("link").click();
   await shows(diagnosis, "It was retried as");
-  expect(page.url()).toBe(first);
+  await page.waitForURL(first);
   expect(await button(page, "Retry…").count()).toBe(0);
   await diagnosis.getByRole("link").click();
   await handoff.waitFor();
@@ -73,6 +77,12 @@ test("a failed run is diagnosed and retried, in every way", async ({ page, tenon
   await button(page, "Retry…").click();
   await field(dialog, "Version").selectOption("The draft as it is now");
   await field(dialog, "Start over").check();
+  await shows(group(plan, "Carried over"), "Nothing.");
+  await shows(group(plan, "What differs"), "clerk.guards");
+  await shows(plan, "a guard at after_model was removed");
+  await shows(group(plan, "Earlier writes"), "delivered");
+  await accessible(page);
+  await photograph(page, "retry-plan", true);
   await button(dialog, "Retry").click();
   await shows(handoff, "Started over");
   await shows(page.locator(".run-title"), "1 limitation");
@@ -86,6 +96,9 @@ test("a failed run is diagnosed and retried, in every way", async ({ page, tenon
   await button(page, "Retry…").click();
   await field(dialog, "Version").selectOption("Version 1");
   await type(field(dialog, "Input"), '{"id": 8}');
+  await shows(group(plan, "What differs"), "input.id\n9007199254740993\n8");
+  await dialog.getByText("Secrets for this run").click();
+  await type(field(dialog, "Token for local"), "a-token-for-one-run");
   await button(dialog, "Retry").click();
   await shows(handoff, "New input");
   await shows(handoff, "the input is another");
@@ -94,11 +107,14 @@ test("a failed run is diagnosed and retried, in every way", async ({ page, tenon
   await button(page, "Approve").click();
   await button(page, "Retry…").click();
   expect(outside.prompts.at(-1)).toContain("Order 8");
+  expect(outside.bearers.at(-1)).toBe("Bearer a-token-for-one-run");
+  await shows(dialog, "which was erased when it ended");
 
   // Someone else retries it first.
   const id = page.url().split("/").at(-1) ?? "";
-  await tenon.call("POST", `/runs/${id}/retry?wait=30s`, { evidence: ["Theirs."] });
+  await tenon.call("POST", `/runs/${id}/retry?wait=30s`, { evidence: ["Theirs."], secrets: { local: "their-token" } });
   await type(field(dialog, "Evidence"), "Mine.");
+  await type(field(dialog, "Token for local"), "another-token");
   await button(dialog, "Retry").click();
   await shows(dialog, "A run has one retry");
   await button(dialog, "Close").click();

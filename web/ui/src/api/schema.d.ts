@@ -2273,7 +2273,7 @@ export interface components {
         };
         SecretUse: {
             connection: string;
-            /** @description An earlier run of the chain had its own token for it. */
+            /** @description It has no credential of its own, or an earlier run of the chain had its own token for it. */
             required: boolean;
         };
         Session: {

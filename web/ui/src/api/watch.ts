@@ -13,10 +13,14 @@ const normalClosure = 1000;
 /** A run with many items sends updates faster than they can be drawn, so those of this long are given as one. */
 const gatherMs = 80;
 
+/** The server sends something every 15 s. A line that is silent for this long is dead, though it may never close. */
+const silenceMs = 40_000;
+
 /** Follows a run to its end, reconnecting as often as it takes. Returns a function that stops. */
 export function watchRun(id: string, after: number, viewer: Viewer): () => void {
-  let socket: WebSocket;
-  let retry: ReturnType<typeof setTimeout> | undefined;
+  let socket: WebSocket | undefined;
+  /** With a socket, it gives that up. With none, it opens the next. */
+  let timer: ReturnType<typeof setTimeout> | undefined;
   let failures = 0;
   let gathered: Update[] = [];
   let gathering: ReturnType<typeof setTimeout> | undefined;
@@ -28,29 +32,54 @@ export function watchRun(id: string, after: number, viewer: Viewer): () => void 
     viewer.update({ events: updates.flatMap(({ events }) => events), run: updates.findLast(({ run }) => run)?.run });
   }
 
+  function later(action: () => void, ms: number) {
+    clearTimeout(timer);
+    timer = setTimeout(action, ms);
+  }
+
+  function hangUp() {
+    clearTimeout(timer);
+    clearTimeout(gathering);
+    if (socket) socket.onmessage = socket.onclose = null;
+    socket?.close();
+    socket = undefined;
+  }
+
+  function drop() {
+    hangUp();
+    give();
+    viewer.dropped();
+    later(open, Math.min(250 * 2 ** failures++, 5000));
+  }
+
   function open() {
+    if (socket) return;
     const origin = location.origin.replace(/^http/, "ws");
     socket = new WebSocket(`${origin}${prefix}/runs/${encodeURIComponent(id)}/watch?after=${after}`);
+    later(drop, silenceMs);
     socket.onmessage = (message: MessageEvent<string>) => {
       const update = parseJson(message.data) as Update;
       for (const event of update.events) after = event.seq ?? after;
       failures = 0;
+      later(drop, silenceMs);
       if (gathered.push(update) === 1) gathering = setTimeout(give, gatherMs);
     };
     socket.onclose = ({ code }) => {
-      clearTimeout(gathering);
-      give();
-      if (code === normalClosure) return;
-      viewer.dropped();
-      retry = setTimeout(open, Math.min(250 * 2 ** failures++, 5000));
+      if (code === normalClosure) {
+        stop();
+        give();
+      } else drop();
     };
   }
 
+  function stop() {
+    hangUp();
+    removeEventListener("offline", drop);
+    removeEventListener("online", open);
+  }
+
+  addEventListener("offline", drop);
+  addEventListener("online", open);
   open();
-  return () => {
-    clearTimeout(retry);
-    clearTimeout(gathering);
-    socket.onmessage = socket.onclose = null;
-    socket.close();
-  };
+  return stop;
 }

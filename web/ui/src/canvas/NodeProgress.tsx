@@ -1,5 +1,7 @@
 import { Carried, Status } from "../controls/Status";
 import { own } from "../json";
+import { Counters } from "../run/agent/Counters";
+import { callsKey } from "../run/passes";
 import { drawnPath, itemsKey, waitsForTime } from "../run/repeats";
 import { counted, whole } from "../run/usage";
 import { typeAt } from "./NodeTitle";
@@ -13,9 +15,15 @@ export function NodeProgress({ path }: { path: string }) {
   const stream = useScene(
     ({ streams = {} }) => Object.entries(streams).find(([node]) => drawnPath(node) === path)?.[1].text,
   );
-  const stopReason = useScene((scene) => scene.run?.summary.agents.findLast(({ node }) => node === path)?.stop_reason);
+  // In a body, the card has the counters of the latest item.
+  const agent = useScene(({ run, report }) =>
+    own(report.nodes, path)?.takes_tools
+      ? run?.summary.agents.findLast(({ node }) => drawnPath(node) === path)
+      : undefined,
+  );
+  const calls = useScene((scene) => own(scene.passes, callsKey(path)) ?? 0);
   if (!state && !counts) return null;
-  const reason = state?.error?.code ?? (state?.status === "succeeded" && stopReason);
+  const reason = state?.error?.code ?? (state?.status === "succeeded" && agent?.stop_reason);
   return (
     <div className={counts ? "node-progress several" : "node-progress"}>
       {state && <Status status={state.status} owner={state.owner} timed={timed} />}
@@ -24,6 +32,8 @@ export function NodeProgress({ path }: { path: string }) {
       ))}
       {state?.carried && <Carried />}
       {reason && <code>{reason}</code>}
+      {calls > 1 && <code>{counted(calls, "call")}</code>}
+      {agent && <Counters agent={agent} />}
       {stream && (
         <p className="node-stream">
           <span>{stream.slice(-200)}</span>

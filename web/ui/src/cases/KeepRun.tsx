@@ -28,21 +28,25 @@ export function KeepRun({ run }: { run: Run }) {
     URL.revokeObjectURL(href);
   }
   return (
-    <div className="run-note stack">
-      <div className="case-tools">
-        <button className="small" disabled={busy || kept !== undefined} onClick={() => start(keep)}>
-          <FlaskConical /> Save as a case
-        </button>
-        <button className="small" title="As a fixture" disabled={busy} onClick={() => start(download)}>
-          <Download /> Download
-        </button>
-      </div>
+    <>
+      <button className="small" disabled={busy || kept !== undefined} onClick={() => start(keep)}>
+        <FlaskConical /> Save as a case
+      </button>
+      <button
+        className="icon"
+        aria-label="Download"
+        title="Download as a fixture"
+        disabled={busy}
+        onClick={() => start(download)}
+      >
+        <Download />
+      </button>
       {kept !== undefined && (
         <Notice tone="good">
           Saved as <Link to={casesAddress(run.graph)}>{kept}</Link>.
         </Notice>
       )}
       {error && <Notice tone="bad">{error}</Notice>}
-    </div>
+    </>
   );
 }

@@ -50,7 +50,13 @@ export function Settled({ record, late }: { record: QuestionRecord; late: boolea
       )}
       <div className="entry">
         <h3>What {pending.node} asked about</h3>
-        {pending.form ? <p className="message">{pending.reason}</p> : <Preview request={pending.preview} />}
+        {pending.form ? (
+          <p className="message" tabIndex={0}>
+            {pending.reason}
+          </p>
+        ) : (
+          <Preview request={pending.preview} />
+        )}
       </div>
     </section>
   );

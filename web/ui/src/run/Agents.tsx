@@ -3,7 +3,10 @@ import { Section } from "../controls/Section";
 import { Carried } from "../controls/Status";
 import { useCapped } from "../controls/useCapped";
 import { own } from "../json";
-import { useFollowing } from "./following";
+import { Counters } from "./agent/Counters";
+import { useFollowing, useFollowingStore } from "./following";
+import { picking } from "./trace/picks";
+import { traceOf } from "./trace/spans";
 
 /** The summary of each time that an agent ran. One that was called as a tool stands inside its caller's. */
 export function Agents() {
@@ -25,6 +28,8 @@ const isUnder = (inner: AgentSummary, outer: AgentSummary) => inner.step.startsW
 
 function Outermost({ agents, caller }: { agents: readonly AgentSummary[]; caller?: string }) {
   const nodes = useFollowing(({ run }) => run.nodes);
+  const store = useFollowingStore();
+  const open = (step: string) => store.setState((known) => picking(known, traceOf(known.events).byStep.get(step)));
   return agents
     .filter((agent) => !agents.some((other) => isUnder(agent, other)))
     .map((agent) => (
@@ -34,7 +39,11 @@ function Outermost({ agents, caller }: { agents: readonly AgentSummary[]; caller
             <b>{agent.node}</b> {caller && <span className="faint">called by {caller}</span>}
           </span>
           {own(nodes, agent.node)?.carried && <Carried />}
+          <button className="link" aria-label={`Rounds of ${agent.node}`} onClick={() => open(agent.step)}>
+            {agent.scores.length > 1 ? "Rounds and candidates" : "Rounds"}
+          </button>
         </p>
+        <Counters agent={agent} full />
         <ol className="stages" aria-label={`Stages of ${agent.node}`}>
           {agent.stages.map(({ name, happened, text }) => (
             <li key={name} className={happened ? undefined : "unused"}>

@@ -1,19 +1,22 @@
 import { RotateCcw } from "lucide-react";
 import { useEffect, useState, type ReactNode } from "react";
 import { Link } from "react-router";
-import { runAddress } from "../addresses";
+import { anyRunAddress } from "../addresses";
 import { api, body } from "../api/client";
 import type { Diagnosis as Found } from "../api/contract";
 import { Notice } from "../controls/Notice";
 import { Section } from "../controls/Section";
 import { messageOf } from "../controls/useAction";
+import { useMay } from "../team/role";
 import { useFollowing } from "./following";
 import { Points } from "./Points";
-import { RetryDialog } from "./RetryDialog";
+import { RetryDialog } from "./retry/RetryDialog";
 
 /** What the journal of a failed or cancelled run shows, apart from what might explain it, and the way to its retry. */
 export function Diagnosis() {
-  const { id, graph } = useFollowing(({ run }) => run);
+  const id = useFollowing(({ run }) => run.id);
+  const builds = useMay("builder");
+  const trial = useFollowing(({ run }) => Boolean(run.trial));
   const [{ found, error }, setAnswer] = useState<{ found?: Found; error?: string }>({});
   const [reads, setReads] = useState(0);
   const [retrying, setRetrying] = useState(false);
@@ -39,18 +42,23 @@ export function Diagnosis() {
         <>
           {found.retried_by ? (
             <Notice tone="info">
-              It was retried as{" "}
-              <Link to={runAddress({ graph, id: found.retried_by })}>run {found.retried_by.slice(-8)}</Link>.
+              It was retried as <Link to={anyRunAddress(found.retried_by)}>run {found.retried_by.slice(-8)}</Link>.
             </Notice>
+          ) : trial ? (
+            <p className="help">
+              A test run with pins or previewed writes is not retried. Load it into the draft, and try that.
+            </p>
           ) : (
-            <div className="doubt">
-              <button className="primary" onClick={() => setRetrying(true)}>
-                <RotateCcw /> Retry…
-              </button>
-              <span className="help">
-                {found.transient ? "It can be retried as it is." : "A retry needs a change, or new evidence."}
-              </span>
-            </div>
+            builds && (
+              <div className="doubt">
+                <button className="primary" onClick={() => setRetrying(true)}>
+                  <RotateCcw /> Retry…
+                </button>
+                <span className="help">
+                  {found.transient ? "It can be retried as it is." : "A retry needs a change, or new evidence."}
+                </span>
+              </div>
+            )
           )}
           <Finding title="Observed" tone="plain">
             <Points points={found.observed} />

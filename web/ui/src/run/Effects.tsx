@@ -6,6 +6,7 @@ import { Section } from "../controls/Section";
 import { Carried, Status } from "../controls/Status";
 import { useCapped } from "../controls/useCapped";
 import { useFollowing } from "./following";
+import { Preview } from "./Preview";
 
 const listed = 8;
 
@@ -37,7 +38,7 @@ export function Effects() {
           </Notice>
         ))}
       <ul className="effects stack">
-        {shown.map(({ node, status, owner, channel, destination, attempts, error, carried }, i) => (
+        {shown.map(({ node, status, owner, channel, destination, attempts, error, carried, preview }, i) => (
           <li key={i} className="entry">
             <p className="spread">
               <b>{node}</b> {carried && <Carried />} <Status status={status} owner={owner} />
@@ -49,6 +50,7 @@ export function Effects() {
               Owner: {owner}
               {attempts > 1 && ` · ${attempts} attempts`}
             </p>
+            {preview != null && <Preview request={preview} />}
             {error && <p className="problem bad">{error.message}</p>}
           </li>
         ))}

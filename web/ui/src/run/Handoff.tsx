@@ -1,5 +1,5 @@
 import { Link } from "react-router";
-import { runAddress } from "../addresses";
+import { anyRunAddress } from "../addresses";
 import type { Handoff as Known } from "../api/contract";
 import { Notice } from "../controls/Notice";
 import { Section } from "../controls/Section";
@@ -28,7 +28,6 @@ export function Limitations({ limitations }: { limitations: readonly string[] })
 
 /** What a retry knows of the run before it. */
 export function Handoff({ handoff: { run, diagnosis, strategy, changes, evidence, earlier } }: { handoff: Known }) {
-  const graph = useFollowing((following) => following.run.graph);
   const asking = useFollowing((following) => following.run.pending.some((pending) => pending.earlier));
   const [name, meaning] = strategies[strategy];
   const lists = [
@@ -38,7 +37,7 @@ export function Handoff({ handoff: { run, diagnosis, strategy, changes, evidence
   return (
     <Section title="Handoff">
       <p>
-        This is a retry of <Link to={runAddress({ graph, id: run })}>run {run.slice(-8)}</Link>, which ended with{" "}
+        This is a retry of <Link to={anyRunAddress(run)}>run {run.slice(-8)}</Link>, which ended with{" "}
         <code>{diagnosis.code}</code>
         {diagnosis.node && ` at ${diagnosis.node}`}.
       </p>

@@ -3,7 +3,7 @@ import { useMemo, useState, type ReactNode } from "react";
 import type { NodeState } from "../api/contract";
 import { Status } from "../controls/Status";
 import { useFollowing } from "./following";
-import { tallyOf } from "./repeats";
+import { itemOf, tallyOf } from "./repeats";
 
 interface Props {
   repeat: "item" | "turn";
@@ -17,10 +17,6 @@ const reach = 100;
 
 function indexesOf(path: string): number[] {
   return (path.match(/(?<=\[)\d+(?=\])/g) ?? []).map(Number);
-}
-
-function itemOf(path: string): string {
-  return path.slice(0, path.lastIndexOf("]") + 1);
 }
 
 /** Turns count from 1, as their frame's do. */

@@ -1,4 +1,4 @@
-import { memo, useMemo, useState } from "react";
+import { memo, useMemo, useState, type ReactNode } from "react";
 import type { RunEvent } from "../api/contract";
 import { Section } from "../controls/Section";
 import { Carried } from "../controls/Status";
@@ -19,10 +19,10 @@ function lastLines(events: readonly RunEvent[], all: boolean, limit: number) {
   return { lines: lines.slice(0, limit).reverse(), earlier: lines.length > limit };
 }
 
+/** The run's events in words. */
 export function Journal() {
   const events = useFollowing((following) => following.events);
   const streams = useFollowing((following) => following.streams);
-  const carried = carriedCount(events);
   const [all, setAll] = useState(false);
   const [limit, setLimit] = useState(page);
   const { lines, earlier } = useMemo(() => lastLines(events, all, limit), [events, all, limit]);
@@ -33,25 +33,36 @@ export function Journal() {
           Show earlier lines
         </button>
       )}
-      <ol className="journal">
-        {lines.map((event) => (
-          <Line key={event.seq} event={event} carried={event !== events[0] && (event.seq ?? 0) <= carried + 1} />
-        ))}
+      <Lines events={lines}>
         {Object.entries(streams).map(
           ([node, { text }]) =>
             text && (
               <li key={node} className="info">
                 <b>{node}</b> is writing
-                <blockquote>{text}</blockquote>
+                <blockquote className="growing">
+                  <span>{text}</span>
+                </blockquote>
               </li>
             ),
         )}
-      </ol>
+      </Lines>
       <label className="check help">
         <input type="checkbox" checked={all} onChange={(event) => setAll(event.target.checked)} />
         Show every event
       </label>
     </Section>
+  );
+}
+
+export function Lines({ events, children }: { events: readonly RunEvent[]; children?: ReactNode }) {
+  const carried = useFollowing((following) => carriedCount(following.events));
+  return (
+    <ol className="journal">
+      {events.map((event) => (
+        <Line key={event.seq} event={event} carried={event.seq !== 1 && (event.seq ?? 0) <= carried + 1} />
+      ))}
+      {children}
+    </ol>
   );
 }
 

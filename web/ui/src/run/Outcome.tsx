@@ -1,4 +1,3 @@
-import { useEffect, useEffectEvent, useRef } from "react";
 import type { NodeError, NodeState } from "../api/contract";
 import { repeatOf } from "../canvas/NodeProgress";
 import { Notice } from "../controls/Notice";
@@ -7,6 +6,7 @@ import { Carried, Status } from "../controls/Status";
 import { Value } from "../controls/Value";
 import type { Member } from "../document/bodies";
 import { own } from "../json";
+import { AgentDetail } from "./agent/AgentDetail";
 import { CalledNodes } from "./CalledNodes";
 import { useFollowing } from "./following";
 import { ItemPicker } from "./ItemPicker";
@@ -29,14 +29,10 @@ export function NodeResult({ node: { path, owner, frame } }: { node: Member }) {
   const items = useFollowing(({ repeats }) => repeats.get(itemsKey(path)));
   const outer = useFollowing((following) => repeatOf(following, owner));
   const inner = useFollowing((following) => repeatOf(following, path));
-  const asks = useFollowing(({ run }) => run.pending.some(({ node }) => `${drawnPath(node)}/`.startsWith(`${path}/`)));
-  const top = useRef<HTMLSpanElement>(null);
-  // The panel may be scrolled away, or full of questions. If one is this node's, that stays in view.
-  const reveal = useEffectEvent(() => asks || top.current?.scrollIntoView({ block: "nearest" }));
-  useEffect(() => void reveal(), []);
   const show = (picked: string, found: NodeState | undefined) => (
     <>
       <Standing path={picked} state={found} />
+      <AgentAt path={picked} />
       <Result state={found} />
       {!frame && <CalledNodes path={picked} show={(called) => <Result state={called} />} />}
     </>
@@ -44,7 +40,6 @@ export function NodeResult({ node: { path, owner, frame } }: { node: Member }) {
   return (
     <>
       <Section title="Selected node">
-        <span ref={top} className="reveal" />
         {times ? <ItemPicker repeat={outer} states={times} show={show} /> : show(path, state)}
       </Section>
       {items && (
@@ -54,6 +49,12 @@ export function NodeResult({ node: { path, owner, frame } }: { node: Member }) {
       )}
     </>
   );
+}
+
+/** The rounds of the node at a path in the run, if it is an agent. For a tool, those of its last call. */
+function AgentAt({ path }: { path: string }) {
+  const step = useFollowing(({ run }) => run.summary.agents.findLast(({ node }) => node === path)?.step);
+  return step && <AgentDetail step={step} />;
 }
 
 function Standing({ path, state }: { path: string; state: NodeState | undefined }) {

@@ -48,7 +48,9 @@ export function Question({ run, pending, answered }: Props) {
       </h3>
       {form ? (
         <>
-          <p className="message">{reason}</p>
+          <p className="message" tabIndex={0}>
+            {reason}
+          </p>
           {mayDecide && <ApprovalForm pending={pending} decide={decide} />}
         </>
       ) : (

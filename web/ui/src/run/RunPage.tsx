@@ -10,8 +10,10 @@ import { SceneContext } from "../canvas/scene";
 import { asDocument } from "../document/document";
 import { layOut } from "../document/layout";
 import { advance, createFollowing, FollowingContext } from "./following";
+import { OfflineBanner } from "./OfflineBanner";
 import { RunPanel } from "./RunPanel";
-import { ScriptedBanner } from "./ScriptedBanner";
+import { RunBanner } from "./RunBanner";
+import { TracePane } from "./trace/TracePane";
 
 export function readRun(id: string) {
   return body(api.GET("/runs/{id}", { params: { path: { id } } }));
@@ -52,10 +54,14 @@ export function RunPage() {
   return (
     <FollowingContext key={id} value={store}>
       <SceneContext value={store}>
-        <ScriptedBanner />
+        <RunBanner />
         <main className="split">
           <ReactFlowProvider>
-            <Canvas />
+            <div className="run-stage">
+              <OfflineBanner />
+              <Canvas />
+              <TracePane />
+            </div>
           </ReactFlowProvider>
           <RunPanel />
         </main>

@@ -1,16 +1,15 @@
+import { use } from "react";
 import { Link } from "react-router";
 import { memoryAddress } from "../addresses";
 import { api } from "../api/client";
-import { KeepRun } from "../cases/KeepRun";
-import { Notice } from "../controls/Notice";
 import { Section } from "../controls/Section";
 import { Status } from "../controls/Status";
 import { Time } from "../controls/Time";
 import { Toast } from "../controls/Toast";
 import { useAction } from "../controls/useAction";
-import { useCapped } from "../controls/useCapped";
 import { Value } from "../controls/Value";
-import { contentsOf } from "../document/bodies";
+import { DraftContext } from "../editor/draft";
+import { useMay } from "../team/role";
 import { Agents } from "./Agents";
 import { Diagnosis } from "./Diagnosis";
 import { Effects } from "./Effects";
@@ -18,9 +17,11 @@ import { useFollowing } from "./following";
 import { Handoff, Limitations } from "./Handoff";
 import { Journal } from "./Journal";
 import { NextSteps } from "./NextSteps";
-import { Failure, NodeResult } from "./Outcome";
-import { Question } from "./Question";
+import { Failure } from "./Outcome";
+import { Questions } from "./Questions";
 import { waitsForTime } from "./repeats";
+import { ReuseRun } from "./ReuseRun";
+import { Selected } from "./Selected";
 import { sourceOf } from "./source";
 import { Spending } from "./Spending";
 import { counted } from "./usage";
@@ -28,11 +29,9 @@ import { counted } from "./usage";
 /** What needs a person comes first, then what came of the run, then how it got there. */
 export function RunPanel() {
   const run = useFollowing((following) => following.run);
-  const dropped = useFollowing((following) => following.dropped);
-  const node = useFollowing((following) =>
-    following.selection.map((id) => contentsOf(following).nodes.get(id)).find(Boolean),
-  );
-  const [questions, moreQuestions] = useCapped(run.pending, 3);
+  const builds = useMay("builder");
+  const stored = use(DraftContext) !== null;
+  const edits = builds && stored;
   const { busy, error, start, dismiss } = useAction();
   const cancel = () => start(() => api.POST("/runs/{id}/cancel", { params: { path: { id: run.id } } }));
   const limitations = run.handoff?.limitations ?? [];
@@ -53,7 +52,7 @@ export function RunPanel() {
         <span className="help">
           {sourceOf(run)} <Time at={run.created_at} />
         </span>
-        {!run.finished_at && (
+        {!run.finished_at && builds && (
           <button className="small" disabled={busy} onClick={cancel}>
             Cancel run
           </button>
@@ -63,7 +62,7 @@ export function RunPanel() {
       {whose.length > 0 && (
         <p className="run-note help">
           {whose.join(" · ")}
-          {!run.scripted && (
+          {!run.scripted && stored && (
             <>
               {" "}
               · <Link to={memoryAddress(run.graph, run.user)}>What is remembered</Link>
@@ -82,19 +81,9 @@ export function RunPanel() {
           <Time at={run.wakes_at} exact />.
         </p>
       )}
-      {dropped && (
-        <div className="section">
-          <Notice tone="warn">The connection dropped. Reconnecting…</Notice>
-        </div>
-      )}
-      {questions.map((pending) => (
-        <Question key={pending.id} run={run.id} pending={pending} />
-      ))}
-      {moreQuestions}
-      {(Boolean(run.finished_at) || run.status === "waiting") && !run.scripted && (
-        <KeepRun key={run.status} run={run} />
-      )}
-      {node && <NodeResult key={node.path} node={node} />}
+      <Questions />
+      {edits && (Boolean(run.finished_at) || run.status === "waiting") && <ReuseRun run={run} />}
+      <Selected />
       {run.handoff && <Handoff handoff={run.handoff} />}
       {run.error && (
         <Section title="Error">
@@ -111,7 +100,7 @@ export function RunPanel() {
       <Agents />
       <Spending />
       <Journal />
-      {run.scripted && run.finished_at && <NextSteps />}
+      {run.scripted && run.finished_at && edits && <NextSteps />}
       <Toast message={error} dismiss={dismiss} />
     </aside>
   );

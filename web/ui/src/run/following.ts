@@ -37,6 +37,8 @@ export interface Following extends Progress, Omit<Scene, keyof Progress> {
   /** The item or turn that the user picked, such as each[3]. */
   item?: string;
   pickItem: (item: string) => void;
+  /** The address of the span that the user picked in the trace. Selecting on the canvas clears it. */
+  step?: string;
 }
 
 /**
@@ -76,15 +78,19 @@ export function createFollowing(start: Pick<Following, "run" | "types" | "docume
     ...startOf(start.run),
     dropped: false,
     selection: [],
-    select: (selection) => set({ selection }),
-    pickItem: (item) => set({ item }),
+    select: (selection) => set({ selection, step: undefined }),
+    pickItem: (item) => set({ item, step: undefined }),
   }));
 }
 
 export const FollowingContext = createContext<StoreApi<Following> | null>(null);
 
-export function useFollowing<T>(slice: (following: Following) => T): T {
+export function useFollowingStore(): StoreApi<Following> {
   const store = use(FollowingContext);
   if (!store) throw new Error("useFollowing needs a FollowingContext");
-  return useStore(store, slice);
+  return store;
+}
+
+export function useFollowing<T>(slice: (following: Following) => T): T {
+  return useStore(useFollowingStore(), slice);
 }

@@ -1,6 +1,6 @@
 import type { RunEvent } from "../api/contract";
 import { duration, exactTime } from "../controls/Time";
-import { asText, at, isList, own, toJson } from "../json";
+import { asText, at, isList, isNumber, own, toJson } from "../json";
 import { counted, usageText } from "./usage";
 
 /** An event in words. Its subject, the event's node or else the run, goes before `says`. */
@@ -28,8 +28,9 @@ function excerpt(value: unknown): string | undefined {
   return value == null ? undefined : toJson(value).slice(0, 300);
 }
 
-function score(value: unknown): string {
-  return typeof value === "number" ? String(Math.round(value * 1000) / 1000) : asText(value);
+/** To three places, never rounded up, so that a score under its threshold does not read as reaching it. */
+export function score(value: unknown): string {
+  return isNumber(value) ? String(Math.floor(Number(value) * 1000 + 1e-7) / 1000) : asText(value);
 }
 
 function inAWhile(data: unknown): string {

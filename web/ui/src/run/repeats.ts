@@ -9,6 +9,11 @@ export function drawnPath(path: string): string {
   return path.replace(/\[\d+\]/g, "");
 }
 
+/** The innermost item or turn that a path is in, or "". */
+export function itemOf(path: string): string {
+  return path.slice(0, path.lastIndexOf("]") + 1);
+}
+
 /** Where a frame's own items are filed, beside the nodes. */
 export function itemsKey(frame: string): string {
   return `${frame}[]`;

@@ -1,6 +1,6 @@
 import type { RunSummary } from "../api/contract";
 
 /** What a run ran. */
-export function sourceOf({ scripted, version }: Pick<RunSummary, "scripted" | "version">): string {
-  return scripted ? "Scripted" : version ? `Version ${version}` : "Draft";
+export function sourceOf({ scripted, version, trial }: Pick<RunSummary, "scripted" | "version" | "trial">): string {
+  return scripted ? "Scripted" : trial ? "Test" : version ? `Version ${version}` : "Draft";
 }

@@ -25,6 +25,15 @@ export function costText(usage: unknown): string {
   return usd == null ? "cost unknown" : dollars.format(Number(usd));
 }
 
+const brief = new Intl.NumberFormat("en", { style: "currency", currency: "USD", maximumSignificantDigits: 2 });
+const cents = new Intl.NumberFormat("en", { style: "currency", currency: "USD" });
+
+/** A cost for a narrow column. */
+export function briefCost(usage: unknown): string {
+  const usd = Number(at(usage, "usd") ?? NaN);
+  return Number.isNaN(usd) ? "unknown" : (usd > 0 && usd < 0.1 ? brief : cents).format(usd);
+}
+
 /** Tokens and cost. What was not reported is unknown, never 0. */
 export function usageText(usage: unknown): string {
   return usage == null ? tokensText(usage) : `${tokensText(usage)} · ${costText(usage)}`;
