@@ -15,7 +15,7 @@ function withKey(url: string, body: unknown, ...options: string[]): string {
   return curl(url, `-H "Authorization: Bearer $TENON_API_KEY"`, ...options, `-d ${quoted(toJson(body))}`);
 }
 
-function runsUrl(origin: string, graph: string): string {
+export function runsUrl(origin: string, graph: string): string {
   return `${origin}${prefix}/graphs/${encodeURIComponent(graph)}/runs`;
 }
 

@@ -8,10 +8,12 @@ import { ConnectionConsent, redirectUri } from "./ConnectionConsent";
 import { ConnectionCredential } from "./ConnectionCredential";
 import { credentialParts, draftOf, isForModel, isOverHttp, kinds, requestOf, type Kind } from "./connectionDraft";
 import { Secret, Text, Tick, type Editing } from "./ConnectionInputs";
+import { TestButton, TestResult, useConnectionTest } from "./ConnectionTest";
 
 interface Props {
   editing?: Connection;
-  /** The type that a new one starts as. */
+  /** The name and the type that a new one starts with. */
+  name?: string;
   type?: Kind["type"];
   /** A new connection must not replace one of these, unless that is from the environment. */
   taken: readonly Connection[];
@@ -19,9 +21,9 @@ interface Props {
   close: () => void;
 }
 
-export function ConnectionDialog({ editing: opened, type: initial = "openai_compatible", taken, saved, close }: Props) {
+export function ConnectionDialog({ editing: opened, name: wanted, type: initial = "openai_compatible", taken, saved, close }: Props) {
   const [stored, setStored] = useState(opened);
-  const [draft, setDraft] = useState(() => draftOf(initial, opened));
+  const [draft, setDraft] = useState(() => draftOf(initial, opened ?? { name: wanted }));
   const editing: Editing = { draft, stored, change: (part) => setDraft((before) => ({ ...before, ...part })) };
   const { name, kind } = draft;
   const oauth = credentialParts(draft) === "oauth2";
@@ -34,6 +36,13 @@ export function ConnectionDialog({ editing: opened, type: initial = "openai_comp
     setStored(connection);
     saved(connection);
     return name;
+  }
+  const test = useConnectionTest(store);
+
+  /** A name that was only suggested follows the type. */
+  function choose(next: Kind) {
+    const suggestion = (of: Kind) => (of.example ? "" : of.title.toLowerCase());
+    editing.change({ kind: next, name: !stored && name === suggestion(kind) ? suggestion(next) : name });
   }
 
   return (
@@ -59,7 +68,7 @@ export function ConnectionDialog({ editing: opened, type: initial = "openai_comp
             label="Type"
             options={kinds.map(({ title }) => [title, title])}
             value={kind.title}
-            set={(chosen) => editing.change({ kind: kinds.find(({ title }) => title === chosen) ?? kind })}
+            set={(chosen) => choose(kinds.find(({ title }) => title === chosen) ?? kind)}
           />
         </div>
         <Address {...editing} />
@@ -98,6 +107,15 @@ export function ConnectionDialog({ editing: opened, type: initial = "openai_comp
             </p>
           </div>
         )}
+        <div
+          className="test-in-dialog"
+          onClickCapture={(event) => {
+            if (event.currentTarget.closest("form")?.reportValidity() === false) event.stopPropagation();
+          }}
+        >
+          <TestButton test={test} />
+          <TestResult test={test} of={{ type: kind.type, per_run: draft.per_run }} />
+        </div>
       </ActionForm>
     </Dialog>
   );

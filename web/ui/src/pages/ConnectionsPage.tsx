@@ -6,8 +6,10 @@ import type { Connection } from "../api/contract";
 import { DeleteButton } from "../controls/DeleteButton";
 import { Empty } from "../controls/Empty";
 import { Notice } from "../controls/Notice";
+import { useMay } from "../team/role";
 import { completeConsent, ConnectionConsent, useConsent } from "./ConnectionConsent";
 import { ConnectionDialog } from "./ConnectionDialog";
+import { TestButton, TestResult, useConnectionTest } from "./ConnectionTest";
 
 export async function loadConnections({ request }: LoaderFunctionArgs) {
   const query = new URL(request.url).searchParams;
@@ -22,6 +24,7 @@ export function ConnectionsPage() {
   const { connections } = useLoaderData<typeof loadConnections>();
   const { revalidate } = useRevalidator();
   const [dialog, setDialog] = useState<{ editing?: Connection }>();
+  const may = useMay("admin");
   const [outcome] = useState(useConsent.getState().outcome);
   useEffect(() => useConsent.setState({ outcome: undefined }), []);
   return (
@@ -32,9 +35,9 @@ export function ConnectionsPage() {
           <h1>Connections</h1>
           <p>Addresses and credentials that graphs use by name. Secrets are stored encrypted, and never shown again.</p>
         </div>
-        <button className="primary" onClick={() => setDialog({})}>
+        {may && <button className="primary" onClick={() => setDialog({})}>
           <Plus /> New connection
-        </button>
+        </button>}
       </header>
       {outcome && (
         <div className="consent-outcome">
@@ -43,7 +46,7 @@ export function ConnectionsPage() {
       )}
       {connections.length === 0 ? (
         <Empty title="No connections yet">
-          <p>An agent needs a model. Choose New connection to add a provider, or a model server of your own.</p>
+          <p>An agent needs a model. {may ? "Choose New connection to add" : "An admin can add"} a provider, or a model server of your own.</p>
         </Empty>
       ) : (
         <ul className="rows">
@@ -73,14 +76,16 @@ function Row({ connection, edit }: { connection: Connection; edit: () => void })
     price && `$${price.input} in and $${price.output} out for a million tokens`,
     context_tokens && `a context of ${context_tokens.toLocaleString("en")} tokens`,
   ];
+  const test = useConnectionTest(() => Promise.resolve(name));
+  const may = useMay("admin");
   return (
-    <li>
+    <li className="connection">
       <div>
         <b>{name}</b>
         <p className="help">{facts.filter(Boolean).join(" · ")}</p>
         {problem && <p className="problem bad">{problem}</p>}
       </div>
-      {connection.authorization && (
+      {may && connection.authorization && (
         <ConnectionConsent status={connection.authorization} prepare={() => Promise.resolve(name)} />
       )}
       {connection.has_api_key && <span className="badge good">has a key</span>}
@@ -89,9 +94,10 @@ function Row({ connection, edit }: { connection: Connection; edit: () => void })
       {connection.auth === "oauth2" && <span className="badge plain">OAuth2</span>}
       {connection.has_signing_secret && <span className="badge good">signs</span>}
       <span className="badge plain">{connection.preset ?? connection.type}</span>
+      {may && <TestButton test={test} label={`Test ${name}`} small />}
       {connection.source !== "stored" ? (
         <span className="faint">from the {connection.source === "file" ? "connections file" : "environment"}</span>
-      ) : (
+      ) : may && (
         <>
           <button className="icon" aria-label={`Edit ${name}`} title="Edit" onClick={edit}>
             <Pencil />
@@ -103,6 +109,7 @@ function Row({ connection, edit }: { connection: Connection; edit: () => void })
           />
         </>
       )}
+      <TestResult test={test} of={connection} />
     </li>
   );
 }

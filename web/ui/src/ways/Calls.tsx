@@ -1,30 +1,36 @@
 // The ways in that take an API key.
-import { Link } from "react-router";
+import { useState } from "react";
 import { Copyable } from "../controls/Copyable";
 import { Notice } from "../controls/Notice";
 import { chatCommand, curlCommand, mcpCommand, streamCommand } from "../editor/curl";
+import { javascriptSnippet, pythonSnippet } from "./snippets";
 import type { WayProps } from "./way";
 
 function Command({ text }: { text: string }) {
-  return (
-    <>
-      <Copyable label="curl command" text={text} />
-      <p className="help">
-        <Link to="/keys">Make an API key</Link>, and put it in <code>TENON_API_KEY</code>. A run that stops for approval
-        waits under Runs.
-      </p>
-    </>
-  );
+  return <Copyable label="curl command" text={text} />;
 }
 
+const snippets = { curl: curlCommand, Python: pythonSnippet, JavaScript: javascriptSnippet };
+type Language = keyof typeof snippets;
+
 export function ApiWay({ name, input }: WayProps) {
+  const [language, setLanguage] = useState<Language>("curl");
   return (
     <>
       <p>
         Start a run from anywhere, and wait for it. With an <code>Idempotency-Key</code> header, a repeat gets the same
-        run.
+        run. One that stops for approval waits under Runs.
       </p>
-      <Command text={curlCommand(location.origin, name, input)} />
+      <div className="way-part">
+        <div className="languages" role="group" aria-label="Language">
+          {(Object.keys(snippets) as Language[]).map((each) => (
+            <button key={each} className="small quiet" aria-pressed={each === language} onClick={() => setLanguage(each)}>
+              {each}
+            </button>
+          ))}
+        </div>
+        <Copyable key={language} label={language === "curl" ? "curl command" : `${language} code`} text={snippets[language](location.origin, name, input)} />
+      </div>
     </>
   );
 }

@@ -1,14 +1,12 @@
 import { Ear, LoaderCircle, Zap } from "lucide-react";
-import { useEffect } from "react";
 import { useNavigate } from "react-router";
-import { runAddress } from "../addresses";
+import { graphAddress } from "../addresses";
 import { api, body } from "../api/client";
 import { Notice } from "../controls/Notice";
 import { Time } from "../controls/Time";
 import { useAction } from "../controls/useAction";
 import { Value } from "../controls/Value";
-import { useDraftStore } from "../editor/draft";
-import { prettyJson } from "../json";
+import { useTrialStore } from "../try/trial";
 import type { Webhook } from "./senders";
 
 interface Props {
@@ -20,25 +18,20 @@ interface Props {
 
 /** Listens for a real delivery, and runs the draft on it. */
 export function Capture({ name, hook: { capture, listening_until, live }, set, close }: Props) {
-  const store = useDraftStore();
+  const trial = useTrialStore();
   const navigate = useNavigate();
   const { busy, error, start } = useAction();
   const params = { path: { name } };
 
-  // The delivery also becomes what the toolbar's Run starts with.
-  const input = capture?.trigger && prettyJson(capture.input);
   const { user, conversation, ignored } = capture?.reading ?? {};
-  useEffect(() => {
-    if (input !== undefined) store.setState({ input, user, conversation });
-  }, [store, input, user, conversation]);
 
   const listen = async () => set(await body(api.POST("/graphs/{name}/webhook/capture", { params })));
   const drop = async () => set(await body(api.DELETE("/graphs/{name}/webhook/capture", { params })));
-  async function run() {
-    if (await store.getState().save()) {
-      await navigate(runAddress(await body(api.POST("/graphs/{name}/webhook/capture/runs", { params }))));
-    }
+  function tryIt() {
+    const delivery = { input: capture?.input, trigger: capture?.trigger, user, conversation };
+    trial.setState({ ...delivery, writes: "preview", pane: "run", asked: "run" });
     close();
+    void navigate(graphAddress(name));
   }
   const act = (action: () => Promise<void>) => () => busy || start(action);
 
@@ -79,8 +72,8 @@ export function Capture({ name, hook: { capture, listening_until, live }, set, c
             <Value value={capture.trigger} />
           </details>
           <div className="way-row">
-            <p className="help">This run is real. It calls the model, and its writes are sent to their receivers.</p>
-            <button className="primary" aria-disabled={busy} onClick={act(run)}>
+            <p className="help">It becomes the input of test runs. The first one previews its writes.</p>
+            <button className="primary" disabled={Boolean(capture.problem)} onClick={tryIt}>
               <Zap /> Run the draft on it
             </button>
           </div>

@@ -3,9 +3,11 @@ import { api, body } from "../api/client";
 import { Notice } from "../controls/Notice";
 import { sampleOf } from "../document/sample";
 import { useDraft, useDraftStore } from "../editor/draft";
-import { tryJson } from "../json";
+import { unparsedIn } from "../try/inputs";
+import { useTrial } from "../try/trial";
 import { ApiWay, ChatWay, McpWay, StreamWay } from "./Calls";
 import { hasTrigger } from "./entry";
+import { KeyMaker } from "./KeyMaker";
 import { ScheduleWay } from "./ScheduleWay";
 import { useLoaded } from "./useLoaded";
 import "./ways.css";
@@ -25,7 +27,7 @@ type Way = keyof typeof views;
 export function Ways({ close }: { close: () => void }) {
   const store = useDraftStore();
   const name = useDraft((draft) => draft.stored.name);
-  const typed = useDraft((draft) => draft.input ?? "");
+  const tried = useTrial(({ input, shown }) => (input === undefined || unparsedIn(input) ? shown?.input : input));
   const [way, setWay] = useState((): Way => {
     const draft = store.getState();
     return hasTrigger(draft, "webhook") ? "Webhook" : hasTrigger(draft, "schedule") ? "Schedule" : "API";
@@ -45,9 +47,12 @@ export function Ways({ close }: { close: () => void }) {
         {error && <Notice tone="bad">{error}</Notice>}
         {facts?.version === 0 && <Notice tone="info">This starts runs once the graph is published.</Notice>}
         {facts && (
-          <View name={name} facts={facts} input={tryJson(typed).value ?? sampleOf(facts.schema)} close={close} />
+          <View name={name} facts={facts} input={tried ?? sampleOf(facts.schema)} close={close} />
         )}
       </section>
+      <div hidden={way === "Webhook" || way === "Schedule"}>
+        <KeyMaker graph={name} />
+      </div>
     </div>
   );
 }

@@ -4,7 +4,7 @@ import { api, body } from "../api/client";
 import { ActionForm } from "../controls/ActionForm";
 import { Copyable } from "../controls/Copyable";
 import { Notice } from "../controls/Notice";
-import { isDirty, useDraft, useDraftStore } from "../editor/draft";
+import { useDraft, useDraftStore } from "../editor/draft";
 import { AddTrigger } from "./AddTrigger";
 import { Capture } from "./Capture";
 import { hasTrigger } from "./entry";
@@ -16,7 +16,6 @@ import type { WayProps } from "./way";
 export function WebhookWay({ name, facts, input, close }: WayProps) {
   const store = useDraftStore();
   const drafted = useDraft((draft) => hasTrigger(draft, "webhook"));
-  const dirty = useDraft(isDirty);
   const [rotating, setRotating] = useState(false);
   const params = { path: { name } };
   const load = () => body(api.GET("/graphs/{name}/webhook", { params }));
@@ -29,14 +28,6 @@ export function WebhookWay({ name, facts, input, close }: WayProps) {
         <p>A webhook gives the graph an address of its own, for GitHub, Stripe, Slack, Telegram or any other sender.</p>
         <AddTrigger trigger="webhook" close={close} />
       </>
-    );
-  }
-  if (!hook.live && dirty) {
-    const save = () => store.getState().save().then(load).then(set);
-    return (
-      <ActionForm submit="Save the draft" action={save}>
-        <p>Until it is published, the webhook follows the saved draft.</p>
-      </ActionForm>
     );
   }
 

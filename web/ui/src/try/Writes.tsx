@@ -1,0 +1,46 @@
+import { Eye, Send } from "lucide-react";
+import { useId } from "react";
+import { useDraft } from "../editor/draft";
+import { useTrial, useTrialStore } from "./trial";
+
+const choices = [
+  ["preview", "Preview writes"],
+  ["real", "Send for real"],
+] as const;
+
+export function WritesChoice() {
+  const trial = useTrialStore();
+  const writes = useTrial(({ writes }) => writes);
+  const name = useId();
+  return (
+    <div className="writes-choice" role="radiogroup" aria-label="Writes">
+      {choices.map(([value, title]) => (
+        <label key={value} className={value === "real" ? "warn" : "info"}>
+          {/* A real turn would not recall the previewed ones above it, so the chat starts anew. */}
+          <input type="radio" name={name} checked={writes === value} onChange={() => trial.setState({ writes: value, chat: undefined })} />
+          {title}
+        </label>
+      ))}
+    </div>
+  );
+}
+
+/** Says plainly what the next test run does to the outside. */
+export function WritesNote() {
+  const real = useTrial(({ writes }) => writes === "real");
+  const writers = useDraft(({ report }) => [...new Set(report.channels.flatMap(({ owner, fallback }) => fallback ? [owner, fallback] : [owner]))].join(", "));
+  return (
+    <p className={real ? "writes-note warn" : "writes-note info"} role="status" aria-label="What is real">
+      {real ? <Send /> : <Eye />}
+      {real ? (
+        <span>
+          <b>This run is real.</b> {writers ? `The writes of ${writers} are sent.` : "The graph has no writes to send."}
+        </span>
+      ) : (
+        <span>
+          <b>No write is sent,</b> and real runs recall nothing of it. Model calls and reads are real.
+        </span>
+      )}
+    </p>
+  );
+}

@@ -1,0 +1,40 @@
+import { KeyRound } from "lucide-react";
+import { useState } from "react";
+import { api, body } from "../api/client";
+import { Copyable } from "../controls/Copyable";
+import { Notice } from "../controls/Notice";
+import { useAction } from "../controls/useAction";
+import { quoted } from "../editor/curl";
+import { useMay } from "../team/role";
+
+/** Makes the key that the commands read from TENON_API_KEY. It is shown until the dialog closes. */
+export function KeyMaker({ graph }: { graph: string }) {
+  const [key, setKey] = useState<string>();
+  const { busy, error, start } = useAction();
+  const may = useMay("admin");
+  async function make() {
+    setKey((await body(api.POST("/keys", { body: { name: `Calls to ${graph}`.slice(0, 100) } }))).key);
+  }
+  return (
+    <div className="way-part">
+      {key ? (
+        <>
+          <p className="help">Your key is shown only this once. Paste this into your terminal first.</p>
+          <Copyable label="Your new key" text={`export TENON_API_KEY=${quoted(key)}`} />
+        </>
+      ) : (
+        <div className="way-row">
+          <p className="help">
+            It reads an API key from <code>TENON_API_KEY</code>.{!may && " An admin can make you one."}
+          </p>
+          {may && (
+            <button aria-disabled={busy} onClick={() => busy || start(make)}>
+              <KeyRound /> Make a key
+            </button>
+          )}
+        </div>
+      )}
+      {error && <Notice tone="bad">{error}</Notice>}
+    </div>
+  );
+}
