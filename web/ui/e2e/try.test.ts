@@ -7,7 +7,12 @@ import { accessible, photograph, test } from "./rig";
 
 const testIs = (page: Page, status: string) => shows(field(page, "Test status"), status);
 
-test("a draft is previewed, pinned, run one node at a time, and then run for real", async ({ page, tenon, outside, expectedErrors }) => {
+test("a draft is previewed, pinned, run one node at a time, and then run for real", async ({
+  page,
+  tenon,
+  outside,
+  expectedErrors,
+}) => {
   expectedErrors.push(/status of 422/);
   await openDesk(page, tenon, outside);
   const [pane, outcome] = [region(page, "Try"), region(page, "Outcome")];
@@ -18,11 +23,17 @@ test("a draft is previewed, pinned, run one node at a time, and then run for rea
 
   await type(field(pane, "id"), "seven");
   await page.keyboard.press("Control+Enter");
-  expect(await field(pane, "id").evaluate((input: HTMLInputElement) => input.validationMessage)).toContain("not a number");
+  expect(await field(pane, "id").evaluate((input: HTMLInputElement) => input.validationMessage)).toContain(
+    "not a number",
+  );
   await type(field(pane, "id"), "9007199254740993");
   await shows(field(pane, "What is real"), "No write is sent");
   const held = Promise.withResolvers<undefined>();
-  outside.turns.push({ text: "Let me reply.", until: held.promise, call: { name: "send", arguments: '{"text":"It shipped.","parcel":5}' } });
+  outside.turns.push({
+    text: "Let me reply.",
+    until: held.promise,
+    call: { name: "send", arguments: '{"text":"It shipped.","parcel":5}' },
+  });
   await page.keyboard.press("Control+Enter");
   await shows(node(page, "clerk"), "Let me reply.");
   held.resolve(undefined);
@@ -84,7 +95,12 @@ test("a draft is previewed, pinned, run one node at a time, and then run for rea
   expect(outside.writes).toHaveLength(2);
 });
 
-test("a form follows its schema, a missing connection is added in place, and a chat streams", async ({ page, tenon, outside, expectedErrors }) => {
+test("a form follows its schema, a missing connection is added in place, and a chat streams", async ({
+  page,
+  tenon,
+  outside,
+  expectedErrors,
+}) => {
   expectedErrors.push(/status of 422/);
   const properties = {
     message: { type: "string", description: "What the person wrote." },
@@ -133,7 +149,12 @@ test("a form follows its schema, a missing connection is added in place, and a c
   await testIs(page, "succeeded");
   expect(outside.keys).toEqual(["Bearer a-token-of-this-run"]);
   await button(pane, "Edit as JSON").click();
-  expect(JSON.parse(await field(pane, "Input").inputValue())).toEqual({ message: "Hello", tone: "brief", urgent: true, tags: ["a"] });
+  expect(JSON.parse(await field(pane, "Input").inputValue())).toEqual({
+    message: "Hello",
+    tone: "brief",
+    urgent: true,
+    tags: ["a"],
+  });
 
   await button(group(pane, "How to try"), "Chat").click();
   await shows(pane, "Talk to the draft");
@@ -141,7 +162,12 @@ test("a form follows its schema, a missing connection is added in place, and a c
   const ime = await page.context().newCDPSession(page);
   await message.click();
   await ime.send("Input.imeSetComposition", { text: "안녕", selectionStart: 2, selectionEnd: 2 });
-  await ime.send("Input.dispatchKeyEvent", { type: "rawKeyDown", key: "Enter", code: "Enter", windowsVirtualKeyCode: 229 });
+  await ime.send("Input.dispatchKeyEvent", {
+    type: "rawKeyDown",
+    key: "Enter",
+    code: "Enter",
+    windowsVirtualKeyCode: 229,
+  });
   await ime.send("Input.insertText", { text: "안녕" });
   expect(await message.inputValue()).toBe("안녕");
 

@@ -21,7 +21,14 @@ interface Props {
   close: () => void;
 }
 
-export function ConnectionDialog({ editing: opened, name: wanted, type: initial = "openai_compatible", taken, saved, close }: Props) {
+export function ConnectionDialog({
+  editing: opened,
+  name: wanted,
+  type: initial = "openai_compatible",
+  taken,
+  saved,
+  close,
+}: Props) {
   const [stored, setStored] = useState(opened);
   const [draft, setDraft] = useState(() => draftOf(initial, opened ?? { name: wanted }));
   const editing: Editing = { draft, stored, change: (part) => setDraft((before) => ({ ...before, ...part })) };

@@ -56,7 +56,9 @@ export function TestResult({ test, of: { type, per_run } }: { test: Test; of: Pi
     <div className="test-result" role="group" aria-label="Test result" aria-busy={busy}>
       <div role="status">
         <Notice tone={found.ok ? "good" : "bad"}>
-          {found.code === "secret_required" ? "It has no credential of its own. Give a token to test with." : found.message}
+          {found.code === "secret_required"
+            ? "It has no credential of its own. Give a token to test with."
+            : found.message}
           {type === "mcp" && found.ok && <p className="help">{found.names?.slice(0, 30).join(", ")}</p>}
         </Notice>
       </div>
@@ -71,8 +73,19 @@ export function TestResult({ test, of: { type, per_run } }: { test: Test; of: Pi
         >
           {per_run && <LabelledInput label="Token to test with" type="password" {...field("secret")} />}
           {type === "http" && <LabelledInput label="Path to read" placeholder="/me" {...field("path")} />}
-          {isForModel(type) && <LabelledInput label="Have a model say a word" placeholder={found.names?.[0] ?? "Its name"} list={list} {...field("model")} />}
-          <datalist id={list}>{found.names?.map((name) => <option key={name} value={name} />)}</datalist>
+          {isForModel(type) && (
+            <LabelledInput
+              label="Have a model say a word"
+              placeholder={found.names?.[0] ?? "Its name"}
+              list={list}
+              {...field("model")}
+            />
+          )}
+          <datalist id={list}>
+            {found.names?.map((name) => (
+              <option key={name} value={name} />
+            ))}
+          </datalist>
           <button type="button" aria-disabled={busy} onClick={run}>
             Test again
           </button>

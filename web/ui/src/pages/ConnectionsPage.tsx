@@ -35,9 +35,11 @@ export function ConnectionsPage() {
           <h1>Connections</h1>
           <p>Addresses and credentials that graphs use by name. Secrets are stored encrypted, and never shown again.</p>
         </div>
-        {may && <button className="primary" onClick={() => setDialog({})}>
-          <Plus /> New connection
-        </button>}
+        {may && (
+          <button className="primary" onClick={() => setDialog({})}>
+            <Plus /> New connection
+          </button>
+        )}
       </header>
       {outcome && (
         <div className="consent-outcome">
@@ -46,7 +48,10 @@ export function ConnectionsPage() {
       )}
       {connections.length === 0 ? (
         <Empty title="No connections yet">
-          <p>An agent needs a model. {may ? "Choose New connection to add" : "An admin can add"} a provider, or a model server of your own.</p>
+          <p>
+            An agent needs a model. {may ? "Choose New connection to add" : "An admin can add"} a provider, or a model
+            server of your own.
+          </p>
         </Empty>
       ) : (
         <ul className="rows">
@@ -97,17 +102,19 @@ function Row({ connection, edit }: { connection: Connection; edit: () => void })
       {may && <TestButton test={test} label={`Test ${name}`} small />}
       {connection.source !== "stored" ? (
         <span className="faint">from the {connection.source === "file" ? "connections file" : "environment"}</span>
-      ) : may && (
-        <>
-          <button className="icon" aria-label={`Edit ${name}`} title="Edit" onClick={edit}>
-            <Pencil />
-          </button>
-          <DeleteButton
-            name={name}
-            consequence="Runs of graphs that use it will fail."
-            action={() => api.DELETE("/connections/{name}", { params: { path: { name } } })}
-          />
-        </>
+      ) : (
+        may && (
+          <>
+            <button className="icon" aria-label={`Edit ${name}`} title="Edit" onClick={edit}>
+              <Pencil />
+            </button>
+            <DeleteButton
+              name={name}
+              consequence="Runs of graphs that use it will fail."
+              action={() => api.DELETE("/connections/{name}", { params: { path: { name } } })}
+            />
+          </>
+        )
       )}
       <TestResult test={test} of={connection} />
     </li>

@@ -1,4 +1,17 @@
-import { Bike, BookOpen, Database, Headset, MessageCircle, Package, Play, ReceiptText, Rss, Ship, Siren, Workflow } from "lucide-react";
+import {
+  Bike,
+  BookOpen,
+  Database,
+  Headset,
+  MessageCircle,
+  Package,
+  Play,
+  ReceiptText,
+  Rss,
+  Ship,
+  Siren,
+  Workflow,
+} from "lucide-react";
 import { Link } from "react-router";
 import { graphAddress } from "../addresses";
 import { api } from "../api/client";

@@ -34,21 +34,56 @@ export function Guide({ graphs, connections, runs, makeAssistant }: Props) {
   const example = graphs.find(({ example }) => example);
   const { play, error } = usePlay({ graph: example?.name ?? "" });
   const connected = connections.some(({ type }) => isForModel(type));
-  const ran = runs.find(({ scripted, status, graph }) => !scripted && status === "succeeded" && graphs.some(({ name }) => name === graph))?.graph;
+  const ran = runs.find(
+    ({ scripted, status, graph }) => !scripted && status === "succeeded" && graphs.some(({ name }) => name === graph),
+  )?.graph;
   const own = graphs.find(({ example }) => !example)?.name;
   const published = graphs.find(({ version }) => version > 0)?.name;
-  const open = (graph: string | undefined, what: string) => graph && (() => void navigate(graphAddress(graph), { state: { open: what } }));
+  const open = (graph: string | undefined, what: string) =>
+    graph && (() => void navigate(graphAddress(graph), { state: { open: what } }));
   function tryOut(graph: string) {
     trialOf(graph).setState({ pane: "run", asked: "focus" });
     void navigate(graphAddress(graph));
   }
 
   const steps: { title: string; text: ReactNode; done: boolean; label: string; act?: (() => void) | "" | false }[] = [
-    { title: "Play an example", text: "Watch an agent work, and approve what it sends. It needs no key.", done: runs.some(({ scripted }) => scripted), label: "Play one", act: example && (() => play(example.cases[0] ?? "")) },
-    { title: "Connect a model", text: admin ? "OpenAI, Anthropic, Gemini, Ollama, or a server of your own." : "An admin adds one under Connections.", done: connected, label: "Add a model", act: admin && (() => setConnecting(true)) },
-    { title: "Run it for real", text: "Start from a small assistant, and talk to it in the editor.", done: ran !== undefined, label: own ? "Open and run" : "Make an assistant", act: connected && (own ? () => tryOut(own) : makeAssistant) },
-    { title: "Publish it", text: "A version never changes, while you go on editing the draft.", done: published !== undefined, label: "Open and publish", act: open(ran ?? own, "publish") },
-    { title: "Call it", text: "Copy a ready call in curl, Python or JavaScript.", done: false, label: "Show the call", act: open(published, "ways") },
+    {
+      title: "Play an example",
+      text: "Watch an agent work, and approve what it sends. It needs no key.",
+      done: runs.some(({ scripted }) => scripted),
+      label: "Play one",
+      act: example && (() => play(example.cases[0] ?? "")),
+    },
+    {
+      title: "Connect a model",
+      text: admin
+        ? "OpenAI, Anthropic, Gemini, Ollama, or a server of your own."
+        : "An admin adds one under Connections.",
+      done: connected,
+      label: "Add a model",
+      act: admin && (() => setConnecting(true)),
+    },
+    {
+      title: "Run it for real",
+      text: "Start from a small assistant, and talk to it in the editor.",
+      done: ran !== undefined,
+      label: own ? "Open and run" : "Make an assistant",
+      act: connected && (own ? () => tryOut(own) : makeAssistant),
+    },
+    {
+      title: "Publish it",
+      text: "A version never changes, while you go on editing the draft.",
+      done: published !== undefined,
+      label: "Open and publish",
+      act: open(ran ?? own, "publish"),
+    },
+    {
+      title: "Call it",
+      text: "Copy a ready call in curl, Python or JavaScript.",
+      done: false,
+      label: "Show the call",
+      act: open(published, "ways"),
+    },
   ];
   const next = steps.find(({ done, act }) => !done && act);
   function dismiss() {
@@ -59,15 +94,23 @@ export function Guide({ graphs, connections, runs, makeAssistant }: Props) {
     <section className="guide" aria-label="Getting started">
       <header>
         <h2>Getting started</h2>
-        <span className="help">{steps.filter(({ done }) => done).length} of {steps.length} done</span>
+        <span className="help">
+          {steps.filter(({ done }) => done).length} of {steps.length} done
+        </span>
         <button className="icon" aria-label="Hide the guide" title="Hide the guide" onClick={dismiss}>
           <X />
         </button>
       </header>
       <ol>
         {steps.map((step, i) => (
-          <li key={step.title} className={step.done ? "done" : undefined} aria-current={step === next ? "step" : undefined}>
-            <span className="step-mark">{step.done ? <Check role="img" aria-hidden={false} aria-label="Done" /> : i + 1}</span>
+          <li
+            key={step.title}
+            className={step.done ? "done" : undefined}
+            aria-current={step === next ? "step" : undefined}
+          >
+            <span className="step-mark">
+              {step.done ? <Check role="img" aria-hidden={false} aria-label="Done" /> : i + 1}
+            </span>
             <h3>{step.title}</h3>
             <p className="help">{step.text}</p>
             {!step.done && step.act && (
@@ -79,7 +122,9 @@ export function Guide({ graphs, connections, runs, makeAssistant }: Props) {
         ))}
       </ol>
       {error && <Notice tone="bad">{error}</Notice>}
-      {connecting && <ConnectionDialog taken={connections} saved={() => void revalidate()} close={() => setConnecting(false)} />}
+      {connecting && (
+        <ConnectionDialog taken={connections} saved={() => void revalidate()} close={() => setConnecting(false)} />
+      )}
     </section>
   );
 }

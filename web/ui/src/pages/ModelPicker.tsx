@@ -7,7 +7,13 @@ import { isForModel } from "./connectionDraft";
 import { testConnection } from "./ConnectionTest";
 
 /** Chooses a model as connection/name. It asks the connection's server which it has. */
-export function ModelPicker({ connections, set }: { connections: readonly Connection[]; set: (model: string) => void }) {
+export function ModelPicker({
+  connections,
+  set,
+}: {
+  connections: readonly Connection[];
+  set: (model: string) => void;
+}) {
   const names = connections.filter(({ type }) => isForModel(type)).map(({ name }) => name);
   const [connection, setConnection] = useState(names[0] ?? "");
   const [typed, setTyped] = useState<string>();
@@ -39,9 +45,21 @@ export function ModelPicker({ connections, set }: { connections: readonly Connec
             </select>
           )}
         </Labelled>
-        <LabelledInput label="Model" list={list} required autoComplete="off" placeholder={examples ?? "Its name there"} value={name} set={setTyped} />
+        <LabelledInput
+          label="Model"
+          list={list}
+          required
+          autoComplete="off"
+          placeholder={examples ?? "Its name there"}
+          value={name}
+          set={setTyped}
+        />
       </div>
-      <datalist id={list}>{found?.names?.map((name) => <option key={name} value={name} />)}</datalist>
+      <datalist id={list}>
+        {found?.names?.map((name) => (
+          <option key={name} value={name} />
+        ))}
+      </datalist>
       {found?.problem && <p className="problem warn">Its models could not be listed. {found.problem}</p>}
     </>
   );

@@ -7,7 +7,10 @@ export function assistantDocument(name: string, model: string): GraphDocument {
     ...emptyDocument(name),
     description: "An agent that answers a message, and remembers the conversation.",
     nodes: {
-      start: { type: "input", settings: { schema: { type: "object", required: ["message"], properties: { message } } } },
+      start: {
+        type: "input",
+        settings: { schema: { type: "object", required: ["message"], properties: { message } } },
+      },
       assistant: {
         type: "agent",
         settings: { model, system: "You are a helpful assistant. Answer briefly.", prompt: "{{ input.message }}" },

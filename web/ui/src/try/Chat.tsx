@@ -24,7 +24,8 @@ export function Chat() {
 
   async function send() {
     if (busy || !text.trim()) return;
-    const conversation = trial.getState().chat?.conversation ?? `test-${Date.now().toString(36)}${Math.random().toString(36).slice(2, 8)}`;
+    const conversation =
+      trial.getState().chat?.conversation ?? `test-${Date.now().toString(36)}${Math.random().toString(36).slice(2, 8)}`;
     setText("");
     const run = await startTest(draft, { turn: { conversation, input: () => chatInput(name, text) } });
     if (!run) {
@@ -44,7 +45,9 @@ export function Chat() {
       <div className="chat-log" role="log" aria-label="Conversation" tabIndex={0}>
         <div className="stack">
           {!turns && <Opening key={revision} name={name} />}
-          {turns?.map((turn) => <ChatTurn key={turn.run.id} turn={turn} />)}
+          {turns?.map((turn) => (
+            <ChatTurn key={turn.run.id} turn={turn} />
+          ))}
           <Refused />
         </div>
       </div>
@@ -55,7 +58,14 @@ export function Chat() {
           void send();
         }}
       >
-        <button type="button" className="icon" aria-label="New conversation" title="New conversation" disabled={!turns} onClick={startAnew}>
+        <button
+          type="button"
+          className="icon"
+          aria-label="New conversation"
+          title="New conversation"
+          disabled={!turns}
+          onClick={startAnew}
+        >
           <MessageSquarePlus />
         </button>
         <textarea

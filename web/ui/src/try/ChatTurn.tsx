@@ -53,7 +53,10 @@ function Answering({ run }: { run: Run }) {
         const latest = Object.entries(streams).findLast(([node]) => !node.includes("/"));
         if (latest) setText(latest[1].text);
         trial.setState(({ chat }) => ({
-          chat: chat && { ...chat, turns: chat.turns.map((turn) => (turn.run.id === run.id ? { ...turn, run } : turn)) },
+          chat: chat && {
+            ...chat,
+            turns: chat.turns.map((turn) => (turn.run.id === run.id ? { ...turn, run } : turn)),
+          },
         }));
       }),
     [following, trial],
@@ -63,8 +66,8 @@ function Answering({ run }: { run: Run }) {
       {text && <Markdown text={text} />}
       <Obstacles />
       <p className="help">
-        {run.status !== "waiting" && <LoaderCircle className="spin" />} {run.status === "waiting" ? "Waiting" : "Answering"} ·{" "}
-        <Link to={runAddress(run)}>Open its run</Link>
+        {run.status !== "waiting" && <LoaderCircle className="spin" />}{" "}
+        {run.status === "waiting" ? "Waiting" : "Answering"} · <Link to={runAddress(run)}>Open its run</Link>
       </p>
     </FollowingContext>
   );

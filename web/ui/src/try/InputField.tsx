@@ -49,10 +49,20 @@ export function InputField(props: Props) {
     set(typed);
   }
   return (
-    <Labelled label={label} required={required && control !== "tick"} help={asText(at(schema, "description"))} inline={control === "tick"}>
+    <Labelled
+      label={label}
+      required={required && control !== "tick"}
+      help={asText(at(schema, "description"))}
+      inline={control === "tick"}
+    >
       {(tied) =>
         control === "choice" && isList(choices) ? (
-          <select {...tied} required={required} value={value === undefined ? "" : choices.indexOf(value)} onChange={({ target }) => set(target.value ? choices[Number(target.value)] : undefined)}>
+          <select
+            {...tied}
+            required={required}
+            value={value === undefined ? "" : choices.indexOf(value)}
+            onChange={({ target }) => set(target.value ? choices[Number(target.value)] : undefined)}
+          >
             <option value="">Not set</option>
             {choices.map((choice, i) => (
               <option key={i} value={i}>
@@ -63,9 +73,21 @@ export function InputField(props: Props) {
         ) : control === "tick" ? (
           <input {...tied} type="checkbox" checked={value === true} onChange={({ target }) => set(target.checked)} />
         ) : control === "text" ? (
-          <textarea {...tied} rows={1} required={required && value !== ""} value={asText(value)} onChange={({ target }) => set(target.value || undefined)} />
+          <textarea
+            {...tied}
+            rows={1}
+            required={required && value !== ""}
+            value={asText(value)}
+            onChange={({ target }) => set(target.value || undefined)}
+          />
         ) : (
-          <ParsedText tied={tied} required={required} value={value} set={control === "number" ? set : setJson} number={control === "number"} />
+          <ParsedText
+            tied={tied}
+            required={required}
+            value={value}
+            set={control === "number" ? set : setJson}
+            number={control === "number"}
+          />
         )
       }
     </Labelled>
@@ -101,5 +123,9 @@ export function ParsedText({ tied, required, value, set, number }: ParsedProps) 
       set(next.value);
     },
   };
-  return number ? <input {...shared} inputMode="decimal" autoComplete="off" /> : <textarea {...shared} className="code" placeholder="JSON" />;
+  return number ? (
+    <input {...shared} inputMode="decimal" autoComplete="off" />
+  ) : (
+    <textarea {...shared} className="code" placeholder="JSON" />
+  );
 }

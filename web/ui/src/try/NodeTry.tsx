@@ -52,16 +52,37 @@ export function NodeTry({ node: { path, owner } }: { node: Member }) {
   );
 }
 
-function PinDialog({ path, ports, pinned, close }: { path: string; ports: string[]; pinned?: Pinned; close: () => void }) {
+function PinDialog({
+  path,
+  ports,
+  pinned,
+  close,
+}: {
+  path: string;
+  ports: string[];
+  pinned?: Pinned;
+  close: () => void;
+}) {
   const { pin } = useTrialStore().getState();
-  const yields = useDraft((draft) => draft.types.find(({ name }) => name === contentsOf(draft).nodes.get(path)?.type)?.yields);
+  const yields = useDraft(
+    (draft) => draft.types.find(({ name }) => name === contentsOf(draft).nodes.get(path)?.type)?.yields,
+  );
   const [text, setText] = useState(prettyJson(pinned ? pinned.result : {}));
   const [port, setPort] = useState(ports.find((port) => port === pinned?.port) ?? ports[0]);
-  const save = () => Promise.resolve(text).then(typedJson).then((result) => pin(path, result, port)).then(close);
+  const save = () =>
+    Promise.resolve(text)
+      .then(typedJson)
+      .then((result) => pin(path, result, port))
+      .then(close);
   return (
     <Dialog title={`Pin a result of ${path}`} close={close} wide>
       <ActionForm submit="Pin" action={save} cancel={close}>
-        <JsonInput label="Result" help={yields && `A real result: ${yields.replaceAll("`", "")}`} text={text} set={setText} />
+        <JsonInput
+          label="Result"
+          help={yields && `A real result: ${yields.replaceAll("`", "")}`}
+          text={text}
+          set={setText}
+        />
         {port !== undefined && (
           <Labelled label="Leaves by">
             {(tied) => (

@@ -12,7 +12,12 @@ export function PinMark({ path }: { path: string }) {
   const had = useScene(({ run }) => run?.trial?.pinned.includes(path));
   if (!(editing ? has : had)) return null;
   return (
-    <span className="pin-mark tool" role="img" aria-label="Pinned" title="Pinned: a result stands in for this node in test runs">
+    <span
+      className="pin-mark tool"
+      role="img"
+      aria-label="Pinned"
+      title="Pinned: a result stands in for this node in test runs"
+    >
       <Pin />
     </span>
   );

@@ -15,7 +15,14 @@ import { useMay } from "../team/role";
 import { namesModel } from "./start";
 import { useTrial, useTrialStore } from "./trial";
 
-const typeFor: Record<string, Kind["type"]> = { model: "openai_compatible", http: "http", mcp: "mcp", sql: "postgres", mail: "smtp", slack: "slack" };
+const typeFor: Record<string, Kind["type"]> = {
+  model: "openai_compatible",
+  http: "http",
+  mcp: "mcp",
+  sql: "postgres",
+  mail: "smtp",
+  slack: "slack",
+};
 
 /** Why a test run did not start, with the way to mend it where there is one. */
 export function Refused() {
@@ -23,10 +30,24 @@ export function Refused() {
   const refusal = useTrial(({ refusal }) => refusal);
   const { code, details } = refusal instanceof Refusal ? refusal : { code: "", details: undefined };
   const [name, purpose] = [asText(at(details, "connection")), asText(at(details, "purpose"))];
-  const faulty = useDraft(({ report }) => code === "invalid_graph" && report.problems.find(({ node, warning }) => node && !warning)?.node);
+  const faulty = useDraft(
+    ({ report }) => code === "invalid_graph" && report.problems.find(({ node, warning }) => node && !warning)?.node,
+  );
   if (refusal === undefined) return null;
-  if (name && code === "secret_required") return <Notice tone="warn">{name} has no credential of its own. Type a token under Secret for {name}, and run again.</Notice>;
-  if (name) return <ConnectionFix name={name} purpose={purpose} problem={code === "unknown_connection" ? undefined : messageOf(refusal)} />;
+  if (name && code === "secret_required")
+    return (
+      <Notice tone="warn">
+        {name} has no credential of its own. Type a token under Secret for {name}, and run again.
+      </Notice>
+    );
+  if (name)
+    return (
+      <ConnectionFix
+        name={name}
+        purpose={purpose}
+        problem={code === "unknown_connection" ? undefined : messageOf(refusal)}
+      />
+    );
   return (
     <>
       <Notice tone="bad">
@@ -45,7 +66,9 @@ function withModel(value: unknown, connection: string, model: string): unknown {
   if (isList(value)) return value.map((item) => withModel(item, connection, model));
   if (!isObject(value)) return value;
   const named = (key: string, inner: unknown) => namesModel(key) && asText(inner).startsWith(`${connection}/`);
-  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, named(key, inner) ? model : withModel(inner, connection, model)]));
+  return Object.fromEntries(
+    Object.entries(value).map(([key, inner]) => [key, named(key, inner) ? model : withModel(inner, connection, model)]),
+  );
 }
 
 function ConnectionFix({ name, purpose, problem }: { name: string; purpose: string; problem?: string }) {
@@ -60,7 +83,9 @@ function ConnectionFix({ name, purpose, problem }: { name: string; purpose: stri
   const [mended, setMended] = useState(false);
 
   function saved(connection: Connection) {
-    draft.setState(({ connections }) => ({ connections: [...connections.filter(({ name }) => name !== connection.name), connection] }));
+    draft.setState(({ connections }) => ({
+      connections: [...connections.filter(({ name }) => name !== connection.name), connection],
+    }));
     setMended(true);
   }
   function close() {
@@ -78,7 +103,11 @@ function ConnectionFix({ name, purpose, problem }: { name: string; purpose: stri
       ) : (
         <Notice tone="bad">
           <b>Not started:</b>{" "}
-          {problem ?? <>this graph needs a {purpose === "model" && "model "}connection named <b>{name}</b>, and there is none yet.</>}
+          {problem ?? (
+            <>
+              this graph needs a {purpose === "model" && "model "}connection named <b>{name}</b>, and there is none yet.
+            </>
+          )}
           {!admin && " An admin can mend that under Connections."}
         </Notice>
       )}
@@ -88,9 +117,20 @@ function ConnectionFix({ name, purpose, problem }: { name: string; purpose: stri
             {!existing && <Plus />} {existing ? "Edit" : "Add"} the connection {name}
           </button>
         )}
-        {(hasOthers || (mended && purpose === "model")) && <button onClick={() => setDialog("model")}>Use another model</button>}
+        {(hasOthers || (mended && purpose === "model")) && (
+          <button onClick={() => setDialog("model")}>Use another model</button>
+        )}
       </div>
-      {dialog === "connection" && <ConnectionDialog editing={existing} name={name} type={typeFor[purpose]} taken={connections} saved={saved} close={close} />}
+      {dialog === "connection" && (
+        <ConnectionDialog
+          editing={existing}
+          name={name}
+          type={typeFor[purpose]}
+          taken={connections}
+          saved={saved}
+          close={close}
+        />
+      )}
       {dialog === "model" && (
         <Dialog title="Use another model" close={close}>
           <ActionForm submit="Use it" action={switchModel} cancel={close}>

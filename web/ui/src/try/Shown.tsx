@@ -29,7 +29,10 @@ export function Shown({ run, children }: { run: Run; children: ReactNode }) {
       draft.setState(current ? { run, tallies, streams, passes } : undrawn);
     }
     draw();
-    const stops = [following.subscribe(draw), draft.subscribe((now, before) => now.document === before.document || draw())];
+    const stops = [
+      following.subscribe(draw),
+      draft.subscribe((now, before) => now.document === before.document || draw()),
+    ];
     return () => {
       for (const stop of stops) stop();
       draft.setState(undrawn);

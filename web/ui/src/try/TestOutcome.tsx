@@ -41,7 +41,11 @@ export function TestOutcome() {
         </span>
         <span className="help">{facts.filter(Boolean).join(" · ")}</span>
         {!run.finished_at && !loaded && (
-          <button className="small" disabled={busy} onClick={() => start(() => api.POST("/runs/{id}/cancel", { params: { path: { id: run.id } } }))}>
+          <button
+            className="small"
+            disabled={busy}
+            onClick={() => start(() => api.POST("/runs/{id}/cancel", { params: { path: { id: run.id } } }))}
+          >
             Cancel run
           </button>
         )}
@@ -97,13 +101,20 @@ function PinOffer() {
   const [draft, trial] = [useDraftStore(), useTrialStore()];
   const run = useFollowing(({ run }) => run);
   const pins = useTrial(({ pins }) => pins);
-  const offered = Object.entries(outsideResults(draft.getState(), run)).filter(([path, { result }]) => own(pins, path)?.result !== result);
+  const offered = Object.entries(outsideResults(draft.getState(), run)).filter(
+    ([path, { result }]) => own(pins, path)?.result !== result,
+  );
   return (
     <Notice tone="info">
-      The run of <Time at={run.created_at} /> is loaded: its input is in the form, and its results are in each node’s panel.{" "}
+      The run of <Time at={run.created_at} /> is loaded: its input is in the form, and its results are in each node’s
+      panel.{" "}
       {offered.length > 0 && (
-        <button className="small pin-offer" onClick={() => trial.setState({ pins: { ...pins, ...Object.fromEntries(offered) } })}>
-          <Pin /> Pin the results of {offered.length > 3 ? `${offered.length} nodes` : offered.map(([path]) => path).join(", ")}
+        <button
+          className="small pin-offer"
+          onClick={() => trial.setState({ pins: { ...pins, ...Object.fromEntries(offered) } })}
+        >
+          <Pin /> Pin the results of{" "}
+          {offered.length > 3 ? `${offered.length} nodes` : offered.map(([path]) => path).join(", ")}
         </button>
       )}
     </Notice>

@@ -63,7 +63,12 @@ export function TryForm() {
       }}
     >
       {controlFor(schema, suggested(schema)) !== "json" && (
-        <button type="button" className="link view" disabled={asJson ? control === "json" : !!unparsedIn(input)} onClick={switchView}>
+        <button
+          type="button"
+          className="link view"
+          disabled={asJson ? control === "json" : !!unparsedIn(input)}
+          onClick={switchView}
+        >
           {asJson ? "Edit as a form" : "Edit as JSON"}
         </button>
       )}
@@ -74,7 +79,9 @@ export function TryForm() {
               tied={tied}
               required
               value={input}
-              set={(input) => trial.setState({ asJson: true, input: input === undefined ? new Unparsed("", "It is empty.") : input })}
+              set={(input) =>
+                trial.setState({ asJson: true, input: input === undefined ? new Unparsed("", "It is empty.") : input })
+              }
             />
           )}
         </Labelled>
@@ -97,7 +104,9 @@ export function Caller({ chat }: { chat?: boolean }) {
   const secrets = useTrial(({ secrets }) => secrets);
   const trigger = useTrial(({ trigger }) => trigger);
   const named = connectionsIn(useDraft(({ document }) => document.nodes));
-  const used = useDraft(({ connections }) => connections).filter(({ name }) => named.includes(name) || own(secrets, name) !== undefined);
+  const used = useDraft(({ connections }) => connections).filter(
+    ({ name }) => named.includes(name) || own(secrets, name) !== undefined,
+  );
   const inUse = Boolean(user ?? conversation ?? trigger) || used.some(({ per_run }) => per_run);
   // It opens by itself, and only a person closes it.
   const fold = useRef<HTMLDetailsElement>(null);
@@ -108,9 +117,21 @@ export function Caller({ chat }: { chat?: boolean }) {
     <details ref={fold} className="try-more">
       <summary>{chat ? "User and secrets" : "User, conversation and secrets"}</summary>
       <div className="stack">
-        <LabelledInput label="User" help="Whose memory the run uses." placeholder="Optional" value={user ?? ""} set={(typed) => trial.setState({ user: typed || undefined })} />
+        <LabelledInput
+          label="User"
+          help="Whose memory the run uses."
+          placeholder="Optional"
+          value={user ?? ""}
+          set={(typed) => trial.setState({ user: typed || undefined })}
+        />
         {!chat && (
-          <LabelledInput label="Conversation" help="Runs that share it are its turns." placeholder="Optional" value={conversation ?? ""} set={(typed) => trial.setState({ conversation: typed || undefined })} />
+          <LabelledInput
+            label="Conversation"
+            help="Runs that share it are its turns."
+            placeholder="Optional"
+            value={conversation ?? ""}
+            set={(typed) => trial.setState({ conversation: typed || undefined })}
+          />
         )}
         {used.map(({ name, per_run }) => (
           <LabelledInput

@@ -54,11 +54,20 @@ export function TryPane() {
             </div>
             <WritesChoice />
             {pane === "run" && (
-              <button form={tryFormId} className={real ? "primary real" : "primary"} aria-disabled={starting} title="Ctrl+Enter">
+              <button
+                form={tryFormId}
+                className={real ? "primary real" : "primary"}
+                aria-disabled={starting}
+                title="Ctrl+Enter"
+              >
                 <Zap /> Start run
               </button>
             )}
-            <button className="icon" aria-label={tall ? "Make the pane smaller" : "Make the pane taller"} onClick={() => setTall(!tall)}>
+            <button
+              className="icon"
+              aria-label={tall ? "Make the pane smaller" : "Make the pane taller"}
+              onClick={() => setTall(!tall)}
+            >
               {tall ? <ChevronsDownUp /> : <ChevronsUpDown />}
             </button>
             <button className="icon" aria-label="Close the pane" onClick={() => trial.setState({ pane: undefined })}>
@@ -88,7 +97,8 @@ function NoRunYet() {
     <div className="try-empty">
       <h3>Nothing has been tried yet</h3>
       <p>
-        Fill in the input, and press <kbd>Ctrl</kbd>+<kbd>Enter</kbd>. The run shows on the canvas, and its outcome here.
+        Fill in the input, and press <kbd>Ctrl</kbd>+<kbd>Enter</kbd>. The run shows on the canvas, and its outcome
+        here.
       </p>
       {madeUp && <p>Addresses that end in .example are made up. Give those nodes your own, or pin their results.</p>}
     </div>

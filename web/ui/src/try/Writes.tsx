@@ -17,7 +17,12 @@ export function WritesChoice() {
       {choices.map(([value, title]) => (
         <label key={value} className={value === "real" ? "warn" : "info"}>
           {/* A real turn would not recall the previewed ones above it, so the chat starts anew. */}
-          <input type="radio" name={name} checked={writes === value} onChange={() => trial.setState({ writes: value, chat: undefined })} />
+          <input
+            type="radio"
+            name={name}
+            checked={writes === value}
+            onChange={() => trial.setState({ writes: value, chat: undefined })}
+          />
           {title}
         </label>
       ))}
@@ -28,7 +33,9 @@ export function WritesChoice() {
 /** Says plainly what the next test run does to the outside. */
 export function WritesNote() {
   const real = useTrial(({ writes }) => writes === "real");
-  const writers = useDraft(({ report }) => [...new Set(report.channels.flatMap(({ owner, fallback }) => fallback ? [owner, fallback] : [owner]))].join(", "));
+  const writers = useDraft(({ report }) =>
+    [...new Set(report.channels.flatMap(({ owner, fallback }) => (fallback ? [owner, fallback] : [owner])))].join(", "),
+  );
   return (
     <p className={real ? "writes-note warn" : "writes-note info"} role="status" aria-label="What is real">
       {real ? <Send /> : <Eye />}

@@ -51,6 +51,9 @@ export function suggested(schema: unknown, required = true): unknown {
   const control = controlFor(schema, undefined);
   if (control === "file") return at(schema, "items") === undefined ? undefined : [];
   if (control !== "group") return control === "text" || control === "number" ? undefined : sampleOf(schema);
-  const entries = Object.entries(propertiesOf(schema)).map(([key, inner]) => [key, suggested(inner, requires(schema, key))]);
+  const entries = Object.entries(propertiesOf(schema)).map(([key, inner]) => [
+    key,
+    suggested(inner, requires(schema, key)),
+  ]);
   return Object.fromEntries(entries.filter(([, inner]) => inner !== undefined));
 }

@@ -12,7 +12,9 @@ export function outsideResults(draft: Draft, run: Run): Pins {
     const [state, settings] = [own(run.nodes, path), draft.types.find(({ name }) => name === type)?.form.properties];
     const outside = own(settings, "connection") ?? own(settings, "model");
     const gave = state?.status === "succeeded" || state?.status === "superseded";
-    return outside && gave && !own(draft.report.nodes, path)?.is_tool ? [[path, { result: state.result, port: state.port }] as const] : [];
+    return outside && gave && !own(draft.report.nodes, path)?.is_tool
+      ? [[path, { result: state.result, port: state.port }] as const]
+      : [];
   });
   return Object.fromEntries(entries);
 }

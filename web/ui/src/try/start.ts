@@ -66,7 +66,9 @@ async function send(store: StoreApi<Draft>, trialStore: StoreApi<Trial>, { node,
   if (!(await store.getState().save())) return undefined;
   const [draft, trial] = [store.getState(), trialStore.getState()];
   const { writes, user, conversation, trigger } = trial;
-  const form = turn ? { ...turn, input: await turn.input() } : { input: inputOf(trial, schemaOf(draft)), conversation, trigger };
+  const form = turn
+    ? { ...turn, input: await turn.input() }
+    : { input: inputOf(trial, schemaOf(draft)), conversation, trigger };
   const unparsed = unparsedIn(form.input);
   if (unparsed) throw new Error(`The input needs mending. ${unparsed.error}`);
   const pins = node ? givenTo(node, draft, trial) : livePins(draft, trial.pins);
@@ -86,7 +88,8 @@ export async function startTest(store: StoreApi<Draft>, asked: Asked = {}): Prom
     return run;
   } catch (refusal) {
     trial.setState({ refusal });
-    const connection = refusal instanceof Refusal && refusal.code === "secret_required" && at(refusal.details, "connection");
+    const connection =
+      refusal instanceof Refusal && refusal.code === "secret_required" && at(refusal.details, "connection");
     // A called graph may need a token for a connection that this one does not name.
     if (typeof connection === "string")
       trial.setState(({ secrets }) => ({ secrets: { [connection]: "", ...secrets } }));

@@ -140,7 +140,9 @@ export function useTrial<T>(slice: (trial: Trial) => T): T {
 /** How a node fared in a run. Of one in a body, it is the first item that gave a result. */
 export function stateOf(run: Run | undefined, path: string): NodeState | undefined {
   if (!path.includes("/")) return own(run?.nodes, path);
-  return Object.entries(run?.nodes ?? {}).find(([at, { status }]) => status === "succeeded" && drawnPath(at) === path)?.[1];
+  return Object.entries(run?.nodes ?? {}).find(
+    ([at, { status }]) => status === "succeeded" && drawnPath(at) === path,
+  )?.[1];
 }
 
 /** What the editor shows as a node's result: its pin, or else what it gave in the shown run. */

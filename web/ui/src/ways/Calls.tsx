@@ -24,12 +24,21 @@ export function ApiWay({ name, input }: WayProps) {
       <div className="way-part">
         <div className="languages" role="group" aria-label="Language">
           {(Object.keys(snippets) as Language[]).map((each) => (
-            <button key={each} className="small quiet" aria-pressed={each === language} onClick={() => setLanguage(each)}>
+            <button
+              key={each}
+              className="small quiet"
+              aria-pressed={each === language}
+              onClick={() => setLanguage(each)}
+            >
               {each}
             </button>
           ))}
         </div>
-        <Copyable key={language} label={language === "curl" ? "curl command" : `${language} code`} text={snippets[language](location.origin, name, input)} />
+        <Copyable
+          key={language}
+          label={language === "curl" ? "curl command" : `${language} code`}
+          text={snippets[language](location.origin, name, input)}
+        />
       </div>
     </>
   );

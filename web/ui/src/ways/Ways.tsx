@@ -46,9 +46,7 @@ export function Ways({ close }: { close: () => void }) {
       <section className="stack" aria-label={way}>
         {error && <Notice tone="bad">{error}</Notice>}
         {facts?.version === 0 && <Notice tone="info">This starts runs once the graph is published.</Notice>}
-        {facts && (
-          <View name={name} facts={facts} input={tried ?? sampleOf(facts.schema)} close={close} />
-        )}
+        {facts && <View name={name} facts={facts} input={tried ?? sampleOf(facts.schema)} close={close} />}
       </section>
       <div hidden={way === "Webhook" || way === "Schedule"}>
         <KeyMaker graph={name} />

@@ -11,7 +11,9 @@ function pythonLiteral(value: unknown): string {
   if (value === true || value === false) return value ? "True" : "False";
   if (!isList(value) && !isObject(value)) return value == null ? "None" : toJson(value);
   const [open, close] = isList(value) ? "[]" : "{}";
-  const items = isList(value) ? value.map(pythonLiteral) : Object.entries(value).map(([key, inner]) => `${toJson(key)}: ${pythonLiteral(inner)}`);
+  const items = isList(value)
+    ? value.map(pythonLiteral)
+    : Object.entries(value).map(([key, inner]) => `${toJson(key)}: ${pythonLiteral(inner)}`);
   const line = `${open}${items.join(", ")}${close}`;
   return line.length < 72 ? line : `${open}\n    ${indented(items.join(",\n"), "    ")},\n${close}`;
 }
@@ -37,7 +39,9 @@ function beyondLiterals(value: unknown): boolean {
 }
 
 export function javascriptSnippet(origin: string, graph: string, input: unknown): string {
-  const body = beyondLiterals(input) ? toJson(toJson({ input })) : `JSON.stringify(${indented(prettyJson({ input }), "  ")})`;
+  const body = beyondLiterals(input)
+    ? toJson(toJson({ input }))
+    : `JSON.stringify(${indented(prettyJson({ input }), "  ")})`;
   return `const response = await fetch(${toJson(`${runsUrl(origin, graph)}?wait=30s`)}, {
   method: "POST",
   headers: { Authorization: \`Bearer \${process.env.TENON_API_KEY}\`, "Content-Type": "application/json" },
