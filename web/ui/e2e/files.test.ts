@@ -1,7 +1,7 @@
 import { buffer } from "node:stream/consumers";
 import type { Page } from "playwright-core";
 import { expect } from "vitest";
-import { button, checked, field, group, region, runIs, shows } from "./hands";
+import { button, checked, field, group, region, shows } from "./hands";
 import { photograph, test } from "./rig";
 
 const bill = {
@@ -17,7 +17,7 @@ async function pick(page: Page, name: string, files: (typeof bill)[]) {
   await (await chooser).setFiles(files);
 }
 
-test("files are picked in the Run dialog, read by an agent, and downloaded", async ({ page, tenon, outside }) => {
+test("files are picked in the try form, read by an agent, and downloaded", async ({ page, tenon, outside }) => {
   const open = async (name: string, schema?: object) => {
     await tenon.call("PUT", `/graphs/${name}`, {
       version: 1,
@@ -41,7 +41,7 @@ test("files are picked in the Run dialog, read by an agent, and downloaded", asy
   await open("loose");
   await pick(page, "Files", [note, bill]);
   await shows(group(page, "Files"), bill.name);
-  expect(await field(page.getByRole("dialog"), "Input").inputValue()).toMatch(
+  expect(await field(region(page, "Try"), "Input").inputValue()).toMatch(
     /"file": \{[^}]+note.html[^}]+\},\s+"file2": \{/,
   );
   await photograph(page, "files-loose");
@@ -53,7 +53,8 @@ test("files are picked in the Run dialog, read by an agent, and downloaded", asy
   await open("bills", { type: "object", required: ["bill"], properties });
   await pick(page, "bill", [note]);
   await button(page, "Clear bill").click();
-  expect(await field(page.getByRole("dialog"), "Input").inputValue()).not.toContain("bill");
+  await button(region(page, "Try"), "Edit as JSON").click();
+  expect(await field(region(page, "Try"), "Input").inputValue()).not.toContain("bill");
   await pick(page, "bill", [bill]);
   await shows(group(page, "bill"), "7 B");
 
@@ -67,7 +68,7 @@ test("files are picked in the Run dialog, read by an agent, and downloaded", asy
   outside.turns.push({ text: "By Friday." });
   await button(page, "Start run").click();
   release();
-  await runIs(page, "succeeded");
+  await shows(field(page, "Test status"), "succeeded");
   expect(outside.prompts[0]).toContain("Pay by Friday.");
   expect(outside.prompts[0]).toContain(bill.buffer.toString("base64"));
 

@@ -137,12 +137,27 @@ export async function save(page: Page) {
   await page.getByText("Saved", { exact: true }).waitFor();
 }
 
-/** `more` holds the text of other fields, by label. */
+/** Starts a run of the draft with real writes, from the try pane. `more` holds the text of other fields, by label. */
+export async function startRun(page: Page, input: string, more: Record<string, string> = {}) {
+  const pane = region(page, "Try");
+  if (!(await pane.isVisible())) await button(page, "Run").click();
+  await field(pane, "Send for real").check();
+  if (await button(pane, "Edit as JSON").isVisible()) await button(pane, "Edit as JSON").click();
+  await type(field(pane, "Input"), input);
+  for (const [label, text] of Object.entries(more)) {
+    if (!(await field(pane, label).isVisible())) await pane.locator("summary").click();
+    await type(field(pane, label), text);
+  }
+  await button(pane, "Start run").click();
+}
+
+/** Starts a run, and opens its page. */
 export async function run(page: Page, input: string, more: Record<string, string> = {}) {
-  await button(page, "Run").click();
-  await type(field(page.getByRole("dialog"), "Input"), input);
-  for (const [label, text] of Object.entries(more)) await type(field(page.getByRole("dialog"), label), text);
-  await page.getByRole("button", { name: /^(Save and run|Start run)$/ }).click();
+  const started = page.waitForResponse((response) => response.request().method() === "POST" && response.url().endsWith("/runs"));
+  await startRun(page, input, more);
+  const id = (await (await started).headerValue("Location"))?.replace(/.*\//, "") ?? "";
+  await region(page, "Outcome").locator(`a[href$="/${id}"]`).click();
+  await field(page, "Run status").waitFor();
 }
 
 /** The names of the nodes that are not wholly on the canvas. */

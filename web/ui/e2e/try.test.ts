@@ -28,15 +28,16 @@ test("a draft is previewed, pinned, run one node at a time, and then run for rea
   );
   await type(field(pane, "id"), "9007199254740993");
   await shows(field(pane, "What is real"), "No write is sent");
-  const held = Promise.withResolvers<undefined>();
+  let release = () => {};
+  const held = new Promise<void>((resolve) => (release = resolve));
   outside.turns.push({
     text: "Let me reply.",
-    until: held.promise,
+    until: held,
     call: { name: "send", arguments: '{"text":"It shipped.","parcel":5}' },
   });
   await page.keyboard.press("Control+Enter");
   await shows(node(page, "clerk"), "Let me reply.");
-  held.resolve(undefined);
+  release();
   await shows(region(page, "send needs your approval"), "nothing is sent either way");
   await photograph(page, "try-question", true);
   await accessible(page);
@@ -147,7 +148,7 @@ test("a form follows its schema, a missing connection is added in place, and a c
   outside.turns.push({ text: "Hi." });
   await page.keyboard.press("Control+Enter");
   await testIs(page, "succeeded");
-  expect(outside.keys).toEqual(["Bearer a-token-of-this-run"]);
+  expect(outside.bearers).toEqual(["Bearer a-token-of-this-run"]);
   await button(pane, "Edit as JSON").click();
   expect(JSON.parse(await field(pane, "Input").inputValue())).toEqual({
     message: "Hello",
@@ -171,13 +172,14 @@ test("a form follows its schema, a missing connection is added in place, and a c
   await ime.send("Input.insertText", { text: "안녕" });
   expect(await message.inputValue()).toBe("안녕");
 
-  const held = Promise.withResolvers<undefined>();
+  let release = () => {};
+  const held = new Promise<void>((resolve) => (release = resolve));
   const hostile = `**Hello** there. ![x](${outside.url}/pixel) <img src="${outside.url}/pixel">`;
-  outside.turns.push({ text: hostile, until: held.promise }, { text: "Second answer." }, { text: "A fresh start." });
+  outside.turns.push({ text: hostile, until: held }, { text: "Second answer." }, { text: "A fresh start." });
   await page.keyboard.press("Enter");
   await shows(answers.locator("strong"), "Hello");
   await shows(answers, "Answering");
-  held.resolve(undefined);
+  release();
   await expect.poll(() => answers.innerText()).not.toContain("Answering");
   await page.keyboard.type("And then?");
   await page.keyboard.press("Enter");

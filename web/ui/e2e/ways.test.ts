@@ -4,7 +4,7 @@ import type { Page } from "playwright-core";
 import { expect } from "vitest";
 import { asText, at, parseJson } from "../src/json";
 import { deliveryCommand, newSecret, senders } from "../src/ways/senders";
-import { button, checked, field, region, runIs, shows } from "./hands";
+import { button, checked, field, region, shows } from "./hands";
 import { photograph, test } from "./rig";
 
 const message = "it's $HOME & `pwd`, 한글";
@@ -63,8 +63,7 @@ test("a delivery is captured before publishing, and then every way in works as p
   await photograph(page, "ways-captured", true);
   expect(at(await tenon.call("GET", "/runs"), "runs")).toEqual([]);
   await button(dialog, "Run the draft on it").click();
-  await runIs(page, "succeeded");
-  await shows(page.locator("main"), `${message} by kim via post`);
+  await shows(region(page, "Output"), `${message} by kim via post`);
 
   await button(page, "Publish").click();
   await button(dialog, "Publish").click();

@@ -1,5 +1,6 @@
 import { contentsOf } from "../document/bodies";
 import { own } from "../json";
+import { PinMark } from "../try/PinMark";
 import { useScene, type Scene } from "./scene";
 import { TypeIcon } from "./TypeIcon";
 
@@ -28,6 +29,7 @@ export function NodeTitle({ path }: { path: string }) {
         <strong title={id}>{id}</strong>
         <span>{[type?.title ?? typeName, outline?.is_tool && role].filter(Boolean).join(" · ")}</span>
       </div>
+      <PinMark path={path} />
     </header>
   );
 }

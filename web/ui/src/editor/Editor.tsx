@@ -3,6 +3,7 @@ import { SceneContext } from "../canvas/scene";
 import { MarksContext } from "../cases/marks";
 import { useMarks } from "../cases/tested";
 import { contentsOf } from "../document/bodies";
+import { TryPane } from "../try/TryPane";
 import { useDraft, useDraftStore } from "./draft";
 import { EditableCanvas } from "./EditableCanvas";
 import { NodeFixes } from "./Fixes";
@@ -16,7 +17,10 @@ export function Editor() {
     <SceneContext value={useDraftStore()}>
       <main className="split" aria-busy={checking}>
         <ReactFlowProvider>
-          <Board />
+          <div className="board">
+            <Board />
+            <TryPane />
+          </div>
         </ReactFlowProvider>
         <Inspector />
       </main>

@@ -1,37 +1,25 @@
-import { DoorOpen, Rocket, Zap } from "lucide-react";
-import { useEffect, useEffectEvent, useState } from "react";
+import { useEffect, useEffectEvent } from "react";
 import { Link, NavLink } from "react-router";
 import { casesAddress, graphAddress, memoryAddress, runsAddress, versionsAddress } from "../addresses";
-import { Dialog } from "../controls/Dialog";
 import { Toast } from "../controls/Toast";
 import { messageOf } from "../controls/useAction";
 import { evalsAddress } from "../evals/evals";
 import { Mark } from "../pages/Mark";
-import { Ways } from "../ways/Ways";
 import { useDraft, useDraftStore } from "./draft";
+import { GraphActions } from "./GraphActions";
 import { MoreMenu } from "./MoreMenu";
-import { PlayButton } from "./PlayButton";
-import { PublishDialog } from "./PublishDialog";
-import { RunDialog } from "./RunDialog";
 import { SaveState } from "./SaveState";
 
 export function Toolbar() {
   const store = useDraftStore();
   const name = useDraft((draft) => draft.stored.name);
   const failure = useDraft((draft) => draft.failure);
-  const [dialog, setDialog] = useState<"run" | "publish" | "ways">();
-  const close = () => setDialog(undefined);
 
   function save() {
     store
       .getState()
       .save()
       .catch((error: unknown) => store.setState({ failure: messageOf(error) }));
-  }
-  // The ways in are those of the server's draft. The save state tells of a failure.
-  function openWays() {
-    const open = () => setDialog("ways");
-    store.getState().flush().then(open, open);
   }
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
@@ -61,24 +49,8 @@ export function Toolbar() {
         <NavLink to={versionsAddress(name)}>Versions</NavLink>
       </nav>
       <SaveState />
-      <button onClick={openWays}>
-        <DoorOpen /> Ways in
-      </button>
-      <button onClick={() => setDialog("publish")}>
-        <Rocket /> Publish
-      </button>
-      <PlayButton />
-      <button className="primary" onClick={() => setDialog("run")}>
-        <Zap /> Run
-      </button>
+      <GraphActions />
       <MoreMenu />
-      {dialog === "run" && <RunDialog close={close} />}
-      {dialog === "publish" && <PublishDialog close={close} />}
-      {dialog === "ways" && (
-        <Dialog title={`Ways in to ${name}`} close={close} wide>
-          <Ways close={close} />
-        </Dialog>
-      )}
       <Toast message={failure} dismiss={() => store.setState({ failure: undefined })} />
     </header>
   );

@@ -41,10 +41,6 @@ export interface Draft extends Scene {
   failure?: string;
   /** Counts selections. A rename is not one, so the panel keeps its fields and their focus. */
   selections: number;
-  /** What was last typed for a run. */
-  input?: string;
-  user?: string;
-  conversation?: string;
   /** How its cases last went. */
   tested?: Tested;
   /** An edit of its fixture that is not saved, and the revision that it began from. */

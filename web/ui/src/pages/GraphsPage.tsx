@@ -1,116 +1,87 @@
-import { Play, Plus } from "lucide-react";
+import { Plus, Workflow } from "lucide-react";
 import { useState } from "react";
 import { Link, useLoaderData } from "react-router";
 import { graphAddress } from "../addresses";
 import { api, body } from "../api/client";
 import type { GraphSummary } from "../api/contract";
-import { DeleteButton } from "../controls/DeleteButton";
 import { Empty } from "../controls/Empty";
-import { Notice } from "../controls/Notice";
 import { Time } from "../controls/Time";
-import { usePlay } from "../run/Cases";
+import { useMay } from "../team/role";
+import { DeleteGraph, Examples } from "./Examples";
+import { Guide, loadGuide } from "./Guide";
 import { ImportGraph } from "./ImportGraph";
-import { NewGraphDialog } from "./NewGraphDialog";
+import { NewGraphDialog, type Starter } from "./NewGraphDialog";
+import "./start.css";
 
-export function loadGraphs() {
-  return body(api.GET("/graphs"));
+export async function loadGraphs() {
+  const [{ graphs }, { connections }, runs] = await Promise.all([body(api.GET("/graphs")), body(api.GET("/connections")), loadGuide()]);
+  return { graphs, connections, runs };
 }
 
+/** A list of more graphs than this has a search. */
+const scannable = 6;
+
 export function GraphsPage() {
-  const { graphs } = useLoaderData<typeof loadGraphs>();
-  const [creating, setCreating] = useState(false);
-  const examples = graphs.filter((graph) => graph.example);
-  const others = graphs.filter((graph) => !graph.example);
-  const newcomer = others.length === 0 && examples.length > 0;
-  const create = (
-    <div className="actions">
-      <ImportGraph />
-      <button onClick={() => setCreating(true)}>
-        <Plus /> New graph
-      </button>
-    </div>
-  );
-  const shelf = examples.length > 0 && (
-    <section aria-label="Examples">
-      <header className="page-title">
-        <div>
-          {newcomer ? <h1>See an agent at work</h1> : <h2>Examples</h2>}
-          <p>Play an example. It is scripted, so it needs no model, key or network, and you make the decisions.</p>
-        </div>
-        {newcomer && create}
-      </header>
-      <div className="examples">
-        {examples.map((graph, i) => (
-          <Example key={graph.name} graph={graph} first={i === 0} />
-        ))}
-      </div>
-    </section>
-  );
-  // The examples come first only until there is a graph of one's own.
+  const { graphs, connections, runs } = useLoaderData<typeof loadGraphs>();
+  const [creating, setCreating] = useState<Starter>();
+  const [search, setSearch] = useState("");
+  const may = useMay("builder");
+  const own = graphs.filter((graph) => !graph.example);
+  const found = own.filter(({ name, description }) => `${name} ${description}`.toLowerCase().includes(search.trim().toLowerCase()));
   return (
     <main className="page">
       <title>Graphs · Tenon</title>
-      {newcomer && shelf}
+      {runs && <Guide graphs={graphs} connections={connections} runs={runs} makeAssistant={() => setCreating("assistant")} />}
       <section aria-label="Your graphs">
         <header className="page-title">
-          {newcomer ? <h2>Your graphs</h2> : <h1>Your graphs</h1>}
-          {!newcomer && create}
+          <h1>Your graphs</h1>
+          <div className="graph-tools">
+            {(own.length > scannable || search) && (
+              <input type="search" aria-label="Search graphs" placeholder="Search" value={search} onChange={({ target }) => setSearch(target.value)} />
+            )}
+            {may && <ImportGraph />}
+            {may && (
+              <button className={runs ? undefined : "primary"} onClick={() => setCreating("empty")}>
+                <Plus /> New graph
+              </button>
+            )}
+          </div>
         </header>
-        {others.length === 0 ? (
+        {own.length === 0 ? (
           <Empty title="No graphs of your own yet">
-            <p>Choose New graph, above, to start from an empty canvas.</p>
+            <p>{may ? "Choose New graph to start one, or open an example and change it." : "A builder can make one. Until then, look at an example."}</p>
+          </Empty>
+        ) : found.length === 0 ? (
+          <Empty title="No graph matches">
+            <p>Try a word from its name or its description.</p>
           </Empty>
         ) : (
           <ul className="rows">
-            {others.map((graph) => (
-              <li key={graph.name}>
-                <div>
-                  <Link to={graphAddress(graph.name)}>{graph.name}</Link>
-                  <p className="help">{graph.description}</p>
-                </div>
-                <span className={graph.version ? "badge good" : "badge plain"}>
-                  {graph.version ? `version ${graph.version}` : "draft"}
-                </span>
-                <Time at={graph.updated_at} />
-                <DeleteGraph name={graph.name} />
-              </li>
+            {found.map((graph) => (
+              <Row key={graph.name} graph={graph} />
             ))}
           </ul>
         )}
       </section>
-      {!newcomer && shelf}
-      {creating && <NewGraphDialog close={() => setCreating(false)} />}
+      <Examples graphs={graphs.filter((graph) => graph.example)} />
+      {creating && <NewGraphDialog from={creating} connections={connections} close={() => setCreating(undefined)} />}
     </main>
   );
 }
 
-function Example({ graph: { name, description, cases }, first }: { graph: GraphSummary; first: boolean }) {
-  const { play, busy, error } = usePlay({ graph: name });
+function Row({ graph: { name, description, version, updated_at } }: { graph: GraphSummary }) {
   return (
-    <article className={first ? "card stack first" : "card stack"} aria-label={name}>
-      <header className="panel-title">
-        <h2>{name}</h2>
-        {first && <span className="badge good">Start here</span>}
-        <DeleteGraph name={name} />
-      </header>
-      <p>{description}</p>
-      {error && <Notice tone="bad">{error}</Notice>}
-      <div className="actions">
-        <button className={first ? "primary large" : "small"} disabled={busy} onClick={() => play(cases[0] ?? "")}>
-          <Play /> Play
-        </button>
-        <Link to={graphAddress(name)}>Open in the editor</Link>
+    <li>
+      <span className="graph-icon">
+        <Workflow />
+      </span>
+      <div>
+        <Link to={graphAddress(name)}>{name}</Link>
+        <p className="help">{description}</p>
       </div>
-    </article>
-  );
-}
-
-function DeleteGraph({ name }: { name: string }) {
-  return (
-    <DeleteButton
-      name={name}
-      consequence="Its draft, its cases and its versions are deleted, and calls to it will fail."
-      action={() => api.DELETE("/graphs/{name}", { params: { path: { name } } })}
-    />
+      <span className={version ? "badge good" : "badge plain"}>{version ? `version ${version}` : "draft"}</span>
+      <Time at={updated_at} />
+      <DeleteGraph name={name} />
+    </li>
   );
 }

@@ -4,7 +4,7 @@ import { ActionForm } from "../controls/ActionForm";
 import { Dialog } from "../controls/Dialog";
 import { JsonInput, typedJson } from "../controls/JsonInput";
 import { Labelled } from "../controls/Labelled";
-import { contentsOf, type Member } from "../document/bodies";
+import type { Member } from "../document/bodies";
 import { errorPort } from "../document/document";
 import { useDraft, useDraftStore } from "../editor/draft";
 import { own, prettyJson } from "../json";
@@ -40,7 +40,6 @@ export function NodeTry({ node: { path, owner } }: { node: Member }) {
           <button className="small" onClick={() => unpin(path)}>
             <PinOff /> Unpin
           </button>
-          <p className="help">Test runs use the pin, and do not run this node. A published version never has it.</p>
         </>
       ) : (
         <button className="small" onClick={() => (gave ? pin(path, gave.result, gave.port) : setEditing(true))}>
@@ -64,9 +63,6 @@ function PinDialog({
   close: () => void;
 }) {
   const { pin } = useTrialStore().getState();
-  const yields = useDraft(
-    (draft) => draft.types.find(({ name }) => name === contentsOf(draft).nodes.get(path)?.type)?.yields,
-  );
   const [text, setText] = useState(prettyJson(pinned ? pinned.result : {}));
   const [port, setPort] = useState(ports.find((port) => port === pinned?.port) ?? ports[0]);
   const save = () =>
@@ -79,7 +75,7 @@ function PinDialog({
       <ActionForm submit="Pin" action={save} cancel={close}>
         <JsonInput
           label="Result"
-          help={yields && `A real result: ${yields.replaceAll("`", "")}`}
+          
           text={text}
           set={setText}
         />

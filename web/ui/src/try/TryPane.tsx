@@ -28,7 +28,7 @@ export function TryPane() {
   useEffect(() => followRenames(draft, trial), [draft, trial]);
   // The editor works without a run's data.
   useEffect(() => void showNewest(draft.getState().stored.name).catch(() => undefined), [draft]);
-  useRefit(`${pane !== undefined} ${tall}`);
+  useRefit();
 
   const outcome = pane === "run" && !refused && <TestOutcome />;
   const shown = run && (

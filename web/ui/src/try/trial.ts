@@ -61,8 +61,8 @@ const getRun = (id: string) => body(api.GET("/runs/{id}", { params: { path: { id
 
 /** A webhook's headers and query are in a run's first event. */
 async function triggerOf(id: string) {
-  const { events } = await body(api.GET("/runs/{id}/events", { params: { path: { id } } }));
-  return at(events[0]?.data, "trigger");
+  const journal = await body(api.GET("/runs/{id}/events", { params: { path: { id } } }));
+  return typeof journal === "string" ? undefined : at(journal.events[0]?.data, "trigger");
 }
 
 function createTrial(pins: Pins) {

@@ -1,24 +1,21 @@
-import { useReactFlow, useStoreApi } from "@xyflow/react";
-import { useEffect, useRef } from "react";
+import { useOptionsStore, useReactFlow } from "@xyflow/react";
+import { useEffect, useEffectEvent, useRef } from "react";
 import { fitOptions } from "../canvas/useGestures";
 
-/** When the pane changes the canvas's height, a graph that was all in view stays so. A close-up is left alone. */
-export function useRefit(shape: string) {
-  const [flow, store] = [useReactFlow(), useStoreApi()];
-  const last = useRef(shape);
-  useEffect(() => {
-    if (last.current === shape) return;
-    last.current = shape;
-    const { width, height } = store.getState();
+/** As the pane changes the canvas's height, a graph that was all in view stays so. A close-up is left alone. */
+export function useRefit() {
+  const flow = useReactFlow();
+  const [width, height] = [useOptionsStore(({ width }) => width), useOptionsStore(({ height }) => height)];
+  const last = useRef(0);
+  const refit = useEffectEvent((before: number) => {
     const { x, y, zoom } = flow.getViewport();
     const box = flow.getNodesBounds(flow.getNodes());
     const [left, top] = [box.x * zoom + x, box.y * zoom + y];
-    if (left < 0 || top < 0 || left + box.width * zoom > width || top + box.height * zoom > height) return;
-    const stop = store.subscribe((now) => {
-      if (now.height === height) return;
-      stop();
-      void flow.fitView(fitOptions);
-    });
-    return stop;
-  }, [flow, store, shape]);
+    const inView = left >= 0 && top >= 0 && left + box.width * zoom <= width && top + box.height * zoom <= before;
+    if (inView && box.width > 0) void flow.fitView(fitOptions);
+  });
+  useEffect(() => {
+    if (last.current && last.current !== height) refit(last.current);
+    last.current = height;
+  }, [height]);
 }
