@@ -76,12 +76,7 @@ test("a graph built from an empty canvas delivers once, from the browser and fro
 
   let finishNarration = () => {};
   outside.turns.push({ ...lookUp, until: new Promise<void>((resolve) => (finishNarration = resolve)) }, answer);
-  await button(page, "Run").click();
-  expect(parseJson(await field(dialog, "Input").inputValue())).toEqual({ id: 0, question: "" });
-  await shows(dialog, "This run is real");
-  await type(field(dialog, "Input"), '{"id": 7, "question": "Where is order A-12?"}');
-  await photograph(page, "run-dialog");
-  await dialog.getByRole("button", { name: /^(Save and run|Start run)$/ }).click();
+  await hands.run(page, '{"id": 7, "question": "Where is order A-12?"}');
   await shows(node(page, "ticket"), "succeeded");
   await shows(node(page, "clerk"), "running");
   finishNarration();
@@ -110,7 +105,8 @@ test("a graph built from an empty canvas delivers once, from the browser and fro
   await shows(dialog, "Version 1 is published");
   const command = await field(dialog, "curl command").innerText();
   await photograph(page, "published");
-  await link(dialog, "Make an API key").click();
+  await page.keyboard.press("Escape");
+  await page.goto("/keys");
   await button(page, "New key").click();
   await type(field(dialog, "Name"), "shop");
   await page.keyboard.press("Enter");

@@ -153,7 +153,9 @@ export async function startRun(page: Page, input: string, more: Record<string, s
 
 /** Starts a run, and opens its page. */
 export async function run(page: Page, input: string, more: Record<string, string> = {}) {
-  const started = page.waitForResponse((response) => response.request().method() === "POST" && response.url().endsWith("/runs"));
+  const started = page.waitForResponse(
+    (response) => response.request().method() === "POST" && response.url().endsWith("/runs"),
+  );
   await startRun(page, input, more);
   const id = (await (await started).headerValue("Location"))?.replace(/.*\//, "") ?? "";
   await region(page, "Outcome").locator(`a[href$="/${id}"]`).click();

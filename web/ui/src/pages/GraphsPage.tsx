@@ -14,7 +14,11 @@ import { NewGraphDialog, type Starter } from "./NewGraphDialog";
 import "./start.css";
 
 export async function loadGraphs() {
-  const [{ graphs }, { connections }, runs] = await Promise.all([body(api.GET("/graphs")), body(api.GET("/connections")), loadGuide()]);
+  const [{ graphs }, { connections }, runs] = await Promise.all([
+    body(api.GET("/graphs")),
+    body(api.GET("/connections")),
+    loadGuide(),
+  ]);
   return { graphs, connections, runs };
 }
 
@@ -27,17 +31,27 @@ export function GraphsPage() {
   const [search, setSearch] = useState("");
   const may = useMay("builder");
   const own = graphs.filter((graph) => !graph.example);
-  const found = own.filter(({ name, description }) => `${name} ${description}`.toLowerCase().includes(search.trim().toLowerCase()));
+  const found = own.filter(({ name, description }) =>
+    `${name} ${description}`.toLowerCase().includes(search.trim().toLowerCase()),
+  );
   return (
     <main className="page">
       <title>Graphs · Tenon</title>
-      {runs && <Guide graphs={graphs} connections={connections} runs={runs} makeAssistant={() => setCreating("assistant")} />}
+      {runs && (
+        <Guide graphs={graphs} connections={connections} runs={runs} makeAssistant={() => setCreating("assistant")} />
+      )}
       <section aria-label="Your graphs">
         <header className="page-title">
           <h1>Your graphs</h1>
           <div className="graph-tools">
             {(own.length > scannable || search) && (
-              <input type="search" aria-label="Search graphs" placeholder="Search" value={search} onChange={({ target }) => setSearch(target.value)} />
+              <input
+                type="search"
+                aria-label="Search graphs"
+                placeholder="Search"
+                value={search}
+                onChange={({ target }) => setSearch(target.value)}
+              />
             )}
             {may && <ImportGraph />}
             {may && (
@@ -49,7 +63,11 @@ export function GraphsPage() {
         </header>
         {own.length === 0 ? (
           <Empty title="No graphs of your own yet">
-            <p>{may ? "Choose New graph to start one, or open an example and change it." : "A builder can make one. Until then, look at an example."}</p>
+            <p>
+              {may
+                ? "Choose New graph to start one, or open an example and change it."
+                : "A builder can make one. Until then, look at an example."}
+            </p>
           </Empty>
         ) : found.length === 0 ? (
           <Empty title="No graph matches">

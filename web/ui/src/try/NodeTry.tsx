@@ -75,7 +75,7 @@ function PinDialog({
       <ActionForm submit="Pin" action={save} cancel={close}>
         <JsonInput
           label="Result"
-          
+
           text={text}
           set={setText}
         />
