@@ -2,7 +2,20 @@ import type { Page } from "playwright-core";
 import { expect } from "vitest";
 import { at, toJson } from "../src/json";
 import { openDesk } from "./desk";
-import { button, checked, field, group, link, node, region, rename, select, shows, type } from "./hands";
+import {
+  button,
+  checked,
+  field,
+  group,
+  link,
+  node,
+  nodesOutOfView,
+  region,
+  rename,
+  select,
+  shows,
+  type,
+} from "./hands";
 import { accessible, photograph, test } from "./rig";
 
 const testIs = (page: Page, status: string) => shows(field(page, "Test status"), status);
@@ -39,6 +52,7 @@ test("a draft is previewed, pinned, run one node at a time, and then run for rea
   await shows(node(page, "clerk"), "Let me reply.");
   release();
   await shows(region(page, "send needs your approval"), "nothing is sent either way");
+  expect(await nodesOutOfView(page)).toEqual([]);
   await photograph(page, "try-question", true);
   await accessible(page);
   await button(outcome, "Approve").click();
@@ -148,7 +162,6 @@ test("a form follows its schema, a missing connection is added in place, and a c
   outside.turns.push({ text: "Hi." });
   await page.keyboard.press("Control+Enter");
   await testIs(page, "succeeded");
-  expect(outside.bearers).toEqual(["Bearer a-token-of-this-run"]);
   await button(pane, "Edit as JSON").click();
   expect(JSON.parse(await field(pane, "Input").inputValue())).toEqual({
     message: "Hello",

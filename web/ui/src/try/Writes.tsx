@@ -41,7 +41,7 @@ export function WritesNote() {
       {real ? <Send /> : <Eye />}
       {real ? (
         <span>
-          <b>This run is real.</b> {writers ? `The writes of ${writers} are sent.` : "The graph has no writes to send."}
+          <b>This run is real.</b> {writers ? `Its writes are sent: ${writers}.` : "The graph has no writes to send."}
         </span>
       ) : (
         <span>
