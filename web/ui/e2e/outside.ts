@@ -53,6 +53,8 @@ export async function startOutside() {
         const turn = outside.turns.shift();
         if (turn) await stream(response, turn);
         else answer(400, '{"error": {"message": "the script has ended"}}');
+      } else if (path === "/v1/models") {
+        answer(200, '{"object": "list", "data": [{"id": "tiny"}]}');
       } else if (request.method === "GET") {
         outside.reads.push(path);
         answer(200, '{"shipped": "Monday", "parcel": 9007199254740995, "note": "<img src=/x onerror=alert(2)>"}');

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { at } from "../src/json";
-import { button, field, group, link, node, region, run, runIs, select, shows, type } from "./hands";
+import { button, field, group, link, node, region, run, runIs, select, shows, startRun, type } from "./hands";
 import { accessible, photograph, test } from "./rig";
 
 test("a failed run is diagnosed and retried, in every way", async ({ page, tenon, outside, expectedErrors }) => {
@@ -127,12 +127,12 @@ test("a failed run is diagnosed and retried, in every way", async ({ page, tenon
   await expect.poll(() => outside.turns).toEqual([]);
   await run(page, '{"id": 2}');
   await runIs(page, "queued");
-  await run(page, '{"id": 3}');
-  await shows(dialog.getByRole("alert"), "Tenon is too busy");
-  await shows(dialog.getByRole("alert"), "no run was made. Try again in 5 s.");
+  await startRun(page, '{"id": 3}');
+  await shows(region(page, "Try").getByRole("alert"), "Tenon is too busy");
+  await shows(region(page, "Try").getByRole("alert"), "no run was made. Try again in 5 s.");
   await photograph(page, "busy", true);
   // A proxy in front of Tenon answers so.
   await page.route("**/graphs/order/runs", (route) => route.fulfill({ status: 503, body: "<html>" }));
-  await button(dialog, "Start run").click();
-  await shows(dialog.getByRole("alert"), "Tenon is unavailable for now");
+  await button(region(page, "Try"), "Start run").click();
+  await shows(region(page, "Try").getByRole("alert"), "Tenon is unavailable for now");
 });

@@ -162,6 +162,7 @@ test("a form follows its schema, a missing connection is added in place, and a c
   outside.turns.push({ text: "Hi." });
   await page.keyboard.press("Control+Enter");
   await testIs(page, "succeeded");
+  expect(outside.bearers).toEqual(["Bearer a-token-of-this-run"]);
   await button(pane, "Edit as JSON").click();
   expect(JSON.parse(await field(pane, "Input").inputValue())).toEqual({
     message: "Hello",

@@ -7,14 +7,13 @@ import { Section } from "../controls/Section";
 import { Status } from "../controls/Status";
 import { elapsed, Time } from "../controls/Time";
 import { useAction } from "../controls/useAction";
-import { useCapped } from "../controls/useCapped";
 import { Value } from "../controls/Value";
 import { useDraftStore } from "../editor/draft";
 import { own } from "../json";
 import { Effects } from "../run/Effects";
 import { useFollowing } from "../run/following";
 import { Failure } from "../run/Outcome";
-import { Question } from "../run/Question";
+import { Questions } from "../run/Questions";
 import { drawnPath, waitsForTime } from "../run/repeats";
 import { usageText } from "../run/usage";
 import { outsideResults } from "./pins";
@@ -72,16 +71,12 @@ export function TestOutcome() {
 /** What stands between a run and its answer: its questions, a wait, or its failure. */
 export function Obstacles() {
   const draft = useDraftStore();
-  const { id, pending, error, wakes_at } = useFollowing(({ run }) => run);
+  const { error, wakes_at } = useFollowing(({ run }) => run);
   const dropped = useFollowing(({ dropped }) => dropped);
-  const [questions, more] = useCapped(pending, 3);
   return (
     <>
       {dropped && <Notice tone="warn">The connection dropped. Reconnecting…</Notice>}
-      {questions.map((question) => (
-        <Question key={question.id} run={id} pending={question} />
-      ))}
-      {more}
+      <Questions />
       {wakes_at && (
         <p className="help">
           It waits until <Time at={wakes_at} exact />. To try what follows now, pin the node that waits.
