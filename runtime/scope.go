@@ -138,10 +138,7 @@ func (s *scope) value(n *graph.Node) (any, error) {
 		return value, nil
 	}
 	end, _ := s.endOf(n)
-	if e := end.Error; e != nil {
-		end.Result = graph.JSON(map[string]any{"code": e.Code, "message": e.Message, "node": e.Node, "details": e.Details})
-	}
-	value, err := parsed(end.Result)
+	value, err := parsed(end.readable())
 	if err == nil {
 		s.values.Store(n, value)
 	}

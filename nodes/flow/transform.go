@@ -16,7 +16,7 @@ var Transform = nodes.Type{
 }
 
 type transform struct {
-	Value graph.Value `json:"value" suggest:"fields" unset:"nil" help:"Any data, with templates in its texts."`
+	Value graph.Value `json:"value" suggest:"fields" unset:"nil" help:"Text, a template such as {{ input.name }}, or fields and lists of these."`
 }
 
 func (n *transform) Shape() graph.Shape { return graph.Shape{} }

@@ -18,7 +18,7 @@ var Response = nodes.Type{
 }
 
 type response struct {
-	Value graph.Value `json:"value" suggest:"fields" unset:"nil" help:"The run's output: any data, with templates in its texts."`
+	Value graph.Value `json:"value" suggest:"fields" unset:"nil" help:"The run's output: text, a template such as {{ input.name }}, or fields and lists of these."`
 }
 
 func (n *response) Shape() graph.Shape { return graph.Shape{Output: "response", Response: true} }

@@ -17,9 +17,9 @@ import (
 
 // Message holds the settings that every HTTP request has. Embed it.
 type Message struct {
-	URL        graph.URL    `json:"url" required:"true" help:"Values are escaped for the part that they stand in. A URL that starts with an expression takes its address from it."`
+	URL        graph.URL    `json:"url" required:"true" help:"Each value is escaped for its place. An expression at the start gives the address."`
 	Connection string       `json:"connection" kind:"connection" connection:"http" unset:"no credential" help:"An HTTP connection, which adds its credential and signs writes."`
-	Body       graph.Value  `json:"body" suggest:"fields" if:"method=POST,PUT,PATCH,DELETE" unset:"no body" help:"Any data, with templates in its texts."`
+	Body       graph.Value  `json:"body" suggest:"fields" if:"method=POST,PUT,PATCH,DELETE" unset:"no body" help:"Text, a template, or fields and lists of these."`
 	BodyType   string       `json:"body_type" enum:"json,form,multipart,text,file" default:"json" title:"Send the body as" if:"method=POST,PUT,PATCH,DELETE" use:"rare" titles:"JSON|A form|A multipart form|Text|A file's bytes" help:"How body is sent. form and multipart take an object, and multipart sends the files in it. text is sent as written, and file as one file's bytes."`
 	Headers    graph.Fields `json:"headers" unset:"none" help:"Keep credentials out of these, and in a connection."`
 }

@@ -57,8 +57,10 @@ export function useShortcuts(commands: Commands, pick: (picking: Picking) => voi
     const only = second === undefined ? elementOf(canvas, first) : undefined;
     if (chord === "mod+k") return () => pick(pickingFor(draft));
     if (chord === "escape" && only && target !== only && target.closest(`${inspector}, .sticky`)) {
-      // In a field of several lines, the first Esc is the field's own.
-      const spared = target.matches(`${inspector} :is(textarea, [contenteditable])`) && lastKey.current !== "Escape";
+      // In a field of several lines, or in a tree, the first Esc is its own.
+      const spared =
+        target.matches(`${inspector} :is(textarea, [contenteditable], [role=treeitem])`) &&
+        lastKey.current !== "Escape";
       return spared ? undefined : () => only.focus();
     }
     // A plain field undoes its own typing. The inspector's editors keep no history.

@@ -54,8 +54,8 @@ function consequencesOf({ writes, is_tool }: Outline, settings: unknown): string
   if (!writes) return [first, "After a fault or a restart it may be sent again."];
   const doubt = at(settings, "on_doubt") === "fail" ? "the node fails" : "the run waits for a person to check";
   return at(settings, "idempotent") === true
-    ? [first, "If it may not have arrived, it can be sent again with the same key."]
-    : [first, "Tenon never repeats it by itself.", `If it may or may not have arrived, ${doubt}.`];
+    ? [first, "If it is unclear whether it arrived, it can be sent again with the same key."]
+    : [first, "Tenon never repeats it by itself.", `If it is unclear whether it arrived, ${doubt}.`];
 }
 
 /** What follows from reading or writing, with the settings as they stand. */

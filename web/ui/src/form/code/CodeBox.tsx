@@ -38,6 +38,7 @@ interface Props {
   id?: string;
   "aria-describedby"?: string;
   "aria-invalid"?: boolean;
+  "aria-required"?: boolean;
 }
 
 /** A field for text with expressions in it, or for a program. If the editor cannot be loaded, a plain field serves. */
@@ -89,15 +90,16 @@ function Box({ id, label, syntax, codec, value, set, sees = [], beside, placehol
     if (editor.current && !same(codec.read(editor.current.text()), value)) editor.current.show(codec.show(value));
   }, [id, syntax, codec, value]);
 
-  const { "aria-describedby": notes, "aria-invalid": invalid = false } = aria;
+  const { "aria-describedby": notes, "aria-invalid": invalid = false, "aria-required": required = false } = aria;
   useLayoutEffect(() => {
     const attributes = {
       ...(id ? { id, "aria-labelledby": `${id}-label` } : { "aria-label": label }),
       ...(notes && { "aria-describedby": notes }),
       "aria-invalid": String(invalid),
+      "aria-required": String(required),
     };
     editor.current?.dress({ attributes, placeholder, editable });
-  }, [id, syntax, label, notes, invalid, placeholder, editable]);
+  }, [id, syntax, label, notes, invalid, required, placeholder, editable]);
 
   return <div ref={host} className={`code-box as-${syntax}`} />;
 }

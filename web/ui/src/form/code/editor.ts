@@ -57,7 +57,7 @@ export function createEditor(parent: HTMLElement, syntax: Syntax, language: Exte
   const looks = new Compartment();
   const extensions = [
     looks.of([]),
-    autocompletion({ override: [completeExpressions(syntax, form.names)], icons: false }),
+    autocompletion({ override: [completeExpressions(syntax, form.names)], icons: false, interactionDelay: 0 }),
     language ?? [EditorView.lineWrapping, lineBreaks(syntax)],
     keymap.of([...(syntax === "json" ? [] : [{ key: "Mod-i", run: () => (form.browse(), true) }]), ...keys]),
     highlightTemplates(syntax),
