@@ -11,9 +11,9 @@ import (
 )
 
 // flakyFiles makes the database seem to be restarting for four in five of the statements that touch a file.
-const flakyFiles = `CREATE SEQUENCE tries;
+const flakyFiles = `CREATE SEQUENCE touches;
 CREATE FUNCTION up() RETURNS bool LANGUAGE plpgsql AS $$ BEGIN
-	IF nextval('tries') % 5 <> 0 THEN RAISE 'restarting' USING ERRCODE = '57P03'; END IF;
+	IF nextval('touches') % 5 <> 0 THEN RAISE 'restarting' USING ERRCODE = '57P03'; END IF;
 	RETURN true;
 END $$;
 ALTER TABLE files RENAME TO kept_files;

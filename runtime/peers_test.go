@@ -155,7 +155,8 @@ func deafProxy(t *testing.T, database string) (address string, cuts *atomic.Int3
 			})
 			pumps.Go(func() {
 				pump(client, server, func(chunk string) bool {
-					cut := strings.Contains(chunk, "COMMIT\x00") && journals.Swap(false)
+					// The server says that it is ready, and in no transaction.
+					cut := strings.Contains(chunk, "Z\x00\x00\x00\x05I") && journals.Swap(false)
 					if cut {
 						cuts.Add(1)
 					}
