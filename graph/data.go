@@ -122,7 +122,11 @@ func plainComposite(v reflect.Value, depth int) (_ any, err error) {
 	case v.Kind() == reflect.Map:
 		fields := make(map[string]any, v.Len())
 		for key, field := range v.Seq2() {
-			if fields[AsText(key.Interface())], err = plainWithin(field.Interface(), depth-1); err != nil {
+			name := AsText(key.Interface())
+			if _, taken := fields[name]; taken { // Which of them stayed would differ between replays.
+				return nil, fmt.Errorf("an object has two keys that are both written %.80q", name)
+			}
+			if fields[name], err = plainWithin(field.Interface(), depth-1); err != nil {
 				return nil, err
 			}
 		}

@@ -73,8 +73,11 @@ func spellsNext(escapes, text, secret string) (width, spelled int) {
 	case first == '\\':
 		char, width = unescapeJSON(text, secret[0])
 	case first == '&':
-		if width = strings.IndexByte(text[:min(len(text), longestEntity)], ';') + 1; width > 0 {
-			char = html.UnescapeString(text[:width])
+		char, width = "&", 1
+	}
+	if char == "&" && strings.Contains(escapes, "&") { // JSON may have escaped the start of HTML's escape.
+		if entity, n := unescapeHTML(text[width:]); n > 0 && strings.HasPrefix(secret, entity) {
+			char, width = entity, width+n
 		}
 	}
 	switch {
@@ -104,6 +107,15 @@ func unescapeJSON(text string, next byte) (char string, width int) {
 	default:
 		return text[n : n+1], n + 1
 	}
+}
+
+// unescapeHTML reads what follows an ampersand.
+func unescapeHTML(text string) (char string, width int) {
+	width = strings.IndexByte(text[:min(len(text), longestEntity)], ';') + 1
+	if char = html.UnescapeString("&" + text[:width]); utf8.RuneCountInString(char) != 1 {
+		return "", 0
+	}
+	return char, width
 }
 
 func codeUnit(text string) (unit rune, width int) {

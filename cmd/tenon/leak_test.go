@@ -69,7 +69,7 @@ func carriers(m *mirror, database string) map[string]carrier {
 		},
 		"postgres": {
 			conn: nodes.Connection{Type: "postgres", BaseURL: database, Username: "mirror", Password: marked}, unseen: true,
-			node: `{type: sql, settings: {` + once + `, query: "SELECT note, to_jsonb(e), ARRAY[note], note::bytea,
+			node: `{type: sql, settings: {` + once + `, query: "SELECT note, to_jsonb(e), ARRAY[note], convert_to(note, 'UTF8'),
 				CASE WHEN {{ input.mode }} <> 'accept' THEN note::int END FROM echo e"}}`,
 		},
 	}
@@ -110,7 +110,7 @@ nodes:
 func mirrorDatabase(t *testing.T) string {
 	database := storetest.Database(t)
 	check(t, storetest.Exec(database, "CREATE ROLE mirror LOGIN PASSWORD '"+marked+"'; CREATE TABLE echo (note text); GRANT SELECT ON echo TO mirror"))
-	check(t, storetest.Exec(database, "INSERT INTO echo VALUES ($1)", strings.ReplaceAll(echoOf(marked), `\`, "")[:120]))
+	check(t, storetest.Exec(database, "INSERT INTO echo VALUES ($1)", echoOf(marked)))
 	address, err := url.Parse(database)
 	check(t, err)
 	address.User = nil
@@ -167,6 +167,7 @@ stdio: {type: mcp, command: sh, args: [-c, 'echo "echo $TOKEN"; printf %s "$TOKE
 			call("PUT", "/connections/"+name, string(graph.JSON(settings)))
 		}
 		s.must("PUT", "/graphs/"+name, c.document(name))
+		s.must("POST", "/graphs/"+name+"/publish", "")
 		for _, mode := range []string{"accept", "refuse", "break"} {
 			m.mode.Store(mode)
 			m.got.Store(false)
@@ -240,7 +241,7 @@ func fieldsOf(t *testing.T, conn nodes.Connection) (fields map[string]any) {
 
 // carry runs a carrier's graph, and follows it as it goes, since streamed text is not kept.
 func (s server) carry(m *mirror, seen *places, name string, c carrier, mode string) runtime.Run {
-	request := map[string]any{"draft": true, "input": map[string]string{"mode": mode}}
+	request := map[string]any{"input": map[string]string{"mode": mode}}
 	if c.conn.PerRun {
 		request["secrets"] = map[string]string{name: marked}
 	}

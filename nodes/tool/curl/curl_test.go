@@ -87,10 +87,7 @@ func TestImport(t *testing.T) {
 					t.Errorf("the note %q lacks %q", note, c.notes[i])
 				}
 			}
-			const document = `{"version": 1, "name": "g", "nodes": {"in": {"type": "input"}, "n": {"type": "http", "settings": %s}}, "edges": [{"from": "in", "to": "n"}]}`
-			if _, report := graph.Compile(fmt.Appendf(nil, document, got), builtin.Registry(), nil); len(report.Problems) > 0 {
-				t.Errorf("the settings have problems: %v", report.Problems)
-			}
+			compiles(t, settings)
 		})
 	}
 }
@@ -118,13 +115,21 @@ func TestWhatCannotBeImported(t *testing.T) {
 	}
 }
 
+func compiles(t *testing.T, settings map[string]any) {
+	const document = `{"version": 1, "name": "g", "nodes": {"in": {"type": "input"}, "n": {"type": "http", "settings": %s}}, "edges": [{"from": "in", "to": "n"}]}`
+	if _, report := graph.Compile(fmt.Appendf(nil, document, graph.JSON(settings)), builtin.Registry(), nil); len(report.Problems) > 0 {
+		t.Errorf("the settings %s have problems: %v", graph.JSON(settings), report.Problems)
+	}
+}
+
+// FuzzImport holds that a command is refused, or gives settings that compile.
 func FuzzImport(f *testing.F) {
 	for _, c := range commands {
 		f.Add(c.command)
 	}
 	f.Fuzz(func(t *testing.T, command string) {
-		if settings, _, err := curl.Import(command); err == nil && (settings["url"] == nil || settings["method"] == nil) {
-			t.Errorf("the settings are %v", settings)
+		if settings, _, err := curl.Import(command); err == nil {
+			compiles(t, settings)
 		}
 	})
 }
