@@ -50,7 +50,7 @@ func (r Reading) check(shape *graph.Shape) {
 // read returns the status and headers even if the body cannot be read. Its error is a *nodes.Error if the reply
 // is at fault, and not the network. A credential that the server echoes is masked, since a reply is journalled.
 func (r Reading) read(ctx context.Context, response *http.Response, attempt nodes.Attempt) (reply, error) {
-	mask := attempt.Connection.Mask
+	mask := attempt.Connection.Masker().Mask
 	got := reply{Status: response.StatusCode, Headers: make(map[string]string, len(response.Header))}
 	for name, values := range response.Header {
 		got.Headers[strings.ToLower(name)] = mask(strings.Join(values, ", "))
