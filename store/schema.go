@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 
 	"gorm.io/gorm"
@@ -52,10 +51,6 @@ func ownTables(ctx context.Context) (_ []table, err error) {
 	}
 	defer func() { err = errors.Join(err, blank.Close()) }()
 	return tablesOf(blank.read(ctx))
-}
-
-func (t table) has(name string) bool {
-	return slices.ContainsFunc(t.columns, func(c column) bool { return c.Name == name })
 }
 
 func (t table) columnNames() (names []string) {

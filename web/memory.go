@@ -67,6 +67,7 @@ func (s *Server) memoryRoutes(api huma.API) {
 	handle(s, api, viewers(operation("listMemory", "GET /graphs/{name}/memory", "List a graph's lessons, notes and conversations")), s.listMemory)
 	handle(s, api, audited("memory.deleted", builders(operation("forget", "DELETE /graphs/{name}/memory", "Delete the memories that the filters choose"))), s.forget)
 	handle(s, api, audited("memory.deleted", builders(operation("forgetOne", "DELETE /graphs/{name}/memory/{id}", "Delete one memory"))), s.forgetOne)
+	s.erasureRoutes(api)
 }
 
 func (s *Server) listMemory(ctx context.Context, in *listMemoryInput) (*reply[memoryList], error) {

@@ -1,7 +1,7 @@
 import type { Locator } from "playwright-core";
 import { expect } from "vitest";
 import { button, field, link, region, run, runIs, shows, type } from "./hands";
-import { photograph, test } from "./rig";
+import { accessible, photograph, test } from "./rig";
 
 test("runs talk in a conversation, and what they leave is read and deleted", async ({ page, tenon, outside }) => {
   const price = { input: 2, output: 10 };
@@ -99,6 +99,25 @@ test("runs talk in a conversation, and what they leave is read and deleted", asy
   await type(field(page, "User"), "u3");
   await button(page, "Filter").click();
   await expect.poll(titles).toEqual(["conversation order of u3"]);
+
+  const dialog = page.getByRole("dialog");
+  const runsOf = (user: string) => tenon.call("GET", `/runs?user=${user}`);
+  await photograph(page, "memory-of-a-user", true);
+  await button(page, "Erase this user").click();
+  await type(field(dialog, "Type their id to confirm"), "u4");
+  await button(dialog, "Erase").click();
+  await shows(dialog, "nothing was erased");
+  await accessible(page);
+  await photograph(page, "erase", true);
+  await type(field(dialog, "Type their id to confirm"), "u3");
+  await page.keyboard.press("Enter");
+  await shows(dialog, "Deleted 1 run, 2 pieces of memory and 0 files.");
+  await photograph(page, "erased", true);
+  await button(dialog, "Done").click();
+  await page.getByText("Nothing is remembered of u3").waitFor();
+  expect(await runsOf("u3")).toEqual({ runs: [] });
+  expect(await runsOf("u4")).not.toEqual({ runs: [] });
+
   await link(page, "Memory").click();
   await remove(button(page, "Delete all memory"));
   await page.getByText("Nothing is remembered", { exact: true }).waitFor();

@@ -142,6 +142,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/erasures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Delete end users' runs, memory, state and files, in every graph */
+        post: operations["erase"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/files": {
         parameters: {
             query?: never;
@@ -1446,6 +1463,34 @@ export interface components {
             preview?: unknown;
             /** @enum {string} */
             status: "intended" | "delivered" | "failed" | "in_doubt" | "superseded" | "previewed";
+        };
+        Erasure: {
+            /**
+             * Format: int64
+             * @description How many of the runs had not ended, and were cancelled first.
+             */
+            cancelled: number;
+            /**
+             * Format: int64
+             * @description Those that nothing else names.
+             */
+            files: number;
+            /**
+             * Format: int64
+             * @description Pieces of conversations, lessons, notes and values of state.
+             */
+            memories: number;
+            /** @description For each user, what the audit log has in place of their id. It is always the same under one secret key. */
+            receipts: string[];
+            /**
+             * Format: int64
+             * @description Each with its journal and its ledger.
+             */
+            runs: number;
+        };
+        ErasureRequest: {
+            /** @description As runs were given them in user. */
+            users: string[];
         };
         Error: {
             /** @description Stable name of the cause. */
@@ -2927,6 +2972,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CurlImport"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    erase: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ErasureRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Erasure"];
                 };
             };
             /** @description A problem */

@@ -3,12 +3,12 @@ import { Link } from "react-router";
 import { runAddress } from "../addresses";
 import type { Remembered } from "../api/contract";
 import { forget } from "../api/memory";
-import { DeleteButton } from "../controls/DeleteButton";
 import { Time } from "../controls/Time";
 import { Value } from "../controls/Value";
 import { asText } from "../json";
 import { counted } from "../run/usage";
 import type { Conversation } from "./conversations";
+import { ForgetButton } from "./ForgetButton";
 
 interface Props {
   graph: string;
@@ -26,7 +26,7 @@ export function ConversationCard({ graph, conversation: { name, user, turns }, p
         <span className="help">
           {user ? `User ${user}` : "No user"} · {counted(turns.length, "turn")}
         </span>
-        <DeleteButton
+        <ForgetButton
           name={title}
           consequence="Its turns are forgotten, with the lessons and notes that belong to it alone."
           action={() => forget(graph, { conversation: name, user })}
@@ -42,7 +42,7 @@ export function ConversationCard({ graph, conversation: { name, user, turns }, p
               <span className="help">
                 <Time at={at} />
               </span>
-              <DeleteButton
+              <ForgetButton
                 name={`turn ${i + 1}`}
                 consequence="Later turns will not see it."
                 action={() => forget(graph, { kind: "turn", run })}

@@ -3,12 +3,14 @@ import { memoryAddress, runAddress } from "../addresses";
 import { api, body } from "../api/client";
 import type { Remembered } from "../api/contract";
 import { forget, forgetOne, listMemory } from "../api/memory";
-import { DeleteButton } from "../controls/DeleteButton";
 import { Empty } from "../controls/Empty";
 import { Time } from "../controls/Time";
 import { prettyJson } from "../json";
+import { useMay } from "../team/role";
 import { ConversationCard } from "./ConversationCard";
 import { conversationsOf } from "./conversations";
+import { EraseUser } from "./EraseUser";
+import { ForgetButton } from "./ForgetButton";
 
 export async function loadMemory({ params: { name: graph = "" }, request }: LoaderFunctionArgs) {
   const asked = new URL(request.url).searchParams;
@@ -40,6 +42,7 @@ export async function loadMemory({ params: { name: graph = "" }, request }: Load
 /** What a graph's agents and state nodes keep between runs. */
 export function MemoryPage() {
   const { graph, user, pages, turns, lessons, notes, state, pending } = useLoaderData<typeof loadMemory>();
+  const mayErase = useMay("admin");
   const empty = [turns, lessons, notes, state].every(({ memories }) => memories.length === 0);
   const older = (
     <p className="older">
@@ -60,14 +63,17 @@ export function MemoryPage() {
           <h2>Memory</h2>
           <p>What this graph’s agents and state nodes keep between runs. The record of a run keeps its own copy.</p>
         </div>
-        {!empty && (
-          <DeleteButton
-            worded
-            name={user ? `all of ${user}` : "all memory"}
-            consequence={`Every conversation, lesson, note and value of state of ${user ? "this user" : "this graph, whoever’s it is,"} is forgotten.`}
-            action={() => forget(graph, user ? { user } : { all: true })}
-          />
-        )}
+        <div className="actions">
+          {!empty && (
+            <ForgetButton
+              worded
+              name={user ? `all of ${user}` : "all memory"}
+              consequence={`Every conversation, lesson, note and value of state of ${user ? "this user" : "this graph, whoever’s it is,"} is forgotten.`}
+              action={() => forget(graph, user ? { user } : { all: true })}
+            />
+          )}
+          {user && mayErase && <EraseUser key={user} user={user} />}
+        </div>
       </header>
       <Form key={user} role="search">
         <input name="user" aria-label="User" placeholder="A user’s id" defaultValue={user} spellCheck={false} />
@@ -136,7 +142,7 @@ function Kept({ graph, kept }: { graph: string; kept: Remembered }) {
       ) : (
         <Time at={created_at} />
       )}
-      <DeleteButton
+      <ForgetButton
         name={kind === "state" ? `the value of ${memory?.key ?? ""}` : `this ${kind}`}
         consequence={
           kind === "state" ? "Later runs will find the key empty, and take it as new." : "No later run will recall it."
