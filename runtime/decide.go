@@ -3,6 +3,7 @@ package runtime
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"tenon/graph"
@@ -39,6 +40,7 @@ func (e *Engine) Decide(ctx context.Context, runID string, d Decision, by string
 	if q.ExpiresAt != nil && !world.Now().Before(*q.ExpiresAt) {
 		return nodes.Errorf("already_decided", "this approval has expired, which counts as a rejection")
 	}
+	ctx = e.store.AuditedAs(ctx, store.AuditEntry{Actor: by, Action: "run.decided", Subject: runID, Detail: fmt.Sprintf("%s %s in %s", d.Decision, q.Node, s.row.Graph)})
 	err = e.post(ctx, runID, d.ID, answer{Decision: d, By: by})
 	if errors.Is(err, store.ErrConflict) {
 		return decided
@@ -49,6 +51,7 @@ func (e *Engine) Decide(ctx context.Context, runID string, d Decision, by string
 // Cancel stops a run. No write begins after it returns, and the run ends once those
 // in flight are recorded. Cancelling twice is the same as once.
 func (e *Engine) Cancel(ctx context.Context, runID, by string) error {
+	ctx = e.store.AuditedAs(ctx, store.AuditEntry{Actor: by, Action: "run.cancelled", Subject: runID})
 	if err := e.post(ctx, runID, cancelKey, answer{By: by}); !errors.Is(err, store.ErrConflict) {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -22,26 +23,13 @@ type User struct {
 	CreatedAt    time.Time
 }
 
-// APIKey describes a key. The key itself is not kept.
-type APIKey struct {
-	ID   string
-	Name string
-	// Prefix is the key's first characters, for people to know it by.
-	Prefix    string
-	Hash      string
-	CreatedBy string
-	CreatedAt time.Time
-}
-
-type session struct {
-	Hash      string
-	UserID    string
-	ExpiresAt time.Time
-}
+// ErrLastAdmin refuses a change that would leave no admin.
+var ErrLastAdmin = errors.New("there would be no admin left")
 
 const (
 	setupMark = "setup_token"
-	keyPrefix = "tenon_"
+	// accountsLock makes changes to people, and what rests on their roles and passwords, take turns.
+	accountsLock = "accounts"
 )
 
 // hashToken is all that is stored of a token. Tokens are random, so a fast hash is enough.
@@ -49,11 +37,11 @@ func hashToken(token string) string { return Digest([]byte(token)) }
 
 func foldEmail(email string) string { return strings.ToLower(strings.TrimSpace(email)) }
 
-// HasUsers reports whether the first admin has been made.
-func (s *Store) HasUsers(ctx context.Context) (bool, error) { return hasUsers(s.read(ctx)) }
+// HasAdmin reports whether a person is an admin.
+func (s *Store) HasAdmin(ctx context.Context) (bool, error) { return hasAdmin(s.read(ctx)) }
 
-func hasUsers(db *gorm.DB) (bool, error) {
-	_, err := one[User](db)
+func hasAdmin(db *gorm.DB) (bool, error) {
+	_, err := one[User](db.Where("role = ?", Admin))
 	if errors.Is(err, ErrNotFound) {
 		return false, nil
 	}
@@ -61,12 +49,12 @@ func hasUsers(db *gorm.DB) (bool, error) {
 }
 
 // NewSetupToken returns a token for CreateFirstAdmin, and on SQLite voids any earlier one.
-// Processes that share a database each print their own, so there all stay valid. It returns "" once a user exists.
+// Processes that share a database each print their own, so there all stay valid. It returns "" once an admin exists.
 func (s *Store) NewSetupToken(ctx context.Context) (string, error) {
 	var token string
 	err := s.write(ctx, func(t *tx) error {
 		token = ""
-		if done, err := hasUsers(t.DB); done || err != nil {
+		if done, err := hasAdmin(t.DB); done || err != nil {
 			return err
 		}
 		token = rand.Text()
@@ -82,15 +70,15 @@ func (s *Store) setupMark(token string) string {
 	return setupMark
 }
 
-// CreateFirstAdmin spends the setup token on the first user. It is ErrConflict
-// if a user exists, and otherwise ErrNotFound if the token is not valid.
+// CreateFirstAdmin spends the setup token on the first admin. It is ErrConflict
+// if there is one, and otherwise ErrNotFound if the token is not valid.
 func (s *Store) CreateFirstAdmin(ctx context.Context, token, email, passwordHash string) (User, error) {
 	user := User{ID: uuid.NewString(), Email: foldEmail(email), PasswordHash: passwordHash, Role: Admin, CreatedAt: time.Now().UTC()}
 	err := s.write(ctx, func(t *tx) error {
-		if err := t.lock(setupMark); err != nil {
+		if err := t.lock(accountsLock); err != nil {
 			return err
 		}
-		done, err := hasUsers(t.DB)
+		done, err := hasAdmin(t.DB)
 		if err != nil {
 			return err
 		}
@@ -110,49 +98,70 @@ func (s *Store) UserByEmail(ctx context.Context, email string) (User, error) {
 	return one[User](s.read(ctx).Where("email = ?", foldEmail(email)))
 }
 
-// CreateSession signs a user in until a time, and returns the session's token.
-func (s *Store) CreateSession(ctx context.Context, userID string, expiresAt time.Time) (string, error) {
-	token := rand.Text()
-	return token, s.write(ctx, func(t *tx) error {
-		if err := t.Exec("DELETE FROM sessions WHERE expires_at <= ?", time.Now()).Error; err != nil {
+// Users lists everyone by email.
+func (s *Store) Users(ctx context.Context) ([]User, error) {
+	return all[User](s.read(ctx).Order("email"))
+}
+
+// SetRole gives a user a role, and returns the user. The links that an admin made end with that role.
+func (s *Store) SetRole(ctx context.Context, id string, role Role) (User, error) {
+	user, err := s.changeUser(ctx, id, func(t *tx, u User) error {
+		s.Audit(ctx).Describe(u.Email, fmt.Sprintf("from %s to %s", u.Role, role))
+		if role != Admin {
+			if err := t.Exec("DELETE FROM invitations WHERE inviter_id = ?", id).Error; err != nil {
+				return err
+			}
+		}
+		return t.Exec("UPDATE users SET role = ? WHERE id = ?", role, id).Error
+	})
+	user.Role = role
+	return user, err
+}
+
+// DeleteUser removes a user, with their sessions, keys and links.
+func (s *Store) DeleteUser(ctx context.Context, id string) error {
+	_, err := s.changeUser(ctx, id, func(t *tx, u User) error {
+		s.Audit(ctx).Describe(u.Email, string(u.Role))
+		return t.Exec("DELETE FROM users WHERE id = ?", id).Error
+	})
+	return err
+}
+
+// SetPassword replaces a user's password hash, and ends each of their sessions but one.
+// It is ErrConflict if the password is no longer the one in known.
+func (s *Store) SetPassword(ctx context.Context, known User, hash, keptSession string) error {
+	_, err := s.changeUser(ctx, known.ID, func(t *tx, u User) error {
+		if u.PasswordHash != known.PasswordHash {
+			return ErrConflict
+		}
+		return t.setPassword(u.ID, hash, keptSession)
+	})
+	return err
+}
+
+func (t *tx) setPassword(userID, hash, keptSession string) error {
+	if err := t.Exec("DELETE FROM sessions WHERE user_id = ? AND hash <> ?", userID, hashToken(keptSession)).Error; err != nil {
+		return err
+	}
+	if err := t.Exec("DELETE FROM invitations WHERE user_id = ?", userID).Error; err != nil {
+		return err
+	}
+	return t.Exec("UPDATE users SET password_hash = ? WHERE id = ?", hash, userID).Error
+}
+
+// changeUser returns the user as before the change. It is ErrNotFound or ErrLastAdmin.
+func (s *Store) changeUser(ctx context.Context, id string, change func(*tx, User) error) (user User, err error) {
+	err = s.changeAccess(ctx, func(t *tx) (err error) {
+		if user, err = one[User](t.Where("id = ?", id)); err != nil {
 			return err
 		}
-		return t.Create(&session{Hash: hashToken(token), UserID: userID, ExpiresAt: expiresAt}).Error
+		if err := change(t, user); err != nil || user.Role != Admin {
+			return err
+		}
+		if left, err := hasAdmin(t.DB); left || err != nil {
+			return err
+		}
+		return ErrLastAdmin
 	})
-}
-
-// UserBySession returns who a token signs in. An unknown or expired one is ErrNotFound.
-func (s *Store) UserBySession(ctx context.Context, token string) (User, error) {
-	return one[User](s.read(ctx).Where("id = (SELECT user_id FROM sessions WHERE hash = ? AND expires_at > ?)", hashToken(token), time.Now()))
-}
-
-// DeleteSession signs a token out. An unknown one is no error.
-func (s *Store) DeleteSession(ctx context.Context, token string) error {
-	return s.write(ctx, func(t *tx) error { return t.Exec("DELETE FROM sessions WHERE hash = ?", hashToken(token)).Error })
-}
-
-// CreateAPIKey makes a key. Its secret is returned here, and never again.
-func (s *Store) CreateAPIKey(ctx context.Context, name, createdBy string) (key APIKey, secret string, err error) {
-	secret = keyPrefix + rand.Text() + rand.Text()[:8]
-	key = APIKey{
-		ID: uuid.NewString(), Name: name, Prefix: secret[:len(keyPrefix)+4], Hash: hashToken(secret),
-		CreatedBy: createdBy, CreatedAt: time.Now().UTC(),
-	}
-	err = s.write(ctx, func(t *tx) error { return t.Create(&key).Error })
-	return key, secret, err
-}
-
-// APIKeyBySecret returns the key that a request presents, or ErrNotFound.
-func (s *Store) APIKeyBySecret(ctx context.Context, secret string) (APIKey, error) {
-	return one[APIKey](s.read(ctx).Where("hash = ?", hashToken(secret)))
-}
-
-// APIKeys lists the keys, newest first.
-func (s *Store) APIKeys(ctx context.Context) ([]APIKey, error) {
-	return all[APIKey](s.read(ctx).Order("created_at DESC, id"))
-}
-
-// DeleteAPIKey revokes a key, or is ErrNotFound.
-func (s *Store) DeleteAPIKey(ctx context.Context, id string) error {
-	return s.write(ctx, func(t *tx) error { return affected(t.Exec("DELETE FROM api_keys WHERE id = ?", id), ErrNotFound) })
+	return user, err
 }

@@ -14,7 +14,9 @@ type AuditEntry struct {
 	ID string
 	At time.Time
 	// Actor is a person's email, key:NAME, or the command line.
-	Actor  string
+	Actor string
+	// Owner is the email of the person whose key the actor is.
+	Owner  string
 	Action string
 	// Subject names what was changed, and Detail says how. Neither holds a secret.
 	Subject, Detail string
@@ -27,12 +29,29 @@ type Audit struct {
 	stored atomic.Bool
 }
 
+// Describe sets what the entry says of its change. A nil Audit ignores it.
+func (a *Audit) Describe(subject, detail string) {
+	if a != nil {
+		a.Subject, a.Detail = subject, detail
+	}
+}
+
 // auditKey keeps an entry from the other stores that a context may reach, such as a fixture's.
 type auditKey struct{ store *Store }
 
 // Audited returns a context whose first successful write stores a in the same transaction.
 func (s *Store) Audited(ctx context.Context, a *Audit) context.Context {
 	return context.WithValue(ctx, auditKey{s}, a)
+}
+
+// AuditedAs is Audited, for a change that must leave an entry whoever asks for it. If ctx has
+// one waiting, that one is kept, since it knows more of the actor, and takes e's subject and detail.
+func (s *Store) AuditedAs(ctx context.Context, e AuditEntry) context.Context {
+	if a := s.Audit(ctx); a != nil && a.Action == e.Action && !a.stored.Load() {
+		a.Describe(e.Subject, e.Detail)
+		return ctx
+	}
+	return s.Audited(ctx, &Audit{AuditEntry: e})
 }
 
 // Audit returns the entry that ctx carries, or nil.
@@ -75,6 +94,7 @@ func plainText(text string) string {
 
 // AuditFilter chooses entries. An empty field chooses all.
 type AuditFilter struct {
+	// Actor chooses a person's keys too.
 	Actor, Action, Subject string
 	// Cursor is the next of the page before.
 	Cursor string
@@ -84,7 +104,10 @@ type AuditFilter struct {
 // AuditEntries lists entries, newest first. next is empty on the last page.
 func (s *Store) AuditEntries(ctx context.Context, f AuditFilter) (entries []AuditEntry, next string, err error) {
 	limit := pageSize(f.Limit)
-	query := s.read(ctx).Where(&AuditEntry{Actor: f.Actor, Action: f.Action, Subject: f.Subject})
+	query := s.read(ctx).Where(&AuditEntry{Action: f.Action, Subject: f.Subject})
+	if f.Actor != "" {
+		query = query.Where("actor = ? OR owner = ?", f.Actor, f.Actor)
+	}
 	if f.Cursor != "" {
 		query = query.Where("id < ?", f.Cursor)
 	}

@@ -87,8 +87,8 @@ func TestNoSecretIsOnDisk(t *testing.T) {
 	s := open(t, opts)
 	setup := must(s.NewSetupToken(t.Context()))
 	admin := must(s.CreateFirstAdmin(t.Context(), setup, "admin@example.com", "hash"))
-	session := must(s.CreateSession(t.Context(), admin.ID, time.Now().Add(time.Hour)))
-	_, apiKey, err := s.CreateAPIKey(t.Context(), "deploy", admin.Email)
+	session := must(s.CreateSession(t.Context(), admin, Session{ExpiresAt: time.Now().Add(time.Hour)}))
+	_, apiKey, err := s.CreateAPIKey(t.Context(), APIKey{Name: "deploy", Role: Admin})
 	is(t, err, nil)
 	is(t, s.SaveConnection(t.Context(), "a", []byte("sk-very-secret")), nil)
 

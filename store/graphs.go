@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"time"
 
@@ -130,6 +131,11 @@ func (s *Store) Publish(ctx context.Context, name string, source []byte, table *
 		if err != nil {
 			return err
 		}
+		detail := fmt.Sprint("version ", version.Number)
+		if override != nil {
+			detail += ", though its cases failed"
+		}
+		s.Audit(ctx).Describe(name, detail)
 		if err := t.keepDocument(version.Document, source); err != nil {
 			return err
 		}

@@ -42,10 +42,11 @@ type envelope struct {
 // peers carries notices over LISTEN and NOTIFY. They are sent after the commit
 // that they tell of: a NOTIFY within it would make all commits take turns.
 type peers struct {
-	self   string
-	outbox chan Notice
-	hearer atomic.Pointer[func(Notice)]
-	bell   bell
+	self        string
+	outbox      chan Notice
+	hearer      atomic.Pointer[func(Notice)]
+	bell        bell
+	revocations *revocations
 }
 
 // Tell sends a notice to the other processes, if there can be any. It never blocks.
@@ -73,7 +74,7 @@ func (s *Store) joinPeers(ctx context.Context, config *pgx.ConnConfig, pool *sql
 	if err != nil {
 		return err
 	}
-	s.peers = &peers{self: rand.Text(), outbox: make(chan Notice, noticeBacklog), bell: s.queue.bell}
+	s.peers = &peers{self: rand.Text(), outbox: make(chan Notice, noticeBacklog), bell: s.queue.bell, revocations: &s.revocations}
 	life, leave := context.WithCancel(context.Background())
 	var loops sync.WaitGroup
 	loops.Go(func() { s.peers.send(life, pool) })
@@ -155,6 +156,8 @@ func (p *peers) receive(ctx context.Context, conn *pgx.Conn) {
 		case json.Unmarshal([]byte(message.Payload), &e) != nil:
 		case e.Kind == jobsNotice: // The sender hears it no sooner than the others, so that runs spread.
 			p.bell.ring()
+		case e.Kind == revocationNotice:
+			p.revocations.announce()
 		case e.From != p.self && hear != nil:
 			(*hear)(e.Notice)
 		}

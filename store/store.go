@@ -67,6 +67,8 @@ type Store struct {
 	writes     *sql.DB
 	restoredAt time.Time
 
+	revocations revocations
+
 	closeOnce sync.Once
 	closers   []func() error
 }

@@ -57,6 +57,7 @@ func (s *Store) Token(ctx context.Context, name, basis string) (Token, error) {
 func (s *Store) Authorize(ctx context.Context, name, basis string, data []byte) error {
 	token := Token{Name: name, Basis: basis, Consent: rand.Text(), Version: rand.Text(), State: TokenGood}
 	token.Sealed = s.keys.seal(data, token.place())
+	s.Audit(ctx).Describe(name, "")
 	return s.changeConnections(ctx, func(t *tx) error {
 		if err := t.dropTokens(name); err != nil {
 			return err
@@ -132,7 +133,8 @@ func (s *Store) BeginAuthorization(ctx context.Context, ticket string, data []by
 func (s *Store) TakeAuthorization(ctx context.Context, ticket string) ([]byte, error) {
 	id := s.Fingerprint([]byte(ticket))
 	var row struct{ Sealed []byte }
-	err := s.write(ctx, func(t *tx) error {
+	// An audit entry belongs with the tokens that may follow.
+	err := s.write(s.Audited(ctx, nil), func(t *tx) error {
 		return affected(t.Raw("DELETE FROM authorizations WHERE id = ? AND expires_at >= ? RETURNING sealed", id, fromNow(0)).Scan(&row), ErrNotFound)
 	})
 	if err != nil {

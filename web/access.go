@@ -19,6 +19,10 @@ type access struct {
 	Role store.Role `json:"role,omitempty"`
 	// Limited, if set, lets in a key that is limited to some graphs.
 	Limited reach `json:"limited_keys,omitempty"`
+	// KeyRole, if set, is the least that will do for a key.
+	KeyRole store.Role `json:"key_role,omitempty"`
+	// NoKeys keeps the route to people who are signed in.
+	NoKeys bool `json:"no_keys,omitempty"`
 }
 
 // reach says how a route is held to a limited key's graphs.
@@ -71,6 +75,18 @@ func builders(op huma.Operation) huma.Operation {
 	return extend(op, accessExtension, access{Role: store.Builder})
 }
 
+// signedIn declares an operation on a person's own account.
+func signedIn(op huma.Operation) huma.Operation {
+	op.Security = []map[string][]string{{"session": {}}}
+	return extend(op, accessExtension, access{Role: store.Viewer, NoKeys: true})
+}
+
+// peopleOrAdmins declares an operation on keys. A lesser key could otherwise
+// outlive its revocation through one that it made, or revoke its owner's better ones.
+func peopleOrAdmins(op huma.Operation) huma.Operation {
+	return extend(op, accessExtension, access{Role: store.Viewer, KeyRole: store.Admin})
+}
+
 // orLimited also lets a limited key call an operation whose role has been declared.
 func orLimited(r reach, op huma.Operation) huma.Operation {
 	return extend(op, accessExtension, access{Role: accessOf(&op).Role, Limited: r})
@@ -92,6 +108,10 @@ func (s *Server) permit(ctx context.Context, who caller, a access, param func(st
 	switch {
 	case !who.role.Covers(a.Role):
 		return forbidden("this needs the role %s, and %s has the role %s", a.Role, who.name(), who.role)
+	case who.key != "" && a.NoKeys:
+		return forbidden("this is for a person who is signed in, and not for a key")
+	case who.key != "" && !who.role.Covers(a.KeyRole):
+		return forbidden("this is for a person who is signed in, or a key with the role %s", a.KeyRole)
 	case !who.limited() || a.Limited == byHandler:
 		return nil
 	case a.Limited == "":

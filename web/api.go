@@ -1,31 +1,17 @@
 package web
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
 	"net/http"
 	"reflect"
 	"regexp"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humagin"
 	"github.com/gin-gonic/gin"
-
-	"tenon/graph"
-)
-
-// Limits on a request's body. A document's is graph.MaxFileSize.
-const (
-	largeBody   = 4 << 20 // a run's input, or a decision
-	smallBody   = 64 << 10
-	bodyTimeout = time.Minute
 )
 
 // gin and huma take these settings only as package variables.
@@ -37,7 +23,7 @@ func init() {
 
 // OpenAPI returns the API's description, as committed in openapi.json.
 func OpenAPI() ([]byte, error) {
-	return describe((&Server{gate: newGate("")}).declare(gin.New()))
+	return describe((&Server{gate: newGate(Config{})}).declare(gin.New()))
 }
 
 func describe(api huma.API) ([]byte, error) {
@@ -103,8 +89,8 @@ func operation(id, route, summary string) huma.Operation {
 	method, path, _ := strings.Cut(route, " ")
 	return huma.Operation{
 		OperationID: id, Method: method, Path: path, Summary: summary,
-		MaxBodyBytes: smallBody, BodyReadTimeout: bodyTimeout,
-		Responses: map[string]*huma.Response{},
+		MaxBodyBytes: smallBody,
+		Responses:    map[string]*huma.Response{},
 	}
 }
 
@@ -113,8 +99,10 @@ var pathParam = regexp.MustCompile(`\{(\w+)\}`)
 // handle declares an operation. Whatever error its handler returns is answered as a problem.
 func handle[I, O any](s *Server, api huma.API, op huma.Operation, handler func(context.Context, *I) (*O, error)) {
 	op.Responses["default"] = response[httpProblem](api, "A problem", problemType)
+	op.BodyReadTimeout = s.bodyTimeout
 	op = extend(op, accessExtension, accessOf(&op))
 	s.gate.allow(op.Method, prefix+pathParam.ReplaceAllString(op.Path, ":$1"), accessOf(&op))
+	op.Middlewares = append(op.Middlewares, s.refuseUnread(op))
 	action, audits := op.Extensions[auditExtension].(string)
 	if audits {
 		op.Middlewares = append(op.Middlewares, s.beginAudit(action))
@@ -157,31 +145,4 @@ func assumeJSON(c *gin.Context) {
 	if c.FullPath() != prefix+"/files" {
 		c.Request.Header.Set("Content-Type", "application/json")
 	}
-}
-
-// unmarshalBody reads one JSON value, after any BOM, and makes no number a float.
-func unmarshalBody(data []byte, into any) error {
-	text, err := graph.Text(data)
-	if err != nil {
-		return errors.New("it is not UTF-8 text")
-	}
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	err = decoder.Decode(into)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("not JSON at byte %d: %w", syntax.Offset, err)
-	}
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("%s cannot be the %.40s", mismatch.Field, mismatch.Value)
-	}
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return errors.New("the JSON ends too soon")
-	}
-	if err != nil {
-		return err
-	}
-	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
-		return errors.New("there is more text after the JSON value")
-	}
-	return nil
 }

@@ -32,6 +32,13 @@ func (s *Server) auditDetail(ctx context.Context, format string, args ...any) {
 	s.store.Audit(ctx).Detail = fmt.Sprintf(format, args...)
 }
 
+// auditAs makes an open route's entry that of the person whom its link is for.
+func (s *Server) auditAs(ctx context.Context, email, detail string) {
+	a := s.store.Audit(ctx)
+	a.Actor, a.Owner = email, ""
+	a.Describe(email, detail)
+}
+
 // beginAudit gives a request its entry.
 func (s *Server) beginAudit(action string) func(huma.Context, func(huma.Context)) {
 	return func(request huma.Context, next func(huma.Context)) {
@@ -40,7 +47,10 @@ func (s *Server) beginAudit(action string) func(huma.Context, func(huma.Context)
 			values = append(values, param.Value)
 		}
 		who := callerOf(request.Context())
-		entry := store.AuditEntry{Actor: who.name(), Action: action, Subject: strings.Join(values, "/"), Address: who.address}
+		entry := store.AuditEntry{Actor: who.name(), Action: action, Subject: strings.Join(values, "/"), Address: who.address.String()}
+		if who.key != "" {
+			entry.Owner = who.email
+		}
 		next(huma.WithContext(request, s.store.Audited(request.Context(), &store.Audit{AuditEntry: entry})))
 	}
 }
@@ -49,6 +59,7 @@ type auditEntry struct {
 	ID      string    `json:"id"`
 	At      time.Time `json:"at"`
 	Actor   string    `json:"actor" doc:"A person's email, key:NAME, or terminal."`
+	Owner   string    `json:"owner,omitempty" doc:"The person whose key it was."`
 	Action  string    `json:"action" doc:"An operation's x-audit."`
 	Subject string    `json:"subject" doc:"What was changed."`
 	Detail  string    `json:"detail,omitempty"`
@@ -61,7 +72,7 @@ type auditPage struct {
 }
 
 type listAuditInput struct {
-	Actor   string `query:"actor"`
+	Actor   string `query:"actor" doc:"A person's email chooses their keys too."`
 	Action  string `query:"action"`
 	Subject string `query:"subject"`
 	Cursor  string `query:"cursor" format:"uuid" doc:"The next_cursor of the page before."`

@@ -3,10 +3,8 @@ package web
 import (
 	"context"
 	"errors"
-	"io"
 	"maps"
 	"net/http"
-	"os"
 	"time"
 
 	"github.com/gin-gonic/gin"
@@ -135,20 +133,12 @@ func (s *Server) completeChat(c *gin.Context) error {
 }
 
 func readChatRequest(c *gin.Context) (req chatRequest, err error) {
-	control := http.NewResponseController(c.Writer)
-	_ = control.SetReadDeadline(time.Now().Add(bodyTimeout)) // A writer with no deadlines can still answer.
-	body, err := io.ReadAll(http.MaxBytesReader(c.Writer, c.Request.Body, chatBody))
-	if _, large := errors.AsType[*http.MaxBytesError](err); large {
-		return req, refuse(http.StatusRequestEntityTooLarge, "body_too_large", "the body is larger than %d MiB", chatBody>>20)
-	}
-	if errors.Is(err, os.ErrDeadlineExceeded) {
-		return req, frameworkProblem(http.StatusRequestTimeout, "")
-	}
-	if err == nil {
-		err = unmarshalBody(body, &req)
-	}
+	body, err := readBody(c, chatBody)
 	if err != nil {
-		return req, refuse(http.StatusBadRequest, "invalid_body", "body: %v", err)
+		return req, err
+	}
+	if err := unmarshalBody(body, &req); err != nil {
+		return req, badBody("body: %v", err)
 	}
 	return req, req.check()
 }

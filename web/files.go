@@ -1,27 +1,26 @@
 package web
 
 import (
+	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"io"
 	"mime"
 	"mime/multipart"
 	"net/http"
-	"os"
-	"strconv"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humagin"
+	"github.com/gin-gonic/gin"
 
 	"tenon/nodes"
 )
 
 const (
-	// uploadTimeout lets the largest file arrive at 1 Mbit/s.
-	uploadTimeout = 5 * time.Minute
-	anyBytes      = "application/octet-stream"
-	formData      = "multipart/form-data"
+	// uploadPatience times the usual time lets the largest file arrive at 1 Mbit/s.
+	uploadPatience = 5
+	anyBytes       = "application/octet-stream"
+	formData       = "multipart/form-data"
 )
 
 type uploadInput struct {
@@ -38,6 +37,7 @@ func (in *uploadInput) Resolve(request huma.Context) []error {
 type downloadInput struct {
 	Digest string `path:"digest" pattern:"^[0-9a-f]{64}$"`
 	Name   string `query:"name" doc:"The name to save it under."`
+	Run    string `query:"run" doc:"A run that has the file. A limited key needs it, unless it uploaded the file."`
 }
 
 type download struct {
@@ -50,7 +50,7 @@ type download struct {
 func (s *Server) fileRoutes(api huma.API) {
 	binary := &huma.Schema{Type: "string", Format: "binary"}
 	upload := orLimited(byHandler, builders(operation("uploadFile", "POST /files", "Store a file, and get the value that stands for it in a run's input")))
-	upload.DefaultStatus = http.StatusCreated
+	upload.DefaultStatus, upload.MaxBodyBytes = http.StatusCreated, nodes.MaxFileSize+smallBody
 	handle(s, api, upload, s.uploadFile)
 	// It is described afterwards, since huma would read a body that it knows of.
 	api.OpenAPI().Paths[upload.Path].Post.RequestBody = &huma.RequestBody{
@@ -67,41 +67,36 @@ func (s *Server) fileRoutes(api huma.API) {
 }
 
 func (s *Server) uploadFile(ctx context.Context, in *uploadInput) (*reply[nodes.File], error) {
-	upload, err := readUpload(in.request)
-	_, tooLarge := errors.AsType[*http.MaxBytesError](err)
-	switch _, refused := errors.AsType[*httpProblem](err); {
-	case refused:
+	c := humagin.Unwrap(in.request)
+	setBodyDeadline(c, uploadPatience*s.bodyTimeout)
+	upload, err := readUpload(c)
+	if err != nil {
 		return nil, err
-	case tooLarge:
-		return nil, refuse(http.StatusRequestEntityTooLarge, "body_too_large", "the file is larger than %d MiB", nodes.MaxFileSize>>20)
-	case errors.Is(err, os.ErrDeadlineExceeded):
-		return nil, refuse(http.StatusRequestTimeout, "body_timeout", "the file did not arrive within %s", uploadTimeout)
-	case err != nil:
-		return nil, refuse(http.StatusBadRequest, "invalid_body", "the file cannot be read: %v", err)
+	}
+	if len(upload.Bytes) > nodes.MaxFileSize {
+		return nil, bodyTooLarge(nodes.MaxFileSize)
 	}
 	upload.Name, upload.Type = cmp.Or(in.Name, upload.Name), statedType(upload.Type)
 	file, err := s.engine.Files().Put(ctx, upload)
+	if who := callerOf(ctx); err == nil && who.limited() {
+		err = s.store.GrantFile(ctx, who.keyID, file.Digest)
+	}
 	return &reply[nodes.File]{file}, err
 }
 
 // readUpload reads a body that is a file, or a form that has one.
-func readUpload(request huma.Context) (upload nodes.Upload, err error) {
-	upload.Type = request.Header("Content-Type")
+func readUpload(c *gin.Context) (upload nodes.Upload, err error) {
+	upload.Type = c.GetHeader("Content-Type")
 	mediaType, params, _ := mime.ParseMediaType(upload.Type)
-	limit := int64(nodes.MaxFileSize)
-	if mediaType == formData {
-		limit += smallBody
+	if mediaType != formData {
+		upload.Bytes, err = readBody(c, nodes.MaxFileSize)
+		return upload, err
 	}
-	if length, _ := strconv.ParseInt(request.Header("Content-Length"), 10, 64); length > limit {
-		return upload, &http.MaxBytesError{Limit: limit}
+	body, err := readBody(c, nodes.MaxFileSize+smallBody)
+	if err != nil {
+		return upload, err
 	}
-	_ = request.SetReadDeadline(time.Now().Add(uploadTimeout)) // It fails only on a connection that is gone.
-	body := http.MaxBytesReader(nil, io.NopCloser(request.BodyReader()), limit)
-	if mediaType == formData {
-		return readUploadForm(multipart.NewReader(body, params["boundary"]))
-	}
-	upload.Bytes, err = io.ReadAll(body)
-	return upload, err
+	return readUploadForm(multipart.NewReader(bytes.NewReader(body), params["boundary"]))
 }
 
 func readUploadForm(form *multipart.Reader) (upload nodes.Upload, err error) {
@@ -113,15 +108,15 @@ func readUploadForm(form *multipart.Reader) (upload nodes.Upload, err error) {
 		case ended:
 			return upload, nil
 		case err != nil:
-			return upload, err
+			return upload, badBody("the form cannot be read: %.200v", err)
 		case part.FileName() == "":
 			continue
 		case upload.Name != "":
 			return upload, refuse(http.StatusUnprocessableEntity, "invalid_request", "the form has several files: upload each by itself")
 		}
 		upload.Name, upload.Type = part.FileName(), part.Header.Get("Content-Type")
-		if upload.Bytes, err = io.ReadAll(http.MaxBytesReader(nil, part, nodes.MaxFileSize)); err != nil {
-			return upload, err
+		if upload.Bytes, err = io.ReadAll(part); err != nil {
+			return upload, badBody("the form cannot be read: %.200v", err)
 		}
 	}
 }
@@ -137,6 +132,9 @@ func statedType(contentType string) string {
 
 // downloadFile never states the file's own type, so that no browser renders or runs it on this origin.
 func (s *Server) downloadFile(ctx context.Context, in *downloadInput) (*download, error) {
+	if err := s.mayReadFile(ctx, in.Digest, in.Run); err != nil {
+		return nil, err
+	}
 	data, err := s.store.File(ctx, in.Digest)
 	if err != nil {
 		return nil, missing(err, "there is no file with the digest %s", in.Digest)

@@ -1,20 +1,16 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
-	"crypto/subtle"
 	"errors"
 	"net/http"
-	"strings"
 
 	"github.com/gin-gonic/gin"
 
 	"tenon/store"
 )
-
-// adminKeyName stands for Config.AdminKey wherever a key's name is shown.
-const adminKeyName = "TENON_ADMIN_KEY"
 
 // gate holds what guard decides by. A route that is not listed is for admins.
 type gate struct {
@@ -22,14 +18,21 @@ type gate struct {
 	// adminKey is a digest, so that comparing it does not tell its length. Nil matches nothing.
 	adminKey []byte
 	origins  *http.CrossOriginProtection
+	proxies  *proxies
+	// callers counts requests by key, person or webhook, and strangers all others by address.
+	callers, strangers *rates
 }
 
 type endpoint struct{ method, path string }
 
-func newGate(adminKey string) gate {
-	g := gate{routes: map[endpoint]access{}, origins: http.NewCrossOriginProtection()}
-	if adminKey != "" {
-		sum := sha256.Sum256([]byte(adminKey))
+func newGate(c Config) gate {
+	perSecond := cmp.Or(c.RateLimit, DefaultRateLimit)
+	g := gate{
+		routes: map[endpoint]access{}, origins: http.NewCrossOriginProtection(), proxies: &proxies{trusted: c.TrustedProxies},
+		callers: newRates(perSecond, callerBurst*perSecond), strangers: newRates(strangerRate, strangerBurst),
+	}
+	if c.AdminKey != "" {
+		sum := sha256.Sum256([]byte(c.AdminKey))
 		g.adminKey = sum[:]
 	}
 	return g
@@ -45,95 +48,75 @@ func (g gate) accessTo(c *gin.Context) access {
 	return access{Role: store.Admin}
 }
 
-// caller is who sent a request: a person with a session, a key, or on an open route nobody.
-type caller struct {
-	email, session string
-	key            string
-	role           store.Role
-	// graphs are those that a key is limited to, or nil. decides counts only with them.
-	graphs  []string
-	decides bool
-
-	address string
-	overTLS bool
-}
-
-// name is how a journal records the caller.
-func (c caller) name() string {
-	if c.key != "" {
-		return "key:" + c.key
-	}
-	return c.email
-}
-
-type callerKey struct{}
-
-func callerOf(ctx context.Context) caller {
-	who, _ := ctx.Value(callerKey{}).(caller)
-	return who
-}
-
-// guard stands before every route.
+// guard stands before every route. It costs one read for a stored key or a session, and no write.
 func (s *Server) guard(c *gin.Context) {
-	if c.FullPath() == "" { // No route matched: what follows is a file of the canvas, or an error.
+	allowed := s.gate.accessTo(c)
+	// What follows no route is a file of the canvas, or an error. A health check must be answered whoever else is asking.
+	if c.FullPath() == "" || allowed.Role == "" && !inFolder(c.Request, prefix) {
 		return
 	}
-	allowed := s.gate.accessTo(c)
-	who, err := s.identify(c.Request)
-	_, unknown := errors.AsType[*httpProblem](err)
-	if err != nil && (!unknown || allowed.Role != "") {
-		if unknown {
-			c.Header("WWW-Authenticate", "Bearer")
-		}
+	revocation, held := s.store.NextRevocation(), credentialOf(c.Request)
+	who, err := s.admit(c, held, allowed)
+	if err != nil {
 		s.deny(c, err)
 		return
+	}
+	ctx := context.WithValue(c.Request.Context(), callerKey{}, who)
+	if allowed.Role != "" && who.keyID != adminKeyName {
+		var end context.CancelFunc
+		ctx, end = context.WithCancel(ctx)
+		defer end()
+		defer context.AfterFunc(revocation, func() {
+			s.awaitLoss(ctx, held, allowed.Role)
+			end()
+		})()
+	}
+	c.Request = c.Request.WithContext(ctx)
+	c.Next()
+}
+
+// admit returns the caller, if the route is for them and they are not asking too often.
+func (s *Server) admit(c *gin.Context, held credential, allowed access) (caller, error) {
+	ctx := c.Request.Context()
+	who, err := s.holderOf(ctx, held)
+	who.arrival = arrivalOf(c.Request)
+	_, stranger := errors.AsType[*httpProblem](err)
+	if err != nil && !stranger {
+		return who, err
+	}
+	counted, name := s.gate.callers, cmp.Or(who.keyID, who.userID)
+	if stranger {
+		counted, name = s.gate.strangers, who.network()
+	}
+	if err := counted.admit(name); err != nil {
+		return who, err
+	}
+	if stranger && allowed.Role != "" {
+		c.Header("WWW-Authenticate", "Bearer")
+		return who, err
 	}
 	// A browser adds a cookie by itself, whichever page asks. It never adds a key.
 	if who.key == "" && s.gate.origins.Check(c.Request) != nil {
-		s.deny(c, crossOrigin())
-		return
+		return who, crossOrigin()
 	}
-	if err := s.permit(c.Request.Context(), who, allowed, c.Param); err != nil {
-		s.deny(c, err)
-		return
+	return who, s.permit(ctx, who, allowed, c.Param)
+}
+
+// awaitLoss returns once a credential no longer has a role, or ctx has ended.
+// Ending the request then closes whatever it holds open: a wait, a stream or a socket.
+func (s *Server) awaitLoss(ctx context.Context, held credential, role store.Role) {
+	for ctx.Err() == nil {
+		revocation := s.store.NextRevocation()
+		if who, err := s.holderOf(ctx, held); err != nil || !who.role.Covers(role) {
+			return
+		}
+		select {
+		case <-revocation.Done():
+		case <-ctx.Done():
+		}
 	}
-	who.address = c.RemoteIP()
-	who.overTLS = c.Request.TLS != nil || c.GetHeader("X-Forwarded-Proto") == "https"
-	c.Request = c.Request.WithContext(context.WithValue(c.Request.Context(), callerKey{}, who))
 }
 
 func crossOrigin() *httpProblem {
 	return refuse(http.StatusForbidden, "cross_origin", "the request came from a page of another origin; behind a proxy, pass the Host header on")
-}
-
-// identify finds the caller by its bearer key, or else by its cookie. If there
-// is no such caller, the error is an *httpProblem.
-func (s *Server) identify(r *http.Request) (caller, error) {
-	if scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		return s.identifyKey(r.Context(), strings.TrimSpace(secret))
-	}
-	token, err := r.Cookie(sessionCookie)
-	if err != nil {
-		return caller{}, unauthorized("send an API key as Authorization: Bearer KEY, or sign in")
-	}
-	u, err := s.store.UserBySession(r.Context(), token.Value)
-	if errors.Is(err, store.ErrNotFound) {
-		return caller{}, unauthorized("the session has ended: sign in again")
-	}
-	return caller{email: u.Email, session: token.Value, role: u.Role}, err
-}
-
-func (s *Server) identifyKey(ctx context.Context, secret string) (caller, error) {
-	if sum := sha256.Sum256([]byte(secret)); subtle.ConstantTimeCompare(sum[:], s.gate.adminKey) == 1 {
-		return caller{key: adminKeyName, role: store.Admin}, nil
-	}
-	k, err := s.store.APIKeyBySecret(ctx, secret)
-	if errors.Is(err, store.ErrNotFound) {
-		return caller{}, unauthorized("the API key is unknown, or was revoked")
-	}
-	return caller{key: k.Name, role: store.Admin}, err
-}
-
-func unauthorized(detail string) error {
-	return refuse(http.StatusUnauthorized, "unauthorized", "%s", detail)
 }

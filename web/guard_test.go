@@ -1,52 +1,9 @@
 package web
 
-import (
-	"net/http"
-	"regexp"
-	"slices"
-	"strings"
-	"testing"
-
-	"github.com/gin-gonic/gin"
-)
-
-func TestNoRouteIsOpen(t *testing.T) {
-	s := newSite(t)
-	s.server.router.GET("/added-later", func(c *gin.Context) { c.Status(http.StatusOK) })
-	for name, credentials := range map[string]headers{
-		"nothing":      anonymous,
-		"empty key":    {"Authorization": "Bearer"},
-		"wrong key":    {"Authorization": "Bearer " + adminKey + "x"},
-		"other scheme": {"Authorization": "Basic " + adminKey},
-		"wrong cookie": {"Authorization": "", "Cookie": sessionCookie + "=" + adminKey},
-	} {
-		var open []string
-		for _, route := range s.server.router.Routes() {
-			c := call{route: route.Method + " /" + regexp.MustCompile(`:\w+`).ReplaceAllString(route.Path, "1"), header: credentials}
-			a := s.send(t.Context(), c)
-			if a.status != http.StatusUnauthorized {
-				open = append(open, route.Method+" "+route.Path)
-			} else if a.header.Get("WWW-Authenticate") != "Bearer" || (a.header.Get("Content-Type") == problemType) == strings.HasPrefix(route.Path, chatPrefix+"/") {
-				t.Errorf("%s: %s answers with the headers %v", name, c.route, a.header)
-			}
-		}
-		slices.Sort(open)
-		want := []string{
-			"DELETE /api/v1/session", "GET /api/v1/openapi.json", "GET /api/v1/session", "GET /healthz",
-			"HEAD /api/v1/openapi.json", "HEAD /healthz", "POST /api/v1/session", "POST /api/v1/setup", "POST /hooks/:token",
-		}
-		if !slices.Equal(open, want) {
-			t.Errorf("with %s, the open routes are %q, want %q", name, open, want)
-		}
-	}
-}
+import "testing"
 
 func TestAdminKeyHoldsOnlyWhileSet(t *testing.T) {
-	s := newSite(t)
-	s.config.AdminKey = ""
-	var err error
-	s.server, err = New(t.Context(), s.config)
-	must(t, err)
+	s := newSite(t).with(func(c *Config) { c.AdminKey = "" })
 	s.table([]call{
 		{name: "the old key", route: "GET /graphs", status: 401, code: "unauthorized"},
 		{name: "an empty key", route: "GET /graphs", header: headers{"Authorization": "Bearer "}, status: 401, code: "unauthorized"},

@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -38,18 +39,29 @@ type hookReceipt struct {
 func (s *Server) hookRoutes() {
 	// The address is the credential. No key or cookie counts here, so a form on any site may post to it.
 	hooks := s.router.Group(hookPrefix)
-	hooks.Handlers = gin.HandlersChain{s.survivePanic, secureHeaders}
+	hooks.Handlers = gin.HandlersChain{s.survivePanic, secureHeaders, s.expectBody, s.believeProxy}
 	hooks.POST(":token", func(c *gin.Context) {
 		if err := s.deliver(c); err != nil {
-			s.fail(c, err)
+			s.fail(c, s.orTooOften(c, err))
 		}
 	})
+}
+
+// orTooOften counts a delivery with a wrong address or signature as a stranger's request.
+func (s *Server) orTooOften(c *gin.Context, err error) error {
+	if p, ok := errors.AsType[*httpProblem](err); ok && (p.Status == http.StatusNotFound || p.Status == http.StatusUnauthorized) {
+		return cmp.Or(s.gate.strangers.admit(arrivalOf(c.Request).network()), err)
+	}
+	return err
 }
 
 func (s *Server) deliver(c *gin.Context) error {
 	ctx := c.Request.Context()
 	target, err := s.hookTarget(ctx, c.Param("token"))
 	if err != nil {
+		return err
+	}
+	if err := s.gate.callers.admit("webhook " + target.hook.Graph); err != nil {
 		return err
 	}
 	d, err := s.admitDelivery(c, target)

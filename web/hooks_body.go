@@ -4,15 +4,12 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"io"
 	"mime"
 	"mime/multipart"
 	"net/http"
 	"net/url"
-	"os"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"github.com/gin-gonic/gin"
@@ -35,34 +32,12 @@ type hookBody struct {
 func readHookBody(c *gin.Context) (body hookBody, err error) {
 	mediaType, params, _ := mime.ParseMediaType(c.GetHeader("Content-Type")) // A body with no type is read as JSON.
 	body.mediaType, body.boundary = mediaType, params["boundary"]
-	if encoding := c.GetHeader("Content-Encoding"); encoding != "" && encoding != "identity" {
-		return body, refuse(http.StatusUnsupportedMediaType, "unsupported_type", "send the body with no Content-Encoding")
-	}
 	limit := int64(largeBody)
 	if mediaType == "multipart/form-data" {
 		limit = maxMultipart
 	}
-	tooLarge := refuse(http.StatusRequestEntityTooLarge, "body_too_large", "the body is larger than %d MiB", limit>>20)
-	if c.Request.ContentLength > limit {
-		return body, tooLarge
-	}
-	connection := http.NewResponseController(c.Writer)
-	_ = connection.SetReadDeadline(time.Now().Add(bodyTimeout))
-	body.raw, err = io.ReadAll(io.LimitReader(c.Request.Body, limit+1))
-	switch {
-	case int64(len(body.raw)) > limit:
-		return body, tooLarge
-	case errors.Is(err, os.ErrDeadlineExceeded):
-		return body, refuse(http.StatusRequestTimeout, "body_timeout", "the body did not arrive within %s", bodyTimeout)
-	case err != nil:
-		return body, badHookBody("the body broke off")
-	}
-	_ = connection.SetReadDeadline(time.Time{}) // It would cut a wait for the output short.
-	return body, nil
-}
-
-func badHookBody(format string, args ...any) error {
-	return refuse(http.StatusBadRequest, "invalid_body", format, args...)
+	body.raw, err = readBody(c, limit)
+	return body, err
 }
 
 // input gives the body as a run's input, and stores its files.
@@ -77,7 +52,7 @@ func (b hookBody) input(ctx context.Context, from hookSender, files nodes.Files)
 	}
 	text, err := graph.Text(b.raw)
 	if err != nil {
-		return nil, badHookBody("the body is not UTF-8 text")
+		return nil, badBody("the body is not UTF-8 text")
 	}
 	trimmed := bytes.TrimSpace(text)
 	switch {
@@ -91,7 +66,7 @@ func (b hookBody) input(ctx context.Context, from hookSender, files nodes.Files)
 	}
 	form, err := parseForm(string(trimmed))
 	if err != nil {
-		return nil, badHookBody("the body is not a form: %.200v", err)
+		return nil, badBody("the body is not a form: %.200v", err)
 	}
 	if from.wraps && form.Has("payload") {
 		return hookJSON([]byte(form.Get("payload")))
@@ -113,9 +88,12 @@ func parseForm(text string) (url.Values, error) {
 }
 
 func hookJSON(text []byte) (any, error) {
+	if err := checkNesting(text); err != nil {
+		return nil, badBody("%v", err)
+	}
 	value, err := graph.ParseJSON(text)
 	if err != nil {
-		return nil, badHookBody("the body is not JSON: %v", err)
+		return nil, badBody("the body is not JSON: %v", err)
 	}
 	return value, nil
 }
@@ -132,7 +110,7 @@ func (b hookBody) parts(ctx context.Context, files nodes.Files) (any, error) {
 			data, err = io.ReadAll(part)
 		}
 		if err != nil {
-			return nil, badHookBody("the body is not multipart/form-data: %.200v", err)
+			return nil, badBody("the body is not multipart/form-data: %.200v", err)
 		}
 		isText := part.FileName() == "" && utf8.Valid(data)
 		if isText {
@@ -174,7 +152,7 @@ func (f hookFields) add(name string, value any) {
 
 func (f hookFields) addText(name, value string) error {
 	if !utf8.ValidString(name) || !utf8.ValidString(value) {
-		return badHookBody("the field %.80q is not UTF-8 text", name)
+		return badBody("the field %.80q is not UTF-8 text", name)
 	}
 	f.add(name, value)
 	return nil

@@ -1,17 +1,18 @@
 package web
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/url"
 	"runtime/debug"
 	"strings"
-	"time"
 
 	"github.com/gin-gonic/gin"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -40,13 +41,22 @@ func (s *Server) serveMCP(c *gin.Context) {
 		abort(c, refuse(http.StatusForbidden, "cross_origin", "MCP is not served to web pages: call it from a backend, with no Origin header"))
 		return
 	}
+	body, err := readBody(c, largeBody)
+	if err != nil {
+		s.fail(c, err)
+		return
+	}
+	if err := checkNesting(body); err != nil {
+		s.fail(c, badBody("%v", err))
+		return
+	}
+	c.Request.Body = io.NopCloser(bytes.NewReader(body))
 	x := &mcpExchange{Server: s, c: c, out: &sharedWriter{ResponseWriter: c.Writer}}
 	x.server = mcp.NewServer(&mcp.Implementation{Name: "tenon", Title: "Tenon", Version: "1"}, &mcp.ServerOptions{
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 	})
 	x.server.AddReceivingMiddleware(x.route)
 	c.Header("X-Accel-Buffering", "no")
-	_ = http.NewResponseController(c.Writer).SetReadDeadline(time.Now().Add(bodyTimeout)) // A writer with no deadlines can still answer.
 	mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return x.server }, &mcp.StreamableHTTPOptions{
 		Stateless: true, MaxRequestBodyBytes: largeBody,
 		// That would refuse a proxy on this machine which passes Host on. fromWebPage does its job.
@@ -132,6 +142,9 @@ func (x *mcpExchange) begin(ctx context.Context, call *mcp.CallToolParamsRaw, pa
 	}
 	input, err := mcpInput(plan, call.Arguments)
 	if err != nil {
+		return nil, err
+	}
+	if err := x.mayGiveFiles(ctx, input); err != nil {
 		return nil, err
 	}
 	begun, err := x.start(ctx, runtime.Start{Graph: name, Version: v.Number, Source: v.Source, Input: input}, patience)

@@ -6,8 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"net/http"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/gin-gonic/gin"
@@ -28,6 +31,14 @@ type httpProblem struct {
 	Problems graph.Problems  `json:"problems,omitempty" doc:"What is wrong with a document."`
 	Node     string          `json:"node,omitempty" doc:"The node that a refusal is about."`
 	Details  json.RawMessage `json:"details,omitempty"`
+
+	retryAfter time.Duration
+}
+
+// after says when the request may be made again.
+func (p *httpProblem) after(wait time.Duration) *httpProblem {
+	p.retryAfter = wait
+	return p
 }
 
 func (p *httpProblem) Error() string { return p.Detail }
@@ -37,6 +48,9 @@ func (p *httpProblem) GetStatus() int { return p.Status }
 
 // GetHeaders tells the client when to try a refused request again.
 func (p *httpProblem) GetHeaders() http.Header {
+	if p.retryAfter > 0 {
+		return http.Header{"Retry-After": {strconv.Itoa(int(math.Ceil(p.retryAfter.Seconds())))}}
+	}
 	if p.Code == "queue_full" || p.Code == "unavailable" {
 		return http.Header{"Retry-After": {"5"}}
 	}
@@ -86,6 +100,8 @@ func (s *Server) problem(ctx context.Context, operation string, err error) *http
 	switch {
 	case errors.Is(err, store.ErrBadText):
 		return refuse(http.StatusUnprocessableEntity, "invalid_request", "%s", store.ErrBadText)
+	case errors.Is(err, store.ErrLastAdmin):
+		return refuse(http.StatusConflict, "last_admin", "%s: make someone else an admin first", store.ErrLastAdmin)
 	case errors.Is(err, store.ErrUnknownOutcome):
 		s.log.WarnContext(ctx, "request failed", "operation", operation, "error", err)
 		return refuse(http.StatusServiceUnavailable, "outcome_unknown", "%s: look before you repeat the request", store.ErrUnknownOutcome)
@@ -142,7 +158,7 @@ func frameworkProblem(status int, message string, errs ...error) huma.StatusErro
 	case http.StatusRequestEntityTooLarge:
 		return refuse(status, "body_too_large", "%s", message)
 	case http.StatusRequestTimeout:
-		return refuse(status, "body_timeout", "the body did not arrive within %s", bodyTimeout)
+		return bodyTooSlow()
 	case http.StatusUnprocessableEntity:
 		return refuse(status, "invalid_request", "%s", message)
 	}

@@ -67,6 +67,9 @@ func (s *Server) previewRetry(ctx context.Context, in *previewRetryInput) (*repl
 // retryOf reads a request to retry the run id.
 func (s *Server) retryOf(ctx context.Context, id string, body *RetryRequest) (runtime.Retry, error) {
 	req := cmp.Or(body, &RetryRequest{})
+	if err := s.mayGiveFiles(ctx, req.Input); err != nil {
+		return runtime.Retry{}, err
+	}
 	retry := runtime.Retry{Input: req.Input, Evidence: req.Evidence, StartOver: req.StartOver, Secrets: req.Secrets}
 	if !req.Draft && req.Version == 0 {
 		return retry, nil

@@ -106,7 +106,9 @@ func (s *Server) getRun(ctx context.Context, in *runInput) (*reply[*runtime.Run]
 }
 
 func (s *Server) decide(ctx context.Context, in *decideInput) (*reply[*runtime.Run], error) {
-	s.auditDetail(ctx, "%s %s", in.Body.Decision, in.Body.ID)
+	if err := s.mayGiveFiles(ctx, in.Body.Args); err != nil {
+		return nil, err
+	}
 	if err := s.engine.Decide(ctx, in.ID, in.Body, callerOf(ctx).name()); err != nil {
 		return nil, err
 	}

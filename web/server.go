@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"net/netip"
 	"runtime/debug"
 	"strings"
 	"time"
@@ -30,7 +31,14 @@ type Config struct {
 	Types       nodes.Registry
 	// AdminKey, unless empty, is an API key that is not stored.
 	AdminKey string
-	Log      *slog.Logger
+	// TrustedProxies are the addresses whose forwarded headers are believed.
+	TrustedProxies []netip.Prefix
+	// RateLimit is DefaultRateLimit if it is 0.
+	RateLimit int
+	Log       *slog.Logger
+
+	// bodyTimeout is shorter in tests.
+	bodyTimeout time.Duration
 }
 
 // Server is the http.Handler for the API and the canvas.
@@ -45,8 +53,9 @@ type Server struct {
 	gate      gate
 	passwords passwords
 	// life ends when the server is shutting down.
-	life      context.Context
-	keepAlive time.Duration
+	life        context.Context
+	keepAlive   time.Duration
+	bodyTimeout time.Duration
 }
 
 // New makes a Server, and stores as drafts the examples that the database has never
@@ -54,15 +63,15 @@ type Server struct {
 func New(ctx context.Context, c Config) (*Server, error) {
 	s := &Server{
 		store: c.Store, engine: c.Engine, connections: c.Connections, types: c.Types,
-		log: cmp.Or(c.Log, slog.Default()), life: ctx, keepAlive: keepAlive,
-		router: gin.New(), gate: newGate(c.AdminKey), passwords: newPasswords(),
+		log: cmp.Or(c.Log, slog.Default()), life: ctx, keepAlive: keepAlive, bodyTimeout: cmp.Or(c.bodyTimeout, bodyTimeout),
+		router: gin.New(), gate: newGate(c), passwords: newPasswords(),
 	}
 	if err := s.storeExamples(ctx); err != nil {
 		return nil, fmt.Errorf("storing the examples: %w", err)
 	}
 	s.router.RedirectTrailingSlash = false
 	s.router.HandleMethodNotAllowed = true
-	s.router.Use(s.survivePanic, secureHeaders, s.guard)
+	s.router.Use(s.survivePanic, secureHeaders, s.expectBody, s.believeProxy, s.guard)
 	s.router.NoRoute(s.noRoute)
 	s.router.NoMethod(s.noMethod)
 

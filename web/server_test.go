@@ -42,9 +42,9 @@ func TestEveryErrorIsAProblem(t *testing.T) {
 		{name: "cut JSON", route: "POST /keys", body: `{"name":`, status: 400, code: "invalid_body", detail: "ends too soon"},
 		{name: "two values", route: "POST /keys", body: `{"name":"a"} {}`, status: 400, code: "invalid_body", detail: "more text"},
 		{name: "not UTF-8", route: "POST /keys", body: "{\"name\":\"\xe9\"}", status: 400, code: "invalid_body", detail: "UTF-8"},
-		{name: "unknown field", route: "POST /keys", body: `{"name":"a","role":"admin"}`, status: 422, code: "invalid_request", detail: "body.role"},
+		{name: "unknown field", route: "POST /keys", body: `{"name":"a","colour":"admin"}`, status: 422, code: "invalid_request", detail: "body.colour"},
 		{name: "wrong type", route: "POST /keys", body: `{"name":5}`, status: 422, code: "invalid_request", detail: "body.name: expected string"},
-		{name: "too large", route: "POST /keys", body: strings.Repeat(" ", smallBody+1), status: 413, code: "body_too_large", detail: "65536"},
+		{name: "too large", route: "POST /keys", body: strings.Repeat(" ", smallBody+1), status: 413, code: "body_too_large", detail: "64 KiB"},
 		{name: "no $schema", route: "GET /keys", status: 200, want: fields{"@keys": `["keys"]`, "keys": "[]"}},
 	})
 }

@@ -30,7 +30,7 @@ func (s *site) setupToken() string {
 func (s *site) setUp() headers {
 	s.t.Helper()
 	a := s.expect(call{route: "POST /setup", header: anonymous, body: setupBody(s.setupToken(), "admin@example.com", password), status: 200})
-	return headers{"Authorization": "", "Cookie": sessionCookie + "=" + cookieOf(s.t, a).Value}
+	return s.sessionOf(a)
 }
 
 func cookieOf(t *testing.T, a answer) *http.Cookie {
@@ -89,7 +89,7 @@ func TestSigningInAndOut(t *testing.T) {
 	if !cookie.HttpOnly || cookie.SameSite != http.SameSiteStrictMode || cookie.Secure {
 		t.Errorf("over HTTP the cookie is %s", cookie)
 	}
-	proxied := s.expect(call{route: "POST /session", header: headers{"Authorization": "", "X-Forwarded-Proto": "https"}, body: signIn, status: 200})
+	proxied := s.expect(call{route: "POST /session", header: headers{"Authorization": "", "Origin": "https://tenon.example", "Sec-Fetch-Site": "same-origin"}, body: signIn, status: 200})
 	if !cookieOf(t, proxied).Secure {
 		t.Error("over TLS the cookie is not Secure")
 	}

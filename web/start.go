@@ -73,6 +73,9 @@ func startsOrStreams(api huma.API, op huma.Operation) huma.Operation {
 
 func (s *Server) startRun(ctx context.Context, in *startInput) (*huma.StreamResponse, error) {
 	req := cmp.Or(in.Body, &runRequest{})
+	if err := s.mayGiveFiles(ctx, req.Input); err != nil {
+		return nil, err
+	}
 	key := in.IdempotencyKey
 	if bare, err := strconv.Unquote(key); err == nil && key[0] == '"' {
 		if key = bare; key == "" {

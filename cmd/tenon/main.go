@@ -13,28 +13,29 @@ import (
 )
 
 type commands struct {
-	Serve     serveCommand     `cmd:"" help:"Serve the canvas and the API, and work on runs."`
-	Worker    workerCommand    `cmd:"" help:"Work on the runs in a Postgres database, with no HTTP."`
-	Run       runCommand       `cmd:"" help:"Run a graph once, with no server."`
-	Check     checkCommand     `cmd:"" help:"Show a graph's problems, and who delivers on each channel."`
-	Test      testCommand      `cmd:"" help:"Run *.test.yaml fixtures."`
-	Record    recordCommand    `cmd:"" help:"Write a fixture from a run."`
-	Eval      evalCommand      `cmd:"" help:"Run a graph with live models over a data set, and send nothing."`
-	Push      pushCommand      `cmd:"" help:"Send graphs and their fixtures to a server."`
-	Pull      pullCommand      `cmd:"" help:"Fetch graphs and their fixtures from a server."`
-	Schema    schemaCommand    `cmd:"" help:"Print the JSON Schema of graphs or fixtures, for an editor."`
-	Decide    decideCommand    `cmd:"" help:"Answer a run that waits: an approval, or a write in doubt."`
-	Resume    resumeCommand    `cmd:"" help:"Go on with a run that a stopped or killed process left in a data folder."`
-	Diagnose  diagnoseCommand  `cmd:"" help:"Show what is known about a failed run."`
-	Retry     retryCommand     `cmd:"" help:"Retry a failed or cancelled run, as a new one."`
-	RotateKey rotateKeyCommand `cmd:"" help:"Encrypt the stored credentials with a new secret key."`
-	Examples  examplesCommand  `cmd:"" help:"List the examples, or write them to a folder."`
-	Backup    backupCommand    `cmd:"" help:"Write a data folder's database to a file, also while it is served."`
-	Restore   restoreCommand   `cmd:"" help:"Make a backup the database of a new data folder."`
-	Copy      copyCommand      `cmd:"" help:"Copy a data folder into an empty Postgres database."`
-	Erase     eraseCommand     `cmd:"" help:"Delete all that is kept of end users."`
-	OpenAPI   openAPICommand   `cmd:"" name:"openapi" help:"Print the API's OpenAPI document."`
-	Version   versionCommand   `cmd:"" help:"Print Tenon's version."`
+	Serve         serveCommand         `cmd:"" help:"Serve the canvas and the API, and work on runs."`
+	Worker        workerCommand        `cmd:"" help:"Work on the runs in a Postgres database, with no HTTP."`
+	Run           runCommand           `cmd:"" help:"Run a graph once, with no server."`
+	Check         checkCommand         `cmd:"" help:"Show a graph's problems, and who delivers on each channel."`
+	Test          testCommand          `cmd:"" help:"Run *.test.yaml fixtures."`
+	Record        recordCommand        `cmd:"" help:"Write a fixture from a run."`
+	Eval          evalCommand          `cmd:"" help:"Run a graph with live models over a data set, and send nothing."`
+	Push          pushCommand          `cmd:"" help:"Send graphs and their fixtures to a server."`
+	Pull          pullCommand          `cmd:"" help:"Fetch graphs and their fixtures from a server."`
+	Schema        schemaCommand        `cmd:"" help:"Print the JSON Schema of graphs or fixtures, for an editor."`
+	Decide        decideCommand        `cmd:"" help:"Answer a run that waits: an approval, or a write in doubt."`
+	Resume        resumeCommand        `cmd:"" help:"Go on with a run that a stopped or killed process left in a data folder."`
+	Diagnose      diagnoseCommand      `cmd:"" help:"Show what is known about a failed run."`
+	Retry         retryCommand         `cmd:"" help:"Retry a failed or cancelled run, as a new one."`
+	RotateKey     rotateKeyCommand     `cmd:"" help:"Encrypt the stored credentials with a new secret key."`
+	Examples      examplesCommand      `cmd:"" help:"List the examples, or write them to a folder."`
+	Backup        backupCommand        `cmd:"" help:"Write a data folder's database to a file, also while it is served."`
+	Restore       restoreCommand       `cmd:"" help:"Make a backup the database of a new data folder."`
+	Copy          copyCommand          `cmd:"" help:"Copy a data folder into an empty Postgres database."`
+	Erase         eraseCommand         `cmd:"" help:"Delete all that is kept of end users."`
+	ResetPassword resetPasswordCommand `cmd:"" help:"Print a link with which a person sets a new password."`
+	OpenAPI       openAPICommand       `cmd:"" name:"openapi" help:"Print the API's OpenAPI document."`
+	Version       versionCommand       `cmd:"" help:"Print Tenon's version."`
 }
 
 // The exit codes, beside 0.

@@ -25,6 +25,7 @@ type serveCommand struct {
 	Data string `env:"TENON_DATA" default:"./tenon-data" help:"The folder of the SQLite database and the secret key. It is not used with --database."`
 	engineFlags
 	connectionsFlag
+	guardFlags
 }
 
 // Help is shown under the command's usage.
@@ -67,6 +68,7 @@ func (c serveCommand) Run(base context.Context) (err error) {
 	site, err := web.New(ctx, web.Config{
 		Store: sys.store, Engine: sys.engine, Connections: sys.connections, Types: builtin.Registry(),
 		AdminKey: strings.TrimSpace(os.Getenv("TENON_ADMIN_KEY")), Log: sys.log,
+		TrustedProxies: c.proxies(), RateLimit: int(c.RateLimit),
 	})
 	if ctx.Err() != nil {
 		return nil

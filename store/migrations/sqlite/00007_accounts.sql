@@ -10,6 +10,13 @@ ALTER TABLE api_keys ADD COLUMN graphs TEXT;
 ALTER TABLE api_keys ADD COLUMN decides BOOLEAN NOT NULL DEFAULT FALSE;
 UPDATE api_keys SET owner_id = (SELECT id FROM users WHERE email = created_by);
 
+-- The files that a limited key has uploaded, and so may give to a run.
+CREATE TABLE key_files (
+    key_id TEXT NOT NULL REFERENCES api_keys (id) ON DELETE CASCADE,
+    digest TEXT NOT NULL,
+    PRIMARY KEY (key_id, digest)
+);
+
 ALTER TABLE sessions ADD COLUMN created_at DATETIME;
 ALTER TABLE sessions ADD COLUMN address TEXT NOT NULL DEFAULT '';
 ALTER TABLE sessions ADD COLUMN browser TEXT NOT NULL DEFAULT '';
@@ -36,10 +43,12 @@ CREATE TABLE audit_entries (
     id      TEXT PRIMARY KEY,
     at      DATETIME NOT NULL,
     actor   TEXT NOT NULL,
+    owner   TEXT NOT NULL,
     action  TEXT NOT NULL,
     subject TEXT NOT NULL,
     detail  TEXT NOT NULL,
     address TEXT NOT NULL
 );
 CREATE INDEX audit_by_actor ON audit_entries (actor, id);
+CREATE INDEX audit_by_owner ON audit_entries (owner, id);
 CREATE INDEX audit_by_action ON audit_entries (action, id);

@@ -4,6 +4,57 @@
  */
 
 export interface paths {
+    "/account/password": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Change one's password, which ends one's other sessions */
+        put: operations["changePassword"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/account/sessions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List one's sessions */
+        get: operations["listSessions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/account/sessions/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** End one of one's sessions */
+        delete: operations["endSession"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/audit": {
         parameters: {
             query?: never;
@@ -662,6 +713,75 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/invitations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the links that can still be used */
+        get: operations["listInvitations"];
+        put?: never;
+        /** Make a link with which one person can join, in place of any earlier one */
+        post: operations["invite"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/invitations/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Revoke a link */
+        delete: operations["revokeInvitation"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/join": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Spend a link on a password, and sign in */
+        post: operations["join"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/join/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Say whom a link is for, and spend nothing */
+        post: operations["checkInvitation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/keys": {
         parameters: {
             query?: never;
@@ -742,6 +862,74 @@ export interface paths {
         put?: never;
         /** Read YAML as JSON, and save nothing */
         post: operations["parseDocument"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/people": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the people who can sign in */
+        get: operations["listPeople"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/people/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove a person, with their sessions, keys and links */
+        delete: operations["removePerson"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/people/{id}/reset": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Make a link with which a person can set a new password */
+        post: operations["resetPassword"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/people/{id}/role": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Give a person a role, which bounds their keys too */
+        put: operations["setRole"];
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1139,6 +1327,27 @@ export interface components {
             /** @description Absent while it has not stopped. */
             stop_reason?: string;
         };
+        ApiKey: {
+            /** Format: date-time */
+            created_at: string;
+            created_by: string;
+            decides?: boolean;
+            /** @description What it is limited to. */
+            graphs?: string[];
+            id: string;
+            /** @description Shown only when it is made. */
+            key?: string;
+            name: string;
+            /** @description The person whom it never outranks, and is removed with. */
+            owner?: string;
+            /** @description The key's first characters. */
+            prefix: string;
+            /**
+             * @description The role that it was given, or its owner's while that is lower.
+             * @enum {string}
+             */
+            role: "viewer" | "approver" | "builder" | "admin";
+        };
         AuditEntry: {
             /** @description An operation's x-audit. */
             action: string;
@@ -1150,6 +1359,8 @@ export interface components {
             at: string;
             detail?: string;
             id: string;
+            /** @description The person whose key it was. */
+            owner?: string;
             /** @description What was changed. */
             subject: string;
         };
@@ -1763,21 +1974,49 @@ export interface components {
             status: number;
             title: string;
         };
+        Invitation: {
+            created_by: string;
+            email: string;
+            /** Format: date-time */
+            expires_at: string;
+            id: string;
+            /** @description The person has an account, and the link sets a new password. */
+            reset: boolean;
+            /** @enum {string} */
+            role: "viewer" | "approver" | "builder" | "admin";
+            /** @description Shown only when it is made. Its fragment is the token. */
+            url?: string;
+        };
+        InvitationList: {
+            /** @description Those that can still be used, by email. */
+            invitations: components["schemas"]["Invitation"][];
+        };
+        InvitationRequest: {
+            email: string;
+            /** @enum {string} */
+            role: "viewer" | "approver" | "builder" | "admin";
+        };
+        JoinRequest: {
+            password: string;
+            /** @description The fragment of the link. */
+            token: string;
+        };
         KeyList: {
-            keys: components["schemas"]["KeySummary"][];
+            /** @description Newest first. An admin gets all, and anyone else their own. */
+            keys: components["schemas"]["ApiKey"][];
         };
         KeyRequest: {
+            /** @description With graphs: it may also answer those runs' questions. */
+            decides?: boolean;
+            /** @description Limit it to running these graphs' versions, and reading those runs. */
+            graphs?: string[];
             /** @description What it is for. */
             name: string;
-        };
-        KeySummary: {
-            /** Format: date-time */
-            created_at: string;
-            created_by: string;
-            id: string;
-            name: string;
-            /** @description The key's first characters. */
-            prefix: string;
+            /**
+             * @description At most the caller's, which is the default.
+             * @enum {string}
+             */
+            role?: "viewer" | "approver" | "builder" | "admin";
         };
         ListedRun: {
             conversation?: string;
@@ -1834,15 +2073,6 @@ export interface components {
             memories: components["schemas"]["Remembered"][];
             /** @description Absent on the last page. */
             next_cursor?: string;
-        };
-        NewKey: {
-            /** Format: date-time */
-            created_at: string;
-            id: string;
-            /** @description Shown only here. */
-            key: string;
-            name: string;
-            prefix: string;
         };
         NextTimes: {
             /** @description What is wrong with the cron or the zone. */
@@ -1908,6 +2138,10 @@ export interface components {
         Parsed: {
             value: unknown;
         };
+        PasswordRequest: {
+            current: string;
+            new: string;
+        };
         Pending: {
             /** @description A tool call's arguments, which an approval may replace. */
             args?: unknown;
@@ -1930,6 +2164,18 @@ export interface components {
             preview: unknown;
             /** @description Why the run asks. */
             reason: string;
+        };
+        Person: {
+            /** Format: date-time */
+            created_at: string;
+            email: string;
+            id: string;
+            /** @enum {string} */
+            role: "viewer" | "approver" | "builder" | "admin";
+        };
+        PersonList: {
+            /** @description By email. */
+            people: components["schemas"]["Person"][];
         };
         Pin: {
             /** @description The port that it leaves by, if it has named ones. */
@@ -2167,6 +2413,10 @@ export interface components {
              */
             version?: number;
         };
+        RoleRequest: {
+            /** @enum {string} */
+            role: "viewer" | "approver" | "builder" | "admin";
+        };
         RowResult: {
             /**
              * @description In a comparison. It is unpaired if a version had only outages.
@@ -2322,6 +2572,8 @@ export interface components {
             required: boolean;
         };
         Session: {
+            /** @description What the key is limited to. */
+            graphs?: string[];
             /** @description The name of the API key that was sent. */
             key?: string;
             /** @description No admin exists yet. */
@@ -2333,6 +2585,23 @@ export interface components {
             role?: "viewer" | "approver" | "builder" | "admin";
             /** @description Who is signed in. */
             user?: components["schemas"]["User"];
+        };
+        SessionList: {
+            /** @description Newest first. */
+            sessions: components["schemas"]["SessionSummary"][];
+        };
+        SessionSummary: {
+            /** @description Where it signed in from. */
+            address?: string;
+            /** @description Its User-Agent then. */
+            browser?: string;
+            /** Format: date-time */
+            created_at?: string;
+            /** @description It is the one that asks. */
+            current: boolean;
+            /** Format: date-time */
+            expires_at: string;
+            id: string;
         };
         SettingFix: {
             /** @description Its id, or in a body its path. */
@@ -2490,6 +2759,10 @@ export interface components {
              * @description Reads and writes, by tools, steps and outputs.
              */
             tools_ms: number;
+        };
+        TokenRequest: {
+            /** @description The fragment of the link. */
+            token: string;
         };
         Totals: {
             comparison?: components["schemas"]["Comparison"];
@@ -2656,9 +2929,100 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    changePassword: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PasswordRequest"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    "Set-Cookie"?: string;
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    listSessions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SessionList"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    endSession: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
     listAudit: {
         parameters: {
             query?: {
+                /** @description A person's email chooses their keys too. */
                 actor?: string;
                 action?: string;
                 subject?: string;
@@ -3064,6 +3428,8 @@ export interface operations {
             query?: {
                 /** @description The name to save it under. */
                 name?: string;
+                /** @description A run that has the file. A limited key needs it, unless it uploaded the file. */
+                run?: string;
             };
             header?: never;
             path: {
@@ -4399,6 +4765,164 @@ export interface operations {
             };
         };
     };
+    listInvitations: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InvitationList"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    invite: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InvitationRequest"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Invitation"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    revokeInvitation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    join: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["JoinRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    "Set-Cookie"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    checkInvitation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TokenRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Invitation"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
     listKeys: {
         parameters: {
             query?: never;
@@ -4447,7 +4971,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["NewKey"];
+                    "application/json": components["schemas"]["ApiKey"];
                 };
             };
             /** @description A problem */
@@ -4574,6 +5098,130 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Parsed"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    listPeople: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PersonList"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    removePerson: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    resetPassword: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Invitation"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    setRole: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RoleRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Person"];
                 };
             };
             /** @description A problem */
