@@ -111,25 +111,26 @@ func (f folded) answerTo(id string) int {
 	return slices.IndexFunc(f.inbox, func(m store.Message) bool { return m.Key == id })
 }
 
-// gist prefers a tool's arguments to its request, since they are what the model chose.
+// gist is what tells a question from the others of its node: a tool's arguments, or else what the request says and then where it goes.
 func (p Pending) gist() string {
 	if p.Form {
 		return gist(p.Reason, 0)
 	}
-	data, text := p.Args, ""
+	data := p.Args
 	if len(data) <= len("{}") {
 		data = p.Preview
 	}
+	var content, address []scalar
 	for v := range scalars(data[:min(len(data), 4<<10)]) {
-		if v.field == "headers" {
-			continue
+		switch v.field {
+		case "method", "headers":
+		case "url":
+			address = append(address, v)
+		default:
+			content = append(content, v)
 		}
-		if text != "" {
-			text += " · "
-		}
-		text += v.text
 	}
-	return gist(text, 0)
+	return gistOf(append(content, address...))
 }
 
 // Question returns a question that a run has asked, open or not.

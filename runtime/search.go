@@ -18,7 +18,7 @@ const searchBatch, searchBatches, searchSize = 200, 5, 32 << 10
 // ListedRun is a run in a list.
 type ListedRun struct {
 	RunSummary
-	Gist      string     `json:"gist,omitempty" doc:"The start of its input's values, or in a search the words around a match in its input, output or error."`
+	Gist      string     `json:"gist,omitempty" doc:"The start of its input, or in a search the words around a match in its input, output or error."`
 	Failure   string     `json:"failure,omitempty" doc:"The start of its error's message."`
 	Questions int        `json:"questions,omitempty" doc:"While it is waiting: how many it has for a person."`
 	WakesAt   *time.Time `json:"wakes_at,omitempty" doc:"While it is waiting for no person: until when."`
@@ -100,13 +100,14 @@ func (e *Engine) sift(ctx context.Context, rows []store.Run, words []string) (fo
 
 func listed(row store.Run, ends store.Bookends, words []string) (_ ListedRun, matches bool) {
 	run := ListedRun{RunSummary: summarize(row)}
+	var input []scalar
 	var values []string
 	for v := range scalars(ends.FirstData) {
 		if v.field == "input" {
-			values = append(values, v.text)
+			input, values = append(input, v), append(values, v.text)
 		}
 	}
-	run.Gist = gist(strings.Join(values, " · "), 0)
+	run.Gist = gistOf(input)
 
 	waits := run.Status == Waiting && ends.LastType == eventRunWaiting
 	if waits || ends.LastType == eventRunFinished {

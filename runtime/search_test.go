@@ -48,7 +48,7 @@ func TestSearchCoversNamesInputOutputAndError(t *testing.T) {
 	}
 	_, page := search(store.RunFilter{Limit: 50}, "")
 	if asks, sleeps, failed := page.Runs[0], page.Runs[1], page.Runs[2]; asks.Questions != 1 || asks.WakesAt != nil ||
-		sleeps.Questions != 0 || sleeps.WakesAt == nil || !strings.Contains(failed.Failure, "404") || failed.Gist != "배송 조회" {
+		sleeps.Questions != 0 || sleeps.WakesAt == nil || !strings.Contains(failed.Failure, "404") || failed.Gist != "n: 배송 조회" {
 		t.Errorf("got %+v", page.Runs)
 	}
 

@@ -87,3 +87,15 @@ func gist(text string, index int) string {
 	}
 	return strings.Join(strings.Fields(string(line)), " ")
 }
+
+// gistOf is one short line of the first values. Each is named by its key, unless that says nothing.
+func gistOf(values []scalar) string {
+	var parts []string
+	for i, v := range values[:min(len(values), 20)] {
+		if v.key != v.field && (i == 0 || values[i-1].key != v.key) {
+			v.text = v.key + ": " + v.text
+		}
+		parts = append(parts, v.text)
+	}
+	return gist(strings.Join(parts, " · "), 0)
+}

@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { expect } from "vitest";
 import { openDesk } from "./desk";
 import { button, checked, field, link, node, region, run, runIs, select, shows, type } from "./hands";
-import { admin, photograph, test } from "./rig";
+import { accessible, admin, photograph, test } from "./rig";
 
 test("a run becomes a case, which stops a broken draft until a person overrides", async ({
   page,
@@ -14,6 +14,7 @@ test("a run becomes a case, which stops a broken draft until a person overrides"
   await openDesk(page, tenon, outside);
   await link(page, "Cases").click();
   await page.getByRole("heading", { name: "No cases yet" }).waitFor();
+  await accessible(page);
   await photograph(page, "cases-empty");
 
   outside.turns.push({ text: "On its way." });
@@ -36,6 +37,7 @@ test("a run becomes a case, which stops a broken draft until a person overrides"
   await checked(page);
   await link(page, "Cases").click();
   await shows(node(page, "reply"), "A case fails");
+  await accessible(page);
   await photograph(page, "cases-failing", true);
 
   await button(page, "Publish").click();
@@ -78,6 +80,7 @@ cases:
   await shows(dialog, '"theirs"');
   await button(dialog, "Save over it").click();
   await shows(dialog, "Line 4");
+  await accessible(page);
   await photograph(page, "cases-problems", true);
   await field(page, "Fixture").fill(fixture("expect"));
   await button(dialog, "Save").click();

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { button, field, link, region, shows } from "./hands";
-import { photograph, test } from "./rig";
+import { accessible, photograph, test } from "./rig";
 
 test("a data set is uploaded, two versions are compared, and nothing is sent", async ({
   page,
@@ -52,6 +52,7 @@ test("a data set is uploaded, two versions are compared, and nothing is sent", a
   await field(page, "Against").selectOption("Version 1");
   await page.getByText("More settings").click();
   await field(page, "Runs at once").fill("1");
+  await accessible(page);
   await photograph(page, "eval-form");
   let release = () => {};
   const until = new Promise<void>((resolve) => (release = resolve));
@@ -68,6 +69,7 @@ test("a data set is uploaded, two versions are compared, and nothing is sent", a
   await page.getByRole("img", { name: "draft: 66.7% (20.8% to 93.9%); version 1: 33.3% (6.1% to 79.2%)" }).waitFor();
   await shows(summary.getByRole("row", { name: "Cost" }), "$0.0066\tcost unknown");
   await shows(region(page, "Rows"), "<b>Late</b>");
+  await accessible(page);
   await photograph(page, "eval", true);
   await field(page, "Show").selectOption("Fixed");
   await shows(region(page, "Rows"), "1 row");
@@ -84,4 +86,6 @@ test("a data set is uploaded, two versions are compared, and nothing is sent", a
   await button(page, "Delete this eval").click();
   await button(page.getByRole("dialog"), "Delete").click();
   await shows(page.getByRole("main"), "No evals yet");
+  await accessible(page);
+  await photograph(page, "evals-empty");
 });

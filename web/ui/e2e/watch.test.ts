@@ -90,7 +90,7 @@ test("an agent is watched live, through a cut connection, and says why it called
   const counters = async () => (await field(node(page, "clerk"), "Counters of clerk").innerText()).split(/\s+/);
   expect(await counters()).toEqual(["1/3", "recoveries", "4/6", "rounds", "1/2", "rewrites"]);
   await shows(node(page, "look_up"), "2 calls");
-  expect(await page.locator(".edge-count").allTextContents()).toEqual(["2 calls"]);
+  expect(await page.locator(".edge-count text").allTextContents()).toEqual(["2 calls"]);
   await field(page, "Height of the trace").focus();
   for (let i = 0; i < 4; i++) await page.keyboard.press("ArrowUp");
   expect(await rows(page).evaluateAll((all) => all.map((one) => `${one.ariaLevel} ${one.ariaLabel}`))).toEqual([
@@ -198,7 +198,7 @@ test("a long run has counts on its edges, and a trace that draws only what is in
   await page.goto(`/graphs/many/runs/${id}`);
   await shows(region(page, "Trace"), "903 steps");
   await shows(node(page, "each/halve"), "200 succeeded");
-  expect((await page.locator(".edge-count").allTextContents()).sort()).toEqual(["200×", "300 items"]);
+  expect((await page.locator(".edge-count text").allTextContents()).sort()).toEqual(["200×", "300"]);
   expect(await rows(page).count()).toBeLessThan(40);
 
   // An item that is picked in the panel is opened and scrolled to.

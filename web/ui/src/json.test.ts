@@ -10,7 +10,12 @@ test.each([
 });
 
 test("an ordinary number is a number, and a big one is no object", () => {
-  expect(parseJson("[1, 0.5]")).toEqual([1, 0.5]);
+  expect(parseJson("[1, 0.5, 0.30000000000000004, 0.20765960080204773]")).toEqual([
+    1,
+    0.5,
+    0.1 + 0.2,
+    0.20765960080204773,
+  ]);
   expect(isObject(parseJson("9007199254740993"))).toBe(false);
 });
 

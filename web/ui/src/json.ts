@@ -9,8 +9,11 @@ export function parseJson(text: string): unknown {
 }
 
 // An integer such as 1e21 written in full fits, but would come back with an exponent.
+// A fraction fits if it comes back as it was written, as each that the server computes does.
 function fitsDouble(digits: string): boolean {
-  return /^-?\d+$/.test(digits) ? Number.isSafeInteger(Number(digits)) : isSafeNumber(digits);
+  return /^-?\d+$/.test(digits)
+    ? Number.isSafeInteger(Number(digits))
+    : String(Number(digits)) === digits || isSafeNumber(digits);
 }
 
 export function toJson(value: unknown): string {

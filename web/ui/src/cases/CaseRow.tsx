@@ -5,6 +5,7 @@ import { DeleteButton } from "../controls/DeleteButton";
 import { Notice } from "../controls/Notice";
 import { useDraft, useDraftStore } from "../editor/draft";
 import { usePlay } from "../run/Cases";
+import { useMay } from "../team/role";
 import { Failures } from "./Failures";
 import { adoptCases, fails } from "./tested";
 
@@ -31,6 +32,14 @@ export function CaseRow({ heading: { name, line, playable }, list, result, runni
   const { play, busy, error } = usePlay({ graph, before: store.getState().save });
   const state = running ? "running" : !result ? "not run" : fails(result) ? "failed" : "passed";
   const [tone, Icon] = looks[state];
+  const builds = useMay("builder");
+  const title = name || `The case on line ${line}`;
+  if (!builds)
+    return (
+      <li>
+        <header>{title}</header>
+      </li>
+    );
   return (
     <li aria-label={name}>
       <header>
@@ -38,7 +47,7 @@ export function CaseRow({ heading: { name, line, playable }, list, result, runni
           <Icon className={running ? "spin" : undefined} />
         </span>
         <button className="link case-name" title="Edit this case" onClick={() => open(line)}>
-          {name || `The case on line ${line}`}
+          {title}
         </button>
         <button className="icon" aria-label={`Run ${name}`} title="Run this case" disabled={!name} onClick={run}>
           <FlaskConical />

@@ -8,6 +8,7 @@ import { Notice } from "../controls/Notice";
 import { Section } from "../controls/Section";
 import { useDraft } from "../editor/draft";
 import { counted } from "../run/usage";
+import { useMay } from "../team/role";
 import { CaseRow } from "./CaseRow";
 import { Failures } from "./Failures";
 import { FixtureDialog, FixtureProblems } from "./FixtureDialog";
@@ -20,6 +21,7 @@ export function CasesPanel({ list }: { list: CaseList }) {
   const { run, stop, running, error } = useTesting(list);
   const [crash, setCrash] = useState(false);
   const [line, setLine] = useState<number>();
+  const builds = useMay("builder");
   const results = tested?.cases ?? [];
   const whole = results.find((result) => result.case === "");
   const failed = results.filter((result) => result !== whole && fails(result)).length;
@@ -31,14 +33,16 @@ export function CasesPanel({ list }: { list: CaseList }) {
         <div className="section">
           <Empty title="No cases yet">
             <p>A case replays a run with no model, key or network. A draft is published once its cases pass.</p>
-            <p>
-              Choose <b>Run</b>, or open one of the <Link to={runsAddress(name)}>runs so far</Link>, and then{" "}
-              <b>Save as a case</b>. Or{" "}
-              <button className="link" onClick={() => setLine(1)}>
-                write one
-              </button>
-              .
-            </p>
+            {builds && (
+              <p>
+                Choose <b>Run</b>, or open one of the <Link to={runsAddress(name)}>runs so far</Link>, and then{" "}
+                <b>Save as a case</b>. Or{" "}
+                <button className="link" onClick={() => setLine(1)}>
+                  write one
+                </button>
+                .
+              </p>
+            )}
           </Empty>
         </div>
       ) : (
@@ -50,24 +54,28 @@ export function CasesPanel({ list }: { list: CaseList }) {
               {failed > 0 && <span className="badge bad">{failed} failed</span>}
             </span>
           </header>
-          <div className="case-tools">
-            <button className="small" onClick={running ? stop : () => run(undefined, crash)}>
-              <FlaskConical /> {running ? "Stop" : "Run all"}
-            </button>
-            <label title="Runs each case that passes again, with a crash at every commit and write">
-              <input type="checkbox" checked={crash} onChange={(event) => setCrash(event.target.checked)} /> With
-              crashes
-            </label>
-            <button className="small" onClick={() => setLine(1)}>
-              <FilePen /> Edit
-            </button>
-          </div>
+          {!builds ? (
+            <p className="help">A builder can run and edit them.</p>
+          ) : (
+            <div className="case-tools">
+              <button className="small" onClick={running ? stop : () => run(undefined, crash)}>
+                <FlaskConical /> {running ? "Stop" : "Run all"}
+              </button>
+              <label title="Runs each case that passes again, with a crash at every commit and write">
+                <input type="checkbox" checked={crash} onChange={(event) => setCrash(event.target.checked)} /> With
+                crashes
+              </label>
+              <button className="small" onClick={() => setLine(1)}>
+                <FilePen /> Edit
+              </button>
+            </div>
+          )}
           {error && <Notice tone="bad">{error}</Notice>}
           {unsaved && line === undefined && <Notice tone="warn">Your edit of the fixture is not saved yet.</Notice>}
           {whole ? (
             <Failures result={whole} open={setLine} />
           ) : (
-            !tested && <FixtureProblems list={list} open={setLine} />
+            !tested && builds && <FixtureProblems list={list} open={setLine} />
           )}
         </section>
       )}

@@ -7,6 +7,7 @@ import { contentsOf } from "../document/bodies";
 import type { GraphDocument } from "../document/document";
 import { useDraft, useDraftStore, type Draft } from "../editor/draft";
 import { same } from "../json";
+import { may } from "../team/role";
 import { marksOf } from "./marks";
 
 /** How the cases went on one document. Only a run of them all has coverage. */
@@ -68,7 +69,7 @@ export function useTesting(list: CaseList) {
   const stop = () => request.current?.abort();
 
   const begin = useEffectEvent(() => {
-    if (list.cases.length > 0) run();
+    if (list.cases.length > 0 && may("builder")) run();
   });
   useEffect(() => {
     begin();

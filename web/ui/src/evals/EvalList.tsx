@@ -6,6 +6,7 @@ import { Dialog } from "../controls/Dialog";
 import { Empty } from "../controls/Empty";
 import { Notice } from "../controls/Notice";
 import { Time } from "../controls/Time";
+import { useMay } from "../team/role";
 import { useLoaded } from "../ways/useLoaded";
 import { EvalForm } from "./EvalForm";
 import { evalsAddress, rateText, titleOf } from "./evals";
@@ -13,6 +14,7 @@ import { EvalStatus } from "./EvalStatus";
 
 export function EvalList({ name, cursor }: { name: string; cursor?: string }) {
   const [starting, setStarting] = useState(false);
+  const builds = useMay("builder");
   const close = () => setStarting(false);
   const { value, error } = useLoaded(
     () => body(api.GET("/graphs/{name}/evals", { params: { path: { name }, query: { cursor } } })),
@@ -25,14 +27,19 @@ export function EvalList({ name, cursor }: { name: string; cursor?: string }) {
           <h2>Evals</h2>
           <p>Run the graph over a data set. Models and reads are live, and no write is sent.</p>
         </div>
-        <button className="primary" onClick={() => setStarting(true)}>
-          <FlaskConical /> New eval
-        </button>
+        {builds && (
+          <button className="primary" onClick={() => setStarting(true)}>
+            <FlaskConical /> New eval
+          </button>
+        )}
       </header>
       {error && <Notice tone="bad">{error}</Notice>}
       {value?.evals.length === 0 && (
         <Empty title="No evals yet">
-          <p>Bring a CSV or JSON Lines file with a column for each input field, and one named expected.</p>
+          <p>
+            {builds ? "Choose New eval, and bring" : "A builder can start one, with"} a CSV or JSON Lines file that has
+            a column for each input field, and one named <code>expected</code>.
+          </p>
         </Empty>
       )}
       {Boolean(value?.evals.length) && (

@@ -5,6 +5,7 @@ import { DeleteButton } from "../controls/DeleteButton";
 import { Notice } from "../controls/Notice";
 import { Time } from "../controls/Time";
 import { useAction } from "../controls/useAction";
+import { useMay } from "../team/role";
 import { useLoaded } from "../ways/useLoaded";
 import { EvalChart } from "./EvalChart";
 import { EvalRows } from "./EvalRows";
@@ -36,6 +37,7 @@ export function EvalReport({ name, id }: { name: string; id: string }) {
   const params = { path: { name, id } };
   const { value, error } = useEval(params.path);
   const cancelling = useAction();
+  const builds = useMay("builder");
   const navigate = useNavigate();
   const failure = error ?? cancelling.error;
   const back = <Link to={evalsAddress(name)}>All evals</Link>;
@@ -60,7 +62,7 @@ export function EvalReport({ name, id }: { name: string; id: string }) {
             {back} · <Time at={info.created_at} /> · <span role="status">{progress}</span> <EvalStatus of={info} />
           </p>
         </div>
-        {status === "running" ? (
+        {!builds ? null : status === "running" ? (
           <button onClick={() => cancelling.start(() => api.POST("/graphs/{name}/evals/{id}/cancel", { params }))}>
             Cancel
           </button>

@@ -4,7 +4,7 @@ import { duration } from "../controls/Time";
 import { useCapped } from "../controls/useCapped";
 import { isObject, prettyJson, toJson } from "../json";
 import { counted, usageText } from "../run/usage";
-import { outcomeTones, plain, type Row, type Totals, type Trial } from "./evals";
+import { outcomeTones, type Row, type Totals, type Trial } from "./evals";
 
 const changeTones = { fixed: "good", broken: "bad", unchanged: "plain", unpaired: "plain" };
 
@@ -114,7 +114,7 @@ function Outcomes({ runs }: { runs: Trial[] }) {
 
 function Run({ title, run }: { title: string; run: Trial }) {
   const judged =
-    run.judge_score !== undefined && `judged ${plain(run.judge_score).toFixed(2)}, ${counted(run.rewrites, "rewrite")}`;
+    run.judge_score !== undefined && `judged ${run.judge_score.toFixed(2)}, ${counted(run.rewrites, "rewrite")}`;
   return (
     <section className="entry" aria-label={title}>
       <h3>

@@ -1,7 +1,7 @@
 import { Notice } from "../controls/Notice";
 import { duration } from "../controls/Time";
 import { costText, tokensText } from "../run/usage";
-import { plain, rateText, type Tally, type Totals } from "./evals";
+import { rateText, type Tally, type Totals } from "./evals";
 
 const measures: Record<string, (tally: Tally) => string> = {
   "Pass rate": rateText,
@@ -9,7 +9,7 @@ const measures: Record<string, (tally: Tally) => string> = {
   Runs: ({ passed, wrong, failed }) => `${passed} passed, ${wrong} wrong, ${failed} failed`,
   Outages: ({ outages }) => (outages ? `${outages}, not scored` : "0"),
   "Judge score": ({ judge_score: score, judged }) =>
-    score === undefined ? "not judged" : `${plain(score).toFixed(2)} (${judged} judged)`,
+    score === undefined ? "not judged" : `${score.toFixed(2)} (${judged} judged)`,
   Rewrites: ({ rewrites }) => String(rewrites),
   Tokens: ({ usage }) => tokensText(usage),
   Cost: ({ usage }) => costText(usage),
@@ -54,8 +54,7 @@ export function EvalSummary({ totals, checks }: { totals: Totals; checks: string
 
 function Verdict({ totals: { comparison, versions } }: { totals: Totals }) {
   if (!comparison) return null;
-  const { fixed, broken, unchanged, unpaired } = comparison;
-  const p = plain(comparison.p);
+  const { fixed, broken, unchanged, unpaired, p } = comparison;
   const tone = p >= 0.05 ? "info" : fixed > broken ? "good" : "warn";
   const name = versions[0]?.name ?? "";
   const reading = { info: "chance alone could explain this", good: `${name} is better`, warn: `${name} is worse` };

@@ -14,11 +14,6 @@ export function evalsAddress(name: string, id?: string): string {
   return `${graphAddress(name)}/evals${id ? `/${id}` : ""}`;
 }
 
-/** A fraction with many digits arrives as a lossless number, which has none of a number's methods. */
-export function plain(fraction: unknown): number {
-  return Number(fraction);
-}
-
 export function percent(share: number): string {
   return `${(100 * share).toFixed(1)}%`;
 }

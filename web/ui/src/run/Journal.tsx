@@ -54,12 +54,24 @@ export function Journal() {
   );
 }
 
-export function Lines({ events, children }: { events: readonly RunEvent[]; children?: ReactNode }) {
+interface Props {
+  events: readonly RunEvent[];
+  /** Leaves their quotes out, where those are shown already. */
+  brief?: boolean;
+  children?: ReactNode;
+}
+
+export function Lines({ events, brief, children }: Props) {
   const carried = useFollowing((following) => carriedCount(following.events));
   return (
     <ol className="journal">
       {events.map((event) => (
-        <Line key={event.seq} event={event} carried={event.seq !== 1 && (event.seq ?? 0) <= carried + 1} />
+        <Line
+          key={event.seq}
+          event={event}
+          brief={brief}
+          carried={event.seq !== 1 && (event.seq ?? 0) <= carried + 1}
+        />
       ))}
       {children}
     </ol>
@@ -67,7 +79,7 @@ export function Lines({ events, children }: { events: readonly RunEvent[]; child
 }
 
 /** One event in words. It opens to the event's data. */
-const Line = memo(function Line({ event, carried }: { event: RunEvent; carried: boolean }) {
+const Line = memo(function Line({ event, carried, brief }: { event: RunEvent; carried: boolean; brief?: boolean }) {
   const [open, setOpen] = useState(false);
   const { says, quote, code, cost, tone = "plain" } = narrate(event);
   return (
@@ -83,7 +95,7 @@ const Line = memo(function Line({ event, carried }: { event: RunEvent; carried: 
           </div>
         )}
       </details>
-      {quote && <blockquote>{quote}</blockquote>}
+      {quote && !brief && <blockquote>{quote}</blockquote>}
       {code && <code className="excerpt">{code}</code>}
       {cost && <p className="cost">{cost}</p>}
     </li>

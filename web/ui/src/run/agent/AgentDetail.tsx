@@ -42,7 +42,7 @@ export function AgentDetail({ step }: { step: string }) {
       {text && (
         <div className="entry" role="group" aria-label="Its text">
           <h4>{agent.ending ? "Answer" : "Writing"}</h4>
-          <div className="said">
+          <div className="model-text">
             <Markdown text={text} />
           </div>
         </div>

@@ -29,7 +29,7 @@ export function FilterBar({ graphs, versions }: Props) {
         <Typed
           type="search"
           aria-label="Search runs"
-          placeholder="Search ids, users, input, output and errors"
+          placeholder="Search ids, input, output and errors"
           maxLength={200}
           {...typed("search")}
         />

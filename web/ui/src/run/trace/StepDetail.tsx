@@ -39,7 +39,7 @@ export function StepDetail({ step }: { step: string }) {
       {span.agent && <AgentDetail step={step} />}
       {text && (
         <Part title="Response">
-          <div className="said">
+          <div className="model-text">
             <Markdown text={text} />
           </div>
         </Part>
@@ -53,7 +53,7 @@ export function StepDetail({ step }: { step: string }) {
           ),
       )}
       <Part title="Its events">
-        <Lines events={eventsOf(span)} />
+        <Lines events={eventsOf(span)} brief={Boolean(text)} />
       </Part>
     </Section>
   );

@@ -105,7 +105,7 @@ export function TracePane() {
             <span className="span-tokens">Tokens</span>
             <span className="span-cost">Cost</span>
             <span className="span-line">
-              {ticksOf(root.start, now, scale, 0.17).map((ms) => (
+              {ticksOf(root.start, now, scale, 0.2).map((ms) => (
                 <span key={ms} className="trace-tick" style={{ left: stretch(scale, root.start + ms, now).left }}>
                   {ms === 0 ? "0" : duration(ms)}
                 </span>

@@ -48,7 +48,10 @@ export function TraceTree({ trace, scale, now, height, folding, setFolding, pick
   const scrollToActive = useEffectEvent(() => {
     if (!view.current || active < 0) return;
     const { scrollTop, clientHeight } = view.current;
-    view.current.scrollTop = Math.min(active * rowHeight, Math.max(scrollTop, (active + 1) * rowHeight - clientHeight));
+    // A row that is in view stays put, or a double click would end on another. Any other gets a row to spare.
+    if (active * rowHeight >= scrollTop && (active + 1) * rowHeight <= scrollTop + clientHeight) return;
+    const least = (active + 2) * rowHeight - clientHeight;
+    view.current.scrollTop = Math.min((active - 1) * rowHeight, Math.max(scrollTop, least));
   });
   useLayoutEffect(() => scrollToActive(), [picked, hidden]);
 
