@@ -48,7 +48,9 @@ export function useWiring(refuse: (reason: string | undefined) => void) {
     const near = { x: pointer.clientX, y: pointer.clientY };
     const under = document.elementFromPoint(near.x, near.y);
     const node = under?.closest<HTMLElement>(".react-flow__node:not(.react-flow__node-note)")?.dataset.id;
-    if (toHandle && toHandle.nodeId !== port.node) {
+    // A drop on a node is meant for the node, however near a port of the wrong kind.
+    const onPort = node === undefined || Boolean(under?.closest(".react-flow__handle"));
+    if (toHandle && toHandle.nodeId !== port.node && onPort) {
       connect(port, { node: toHandle.nodeId, handle: toHandle.id ?? "" });
     } else if (node !== undefined && !encloses(node, port.node)) {
       if (node !== port.node) connect(port, portFacing(store.getState(), port, node));
