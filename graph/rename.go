@@ -127,8 +127,12 @@ func (n renamedNode) rewrite() (sure bool) {
 		if n.body != nil && slices.Contains(ref.sees, SeesBody) {
 			scope = n.body
 		}
+		var tool func(id string) string
+		if slices.Contains(ref.sees, "call") { // An agent's tools are in its own scope.
+			tool = func(id string) string { return cmp.Or(n.scope.ids[id], id) }
+		}
 		rename := func(source string) string {
-			renamed, followed := renameIn(source, scope, slices.Contains(ref.sees, "call"))
+			renamed, followed := renameIn(source, scope.newID, tool)
 			sure = sure && followed
 			return renamed
 		}

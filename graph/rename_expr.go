@@ -10,10 +10,16 @@ import (
 	"github.com/expr-lang/expr/parser"
 )
 
+// RenameNodesIn gives each constant field of nodes in an expression the name that rename returns for it.
+func RenameNodesIn(source string, rename func(id string) string) string {
+	renamed, _ := renameIn(source, rename, nil)
+	return renamed
+}
+
 // renameIn rewrites the ids in one expression, and no other character of it. An id is the field of nodes or,
-// where the expression sees a tool's call, a text that call.tool is compared with.
+// unless tool is nil, a text that call.tool is compared with.
 // sure is false if the expression also uses nodes or call.tool in a way that names no id.
-func renameIn(source string, scope *renamedScope, seesCall bool) (renamed string, sure bool) {
+func renameIn(source string, node, tool func(id string) string) (renamed string, sure bool) {
 	// The lexer refuses combining marks. A letter in the place of each keeps the positions, which count characters.
 	tree, err := parser.Parse(strings.Map(func(r rune) rune {
 		if unicode.IsMark(r) {
@@ -25,7 +31,7 @@ func renameIn(source string, scope *renamedScope, seesCall bool) (renamed string
 		return source, true
 	}
 	free := readsOf(tree.Node)
-	fields, tools, sure := idsIn(tree.Node, slices.Contains(free.names, "nodes"), seesCall && slices.Contains(free.names, "call"))
+	fields, tools, sure := idsIn(tree.Node, slices.Contains(free.names, "nodes"), tool != nil && slices.Contains(free.names, "call"))
 	ids := slices.Concat(fields, tools)
 	slices.SortFunc(ids, func(a, b *ast.StringNode) int { return cmp.Compare(b.Location().From, a.Location().From) })
 	text := []rune(source)
@@ -38,8 +44,11 @@ func renameIn(source string, scope *renamedScope, seesCall bool) (renamed string
 		if strings.Contains(old, `\`) {
 			old = id.Value
 		}
-		// An agent's tools are in its own scope.
-		if next := scope.newID(old); next != old && (scope.ids[old] != "" || !slices.Contains(tools, id)) {
+		rename := node
+		if slices.Contains(tools, id) {
+			rename = tool
+		}
+		if next := rename(old); next != old {
 			text = slices.Replace(text, from, to, []rune(next)...)
 		}
 	}

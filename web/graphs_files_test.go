@@ -40,15 +40,16 @@ func TestASaveInPlaceKeepsComments(t *testing.T) {
 	}
 	s.expect(call{route: "PUT /graphs/theirs", body: commented, status: 200})
 	save(`"1"`, `{"version": 1, "name": "theirs", "nodes": {"start": {"type": "input"}, "result": {"type": "output.response", "settings": {"value": 7}}}}`, 200)
-	if got, want := s.expect(call{route: "GET /graphs/theirs/source", status: 200}).body, strings.Replace(commented, bigID, "7", 1); got != want {
+	save(`"2"`, `{"version": 1, "name": "theirs", "nodes": {"first": {"type": "input"}, "result": {"type": "output.response", "settings": {"value": 7}}}}`, 200)
+	if got, want := s.expect(call{route: "GET /graphs/theirs/source", status: 200}).body, strings.NewReplacer(bigID, "7", "start", "first").Replace(commented); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 
 	const shared, parted = "name: theirs\nnodes: {a: &one {type: wait}, b: *one}\n", `{"name": "theirs", "nodes": {"a": {"type": "input"}, "b": {"type": "wait"}}}`
 	s.expect(call{route: "PUT /graphs/theirs", body: "# Why.\n" + shared, status: 200})
-	save(`"3"`, parted, 409)
+	save(`"4"`, parted, 409)
 	s.expect(call{route: "PUT /graphs/theirs", body: shared, status: 200})
-	save(`"4"`, parted, 200)
+	save(`"5"`, parted, 200)
 }
 
 func TestRenamingOverTheAPI(t *testing.T) {

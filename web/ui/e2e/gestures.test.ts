@@ -37,6 +37,11 @@ test("ports add, insert and refuse, each gesture is one step to undo, and an own
   await button(page, "Dismiss").click();
   expect(await button(page, "Undo").isDisabled()).toBe(true);
 
+  await wire(page, "Out of ticket", "reply");
+  await edge(page, "Flow edge ticket → reply");
+  await photograph(page, "arch");
+  await button(page, "Undo").click();
+
   // From a port into empty space: only what fits is offered, and one undo takes the node and its edge.
   const ticket = await boxOf(node(page, "ticket"));
   await drag(page.getByTitle("Tools of clerk"), { x: ticket.x + 100, y: ticket.y + 420 });
@@ -134,7 +139,11 @@ test("a rename rewrites what refers to the node, and nodes go between graphs as 
   await hands.rename(page, "접수");
   await page.getByText("The graph’s cases still say clerk.").waitFor();
   await photograph(page, "renamed");
-  await button(page, "Dismiss").click();
+  await button(page, "Update the cases").click();
+  await page.getByText("The cases now say 접수.").waitFor();
+  expect(await tenon.call("GET", "/graphs/desk/fixture")).toEqual({
+    cases: [{ name: "one", models: { 접수: [{ text: "Hi" }] } }],
+  });
   expect(await stored.value("nodes", "reply", "settings", "body")).toEqual({ text: "{{ nodes.접수.text }}" });
   await button(page, "Undo").click();
   await node(page, "clerk").waitFor();

@@ -421,6 +421,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/graphs/{name}/fixture/rename": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Make a graph's fixture follow a node that has a new id */
+        post: operations["renameInFixture"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/graphs/{name}/import": {
         parameters: {
             query?: never;
@@ -1828,6 +1845,12 @@ export interface components {
         Fix: {
             changes: components["schemas"]["SettingFix"][];
             title: string;
+        };
+        FixtureRenaming: {
+            /** @description Its new id. */
+            id: string;
+            /** @description The node's old path, such as each/helper. */
+            node: string;
         };
         Forgotten: {
             /** Format: int64 */
@@ -4029,6 +4052,42 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["HttpProblem"];
+                };
+            };
+        };
+    };
+    renameInFixture: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FixtureRenaming"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CaseList"];
+                };
             };
             /** @description A problem */
             default: {

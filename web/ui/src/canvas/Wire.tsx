@@ -3,6 +3,7 @@ import { nodeSize } from "../document/boxes";
 import { errorPort, type Edge } from "../document/document";
 import { own } from "../json";
 import { tallyOf } from "../run/repeats";
+import { arch, passesNode } from "./arch";
 import { EdgeCount } from "./EdgeCount";
 import { InsertButton } from "./InsertButton";
 import { useScene, type Scene } from "./scene";
@@ -22,9 +23,14 @@ export function Wire({ data, ...ends }: EdgeProps<WireEdge>) {
   const kind = edge?.tool ? "tool" : edge?.from.port === errorPort ? "error" : "flow";
   // The flow's next row is reached through the space above it.
   const returns = !edge?.tool && ends.targetX < ends.sourceX && ends.targetY > ends.sourceY + nodeSize.height;
+  const level = Math.abs(ends.targetY - ends.sourceY) < nodeSize.height / 2;
+  const long = kind !== "tool" && level && ends.targetX - ends.sourceX > nodeSize.width;
+  const hidden = useScene((scene) => long && edge !== undefined && passesNode(scene, edge));
   const [path, x, y] = returns
     ? getSmoothStepPath({ ...ends, centerY: ends.targetY - 76, borderRadius: 14 })
-    : getBezierPath(ends);
+    : hidden
+      ? arch(ends)
+      : getBezierPath(ends);
   return (
     <>
       <BaseEdge path={path} className={`wire wire-${kind} ${progress}`} />

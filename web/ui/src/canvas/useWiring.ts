@@ -40,7 +40,7 @@ export function useWiring(refuse: (reason: string | undefined) => void) {
     if (store.getState().document.layout !== before.layout) void fitView(fitOptions);
   }
 
-  function onConnectEnd(event: MouseEvent | TouchEvent, { fromHandle, toHandle, isValid }: FinalConnectionState) {
+  function onConnectEnd(event: MouseEvent | TouchEvent, { fromHandle, isValid }: FinalConnectionState) {
     setSought(undefined);
     const pointer = "changedTouches" in event ? event.changedTouches[0] : event;
     if (isValid || !fromHandle || !pointer) return;
@@ -48,10 +48,9 @@ export function useWiring(refuse: (reason: string | undefined) => void) {
     const near = { x: pointer.clientX, y: pointer.clientY };
     const under = document.elementFromPoint(near.x, near.y);
     const node = under?.closest<HTMLElement>(".react-flow__node:not(.react-flow__node-note)")?.dataset.id;
-    // A drop on a node is meant for the node, however near a port of the wrong kind.
-    const onPort = node === undefined || Boolean(under?.closest(".react-flow__handle"));
-    if (toHandle && toHandle.nodeId !== port.node && onPort) {
-      connect(port, { node: toHandle.nodeId, handle: toHandle.id ?? "" });
+    const handle = under?.closest<HTMLElement>(".react-flow__handle")?.dataset.handleid;
+    if (node !== undefined && node !== port.node && handle !== undefined) {
+      connect(port, { node, handle });
     } else if (node !== undefined && !encloses(node, port.node)) {
       if (node !== port.node) connect(port, portFacing(store.getState(), port, node));
     } else if (under?.closest(".react-flow__renderer")) {

@@ -4,10 +4,11 @@ import { useLayoutEffect, useMemo, useRef, useState, type ReactNode } from "reac
 import { Canvas } from "../canvas/Canvas";
 import { EditingContext, type Editing, type Picking } from "../canvas/editing";
 import { Notice } from "../controls/Notice";
+import { useAction } from "../controls/useAction";
 import { nodesOf } from "../document/document";
 import { notesOf } from "../document/notes";
 import { useMay } from "../team/role";
-import { useDraft, useDraftStore } from "./draft";
+import { useDraft, useDraftStore, type Draft } from "./draft";
 import { EmptyCanvas } from "./EmptyCanvas";
 import { Palette } from "./Palette";
 import { pickingFor, useShortcuts } from "./shortcuts";
@@ -27,6 +28,7 @@ function WithTools({ children }: { children?: ReactNode }) {
   const empty = useDraft(({ document }) => Object.keys(nodesOf(document)).length + notesOf(document).size === 0);
   const canUndo = useDraft(({ history }) => history.past.length > 0);
   const canRedo = useDraft(({ history }) => history.future.length > 0);
+  const remark = useDraft((draft) => draft.remark);
   useShortcuts(commands, pick, () => setHelping(true));
 
   const latest = useRef(commands);
@@ -59,7 +61,7 @@ function WithTools({ children }: { children?: ReactNode }) {
       </Canvas>
       {picking && <Palette picking={picking} commands={commands} close={() => pick(undefined)} />}
       {helping && <ShortcutsDialog close={() => setHelping(false)} />}
-      <Remark />
+      {remark && <Remark key={remark.text} {...remark} />}
     </EditingContext>
   );
 }
@@ -81,13 +83,19 @@ function Tool({ icon: Icon, label, keys, act, idle }: ToolProps) {
   );
 }
 
-function Remark() {
+function Remark({ text, offer }: NonNullable<Draft["remark"]>) {
   const store = useDraftStore();
-  const remark = useDraft((draft) => draft.remark);
-  if (!remark) return null;
+  const { busy, error, start } = useAction();
   return (
     <div className="toast" role="status">
-      <Notice tone="info">{remark}</Notice>
+      <Notice tone={error ? "bad" : "info"}>
+        {error ?? text}{" "}
+        {offer && !error && (
+          <button className="link" disabled={busy} onClick={() => start(offer.act)}>
+            {offer.title}
+          </button>
+        )}
+      </Notice>
       <button className="icon" aria-label="Dismiss" onClick={() => store.setState({ remark: undefined })}>
         <X />
       </button>

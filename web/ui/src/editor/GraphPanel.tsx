@@ -4,6 +4,7 @@ import type { Channel } from "../api/contract";
 import { Notice } from "../controls/Notice";
 import { problemText } from "../controls/ProblemLines";
 import { Section } from "../controls/Section";
+import { nodesOf } from "../document/document";
 import { TextField } from "../form/TextField";
 import { withKey } from "../json";
 import { useMay } from "../team/role";
@@ -17,6 +18,9 @@ export function GraphPanel() {
   const { problems, channels } = useDraft((draft) => draft.report);
   const edit = useDraft((draft) => draft.edit);
   const select = useDraft((draft) => draft.select);
+  const empty = useDraft(
+    ({ document, report }) => Object.keys(nodesOf(document)).length === 0 && report.problems.length === 1,
+  );
   const editable = useMay("builder");
   const [source, setSource] = useState(false);
   return (
@@ -33,20 +37,22 @@ export function GraphPanel() {
           />
         </fieldset>
       </Section>
-      <Section title="Problems">
-        {problems.length === 0 && <Notice tone="good">No problems. The graph can run.</Notice>}
-        {problems.map(({ node, ...problem }, i) => (
-          <Notice key={i} tone={problem.warning ? "warn" : "bad"}>
-            {node && (
-              <button className="link code" onClick={() => select([node])}>
-                {node}
-              </button>
-            )}{" "}
-            {problemText(problem)}
-            <Fixes fixes={problem.fixes} />
-          </Notice>
-        ))}
-      </Section>
+      {!empty && (
+        <Section title="Problems">
+          {problems.length === 0 && <Notice tone="good">No problems. The graph can run.</Notice>}
+          {problems.map(({ node, ...problem }, i) => (
+            <Notice key={i} tone={problem.warning ? "warn" : "bad"}>
+              {node && (
+                <button className="link code" onClick={() => select([node])}>
+                  {node}
+                </button>
+              )}{" "}
+              {problemText(problem)}
+              <Fixes fixes={problem.fixes} />
+            </Notice>
+          ))}
+        </Section>
+      )}
       <Section title="Who delivers">
         {channels.length === 0 && (
           <p className="help">

@@ -35,7 +35,7 @@ export interface Draft extends Scene {
   /** The author has agreed to save without the comments of the stored YAML. */
   dropComments?: boolean;
   /** Something to tell the author that is no failure. */
-  remark?: string;
+  remark?: { text: string; offer?: { title: string; act: () => Promise<void> } };
   history: History;
   /** A failure to show that belongs to no form. */
   failure?: string;
@@ -164,6 +164,7 @@ export function createDraft(first: StoredDraft, types: readonly NodeType[], conn
       const { history, document, selection } = get();
       const to = travel(history, { document, selection }, way);
       if (!to) return;
+      set({ remark: undefined });
       if (!same(to.selection, selection)) set({ selections: get().selections + 1 });
       show(to.document, to.history, to.selection);
     }

@@ -1,8 +1,9 @@
 import type { StoreApi } from "zustand";
 import { listCases } from "../api/cases";
+import { api, body } from "../api/client";
 import { renameNodes } from "../api/graphs";
 import { messageOf } from "../controls/useAction";
-import { contentsOf, pathOf } from "../document/bodies";
+import { contentsOf, pathOf, type Member } from "../document/bodies";
 import { asDocument } from "../document/document";
 import { refile } from "../document/edits";
 import { unfinishedProblems } from "../document/unfinished";
@@ -14,10 +15,17 @@ export function unsureRemark(paths: readonly string[]): string {
     : "";
 }
 
-async function fixtureRemark({ stored }: Draft, id: string): Promise<string> {
-  const { text } = await listCases(stored.name).catch(() => ({ text: "" }));
-  const named = text.split(/[^\p{L}\p{M}\p{N}_]+/u).includes(id);
-  return named ? `The graph’s cases still say ${id}. Change that under Cases, or record them again.` : "";
+/** Only to know whether to speak of the fixture. The server knows which words name the node. */
+function mentions(text: string, id: string): boolean {
+  return text.split(/[^\p{L}\p{M}\p{N}_]+/u).includes(id);
+}
+
+/** The fixture is stored apart from the draft and its history, so it follows only when the author says so. */
+async function updateCases(store: StoreApi<Draft>, node: Member, id: string) {
+  const params = { path: { name: store.getState().stored.name } };
+  const list = await body(api.POST("/graphs/{name}/fixture/rename", { params, body: { node: node.path, id } }));
+  const left = mentions(list.text, node.id) ? ` Where ${node.id} stands in their texts or data, it was left.` : "";
+  store.setState({ tested: undefined, remark: { text: `The cases now say ${id}.${left}` } });
 }
 
 /** Has the server rename a node, and then says what could not follow. */
@@ -46,6 +54,9 @@ export async function rename(store: StoreApi<Draft>, path: string, id: string) {
     store.setState({ failure: `${node.id} was not renamed. ${messageOf(error)}` });
     return;
   }
-  const remarks = [unsureRemark(unsure), await fixtureRemark(store.getState(), node.id)];
-  store.setState({ remark: remarks.join(" ").trim() || undefined });
+  const { text: fixture } = await listCases(store.getState().stored.name).catch(() => ({ text: "" }));
+  const stale = mentions(fixture, node.id);
+  const text = `${unsureRemark(unsure)} ${stale ? `The graph’s cases still say ${node.id}.` : ""}`.trim();
+  const offer = stale ? { title: "Update the cases", act: () => updateCases(store, node, id) } : undefined;
+  if (text) store.setState({ remark: { text, offer } });
 }

@@ -52,7 +52,7 @@ export function useCommands() {
       const ids = idsToChange(document, clipping, types);
       const renamed =
         Object.keys(ids).length > 0 ? await renameNodes(clipping, ids) : { document: clipping, unsure: [] };
-      store.setState({ remark: unsureRemark(renamed.unsure) || undefined });
+      if (renamed.unsure.length > 0) store.setState({ remark: { text: unsureRemark(renamed.unsure) } });
       return paste(document, asDocument(renamed.document), owner, types, at);
     });
     reveal(store.getState().selection);
