@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/textproto"
 	"net/url"
@@ -21,6 +22,9 @@ import (
 
 	"tenon/nodes"
 )
+
+// maxMailReplies bounds all that a server says about one mail.
+const maxMailReplies = 1 << 20
 
 // quitWait bounds the goodbye, which settles nothing.
 const quitWait = time.Second
@@ -85,9 +89,17 @@ func (s mailServer) submit(ctx context.Context, dial nodes.Dial, from string, re
 	return data.ServerResponse(), nil
 }
 
+// boundedConn ends where its reader does. The client would keep a reply of any length.
+type boundedConn struct {
+	net.Conn
+	reader io.Reader
+}
+
+func (c boundedConn) Read(p []byte) (int, error) { return c.reader.Read(p) }
+
 // greet returns a client that is encrypted and signed in, as far as the connection asks.
 func (s mailServer) greet(conn net.Conn) (*smtp.Client, error) {
-	if s.implicit {
+	if conn = (boundedConn{conn, io.LimitReader(conn, maxMailReplies)}); s.implicit {
 		conn = tls.Client(conn, s.tls)
 	}
 	client, err := smtp.NewClient(conn, s.host)
