@@ -72,6 +72,7 @@ test("runs talk in a conversation, and what they leave is read and deleted", asy
   expect(await turn(2).locator(".badge").count()).toBe(0);
   await shows(region(page, "Lessons"), "Keep it short.");
   await shows(region(page, "Notes"), "Prefers the morning.");
+  await accessible(page);
   await photograph(page, "memory", true);
   await region(page, "Notes").scrollIntoViewIfNeeded();
   await photograph(page, "lessons");
@@ -121,5 +122,6 @@ test("runs talk in a conversation, and what they leave is read and deleted", asy
   await link(page, "Memory").click();
   await remove(button(page, "Delete all memory"));
   await page.getByText("Nothing is remembered", { exact: true }).waitFor();
+  await photograph(page, "memory-empty");
   expect(await tenon.call("GET", "/graphs/chat/memory")).toEqual({ memories: [] });
 });

@@ -119,9 +119,10 @@ test("a failed run is diagnosed and retried, in every way", async ({ page, tenon
   await shows(dialog, "A run has one retry");
   await button(dialog, "Close").click();
 
-  await link(page, "Editor").click();
+  await page.goto("about:blank");
   await tenon.stop();
   await tenon.startAgain({ flags: ["--max-running", "1", "--max-queued", "1"] });
+  await page.goto("/graphs/order");
   outside.turns.push({ until: new Promise(() => {}) });
   await tenon.call("POST", "/graphs/order/runs", { input: { id: 1 } });
   await expect.poll(() => outside.turns).toEqual([]);

@@ -78,7 +78,7 @@ test("runs are filtered, searched and paged by their URL, and one is loaded into
   expect(await node(page, "total").count()).toBe(0);
   await button(page, "Load into draft").click();
   await node(page, "total").waitFor();
-  await expect.poll(() => page.locator("input, textarea").evaluateAll(valuesOf)).toContain("4711");
+  await expect.poll(() => region(page, "Try").locator("input, textarea").evaluateAll(valuesOf)).toContain("4711");
 });
 
 const valuesOf = (all: HTMLInputElement[]) => all.map(({ value }) => value).join(" ");
