@@ -24,13 +24,13 @@ const tracerBacklog, journalPage = 8192, 500
 // A Tracer makes spans of a run's journal each time the run waits or ends, in the process that brought it there.
 // Their ids follow from the run's and the steps', so the parts that several processes send make one tree.
 type Tracer struct {
-	db       *store.Store
-	log      *slog.Logger
-	provider *sdk.TracerProvider
-	rests    chan rest
-	dropped  atomic.Int64
-	quit     context.CancelFunc
-	done     chan struct{}
+	db            *store.Store
+	log           *slog.Logger
+	provider      *sdk.TracerProvider
+	rests         chan rest
+	dropped       atomic.Int64
+	quit          context.CancelFunc
+	closing, done chan struct{}
 }
 
 // A rest is the event at which a run came to wait, or ended.
@@ -51,7 +51,7 @@ func NewTracer(ctx context.Context, db *store.Store, to *Collector, version stri
 	if err != nil {
 		return nil, err
 	}
-	t := &Tracer{db: db, log: log, rests: make(chan rest, tracerBacklog), done: make(chan struct{})}
+	t := &Tracer{db: db, log: log, rests: make(chan rest, tracerBacklog), closing: make(chan struct{}), done: make(chan struct{})}
 	t.provider = sdk.NewTracerProvider(sdk.WithResource(service), sdk.WithIDGenerator(givenIDs{}), sdk.WithBatcher(exporter, sdk.WithBlocking()))
 	ctx, t.quit = context.WithCancel(context.WithoutCancel(ctx))
 	go t.work(ctx)
@@ -83,9 +83,9 @@ func (t *Tracer) Observe(run store.Run, c store.Commit) {
 	}
 }
 
-// Close sends what is left, until ctx ends. No run may be executing.
+// Close sends what is left, until ctx ends.
 func (t *Tracer) Close(ctx context.Context) error {
-	close(t.rests)
+	close(t.closing)
 	defer t.quit()
 	select {
 	case <-t.done:
@@ -96,7 +96,16 @@ func (t *Tracer) Close(ctx context.Context) error {
 
 func (t *Tracer) work(ctx context.Context) {
 	defer close(t.done)
-	for r := range t.rests {
+	for {
+		var r rest
+		select {
+		case r = <-t.rests:
+		case <-t.closing:
+			if len(t.rests) == 0 {
+				return
+			}
+			r = <-t.rests
+		}
 		// A run that is gone was erased.
 		if err := t.send(ctx, r); err != nil && ctx.Err() == nil && !errors.Is(err, store.ErrNotFound) {
 			t.log.Warn("cannot read a run for its trace", "run", r.run, "error", err)
