@@ -4,7 +4,7 @@ MODULES := web/ui/node_modules/.package-lock.json
 VENV := .venv/installed
 GENERATED := docs/nodes.md docs/schema web/openapi.json web/ui/src/api/schema.d.ts web/ui/dist go.mod go.sum
 
-.PHONY: build test race crash-long lint generate fresh
+.PHONY: build test race crash-long lint generate fresh screenshot
 
 build:
 	CGO_ENABLED=0 go build -o bin/tenon ./cmd/tenon
@@ -42,6 +42,10 @@ generate: $(MODULES)
 fresh: generate
 	@stale=$$(git status --porcelain -- $(GENERATED)); \
 	if [ -n "$$stale" ]; then echo "$$stale"; echo "These are stale: run make generate, and commit them."; exit 1; fi
+
+# The README's pictures, of the canvas as it is committed.
+screenshot: build $(MODULES)
+	TENON_BIN=$(CURDIR)/bin/tenon $(NPM) run screenshot
 
 $(MODULES): web/ui/package-lock.json
 	$(NPM) ci

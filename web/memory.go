@@ -85,6 +85,10 @@ func (s *Server) forget(ctx context.Context, in *forgetInput) (*reply[forgotten]
 		return nil, refuse(http.StatusUnprocessableEntity, "invalid_request", "give a filter, or all=true to delete all that the graph remembers")
 	}
 	deleted, err := s.store.Forget(ctx, in.filter())
+	if aside := in.filter(); err == nil { // Or a trial would still recall what was to be forgotten.
+		aside.Graph = store.TrialSpace(in.Name)
+		_, err = s.store.Forget(ctx, aside)
+	}
 	return &reply[forgotten]{forgotten{deleted}}, err
 }
 

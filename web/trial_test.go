@@ -32,3 +32,19 @@ func TestOnlyADraftIsTried(t *testing.T) {
 	s.expect(call{route: "GET /runs/" + run.text("id") + "/fixture", status: 422, code: "not_recordable", detail: "no pins"})
 	s.received()
 }
+
+func TestForgettingReachesWhatTrialsKept(t *testing.T) {
+	s := newSite(t)
+	s.publish("once", `{version: 1, name: once, edges: [{from: start, to: claim}],
+  nodes: {start: {type: input}, claim: {type: state, settings: {op: add_if_new, key: k, scope: user}}}}`)
+	try := func(fresh string) {
+		s.expect(call{
+			route: "POST /graphs/once/runs?wait=60s", body: `{"draft":true,"trial":{},"user":"u","conversation":"c"}`,
+			status: 200, want: fields{"nodes.claim.result.new": fresh},
+		})
+	}
+	try("true")
+	try("false")
+	s.expect(call{route: "DELETE /graphs/once/memory?user=u", status: 200})
+	try("true")
+}

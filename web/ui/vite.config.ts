@@ -26,6 +26,15 @@ export default defineConfig({
       },
       {
         test: {
+          name: "screenshot",
+          include: ["screenshot/*.test.ts"],
+          testTimeout: 180_000,
+          hookTimeout: 120_000,
+          expect: { poll: { timeout: 20_000 } },
+        },
+      },
+      {
+        test: {
           name: "bench",
           include: ["bench/**/*.test.ts"],
           fileParallelism: false,

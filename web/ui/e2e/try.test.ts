@@ -40,7 +40,7 @@ test("a draft is previewed, pinned, run one node at a time, and then run for rea
     "not a number",
   );
   await type(field(pane, "id"), "9007199254740993");
-  await shows(field(pane, "What is real"), "No write is sent");
+  await shows(field(pane, "What is real"), "The next run sends no writes");
   let release = () => {};
   const held = new Promise<void>((resolve) => (release = resolve));
   outside.turns.push({
@@ -74,7 +74,7 @@ test("a draft is previewed, pinned, run one node at a time, and then run for rea
   await rename(page, "agent");
   await shows(pane, "Pinned: agent");
   await field(pane, "Send for real").check();
-  await shows(field(pane, "What is real"), "This run is real");
+  await shows(field(pane, "What is real"), "The next run is real");
   await button(pane, "Start run").click();
   await shows(region(page, "Effects"), "delivered");
   expect(outside.writes).toEqual([{ path: "/tickets/9007199254740993/replies", body: '{"text":"From the pin."}' }]);
@@ -85,7 +85,7 @@ test("a draft is previewed, pinned, run one node at a time, and then run for rea
   await page.reload();
   await field(node(page, "agent"), "Pinned").waitFor();
   await button(page, "Run").click();
-  await shows(field(pane, "What is real"), "No write is sent");
+  await shows(field(pane, "What is real"), "The next run sends no writes");
   await button(page, "Publish").click();
   await button(page.getByRole("dialog"), "Publish").click();
   await shows(page.getByRole("dialog"), "Version 1 is published");
@@ -100,13 +100,13 @@ test("a draft is previewed, pinned, run one node at a time, and then run for rea
   await button(page, "Load into draft").click();
   await expect.poll(() => field(pane, "id").inputValue()).toBe("12");
   await photograph(page, "try-loaded");
-  await button(outcome, "Pin the results of agent, reply").click();
+  await button(outcome, "Pin the results of agent").click();
   await page.keyboard.press("Control+Enter");
   await shows(outcome, "Writes previewed");
   await shows(region(page, "Output"), "From the model.");
   await link(outcome, "Open its page").click();
   await field(page, "Run status").waitFor();
-  await field(node(page, "reply"), "Pinned").waitFor();
+  await field(node(page, "agent"), "Pinned").waitFor();
   expect(outside.writes).toHaveLength(2);
 });
 

@@ -56,6 +56,12 @@ export function ConnectionDialog({
     <Dialog title={stored ? `Edit ${name}` : "New connection"} close={close} wide={oauth}>
       <ActionForm submit="Save connection" action={() => store().then(close)} cancel={close}>
         <div className={oauth ? "columns" : "stack"}>
+          <Choice
+            label="Type"
+            options={kinds.map(({ title }) => [title, title])}
+            value={kind.title}
+            set={(chosen) => choose(kinds.find(({ title }) => title === chosen) ?? kind)}
+          />
           {!stored && (
             <Text
               editing={editing}
@@ -71,12 +77,6 @@ export function ConnectionDialog({
               title="Letters, digits, - and _"
             />
           )}
-          <Choice
-            label="Type"
-            options={kinds.map(({ title }) => [title, title])}
-            value={kind.title}
-            set={(chosen) => choose(kinds.find(({ title }) => title === chosen) ?? kind)}
-          />
         </div>
         <Address {...editing} />
         <ConnectionCredential {...editing} />

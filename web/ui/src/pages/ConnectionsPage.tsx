@@ -9,6 +9,7 @@ import { Notice } from "../controls/Notice";
 import { useMay } from "../team/role";
 import { completeConsent, ConnectionConsent, useConsent } from "./ConnectionConsent";
 import { ConnectionDialog } from "./ConnectionDialog";
+import { draftOf } from "./connectionDraft";
 import { TestButton, TestResult, useConnectionTest } from "./ConnectionTest";
 
 export async function loadConnections({ request }: LoaderFunctionArgs) {
@@ -98,7 +99,7 @@ function Row({ connection, edit }: { connection: Connection; edit: () => void })
       {connection.per_run && <span className="badge plain">each run’s own</span>}
       {connection.auth === "oauth2" && <span className="badge plain">OAuth2</span>}
       {connection.has_signing_secret && <span className="badge good">signs</span>}
-      <span className="badge plain">{connection.preset ?? connection.type}</span>
+      {connection.type && <span className="badge plain">{draftOf(connection.type, connection).kind.title}</span>}
       {may && <TestButton test={test} label={`Test ${name}`} small />}
       {connection.source !== "stored" ? (
         <span className="faint">from the {connection.source === "file" ? "connections file" : "environment"}</span>

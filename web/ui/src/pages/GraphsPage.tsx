@@ -65,7 +65,7 @@ export function GraphsPage() {
           <Empty title="No graphs of your own yet">
             <p>
               {may
-                ? "Choose New graph to start one, or open an example and change it."
+                ? "Choose New graph, or open an example and change it."
                 : "A builder can make one. Until then, look at an example."}
             </p>
           </Empty>

@@ -11,8 +11,8 @@ export function NextSteps() {
   return (
     <Section title="What next">
       <p>
-        To run it for real, <Link to={graphAddress(name)}>open it in the editor</Link> and give it your own model and
-        addresses. Or play a case:
+        <Link to="/">Go to the start page</Link> to connect a model and run a graph of your own, or{" "}
+        <Link to={graphAddress(name)}>open this one in the editor</Link>. Or play a case:
       </p>
       <Cases graph={name} cases={cases} before={save} />
     </Section>

@@ -71,11 +71,14 @@ export function TestOutcome() {
 /** What stands between a run and its answer: its questions, a wait, or its failure. */
 export function Obstacles() {
   const draft = useDraftStore();
-  const { error, wakes_at } = useFollowing(({ run }) => run);
+  const { error, wakes_at, pending, trial, scripted } = useFollowing(({ run }) => run);
   const dropped = useFollowing(({ dropped }) => dropped);
   return (
     <>
       {dropped && <Notice tone="warn">The connection dropped. Reconnecting…</Notice>}
+      {pending.length > 0 && !scripted && trial?.writes !== "preview" && (
+        <Notice tone="warn">This run is real: what you approve is sent.</Notice>
+      )}
       <Questions />
       {wakes_at && (
         <p className="help">

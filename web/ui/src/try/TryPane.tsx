@@ -80,7 +80,7 @@ export function TryPane() {
           </div>
         </>
       )}
-      <div className={`try-body ${pane ?? ""}`}>
+      <div className={pane === "run" ? "try-body two" : "try-body"}>
         {open && (pane === "run" ? <TryForm /> : <Chat />)}
         <div className="try-outcome" role="region" aria-label="Outcome" tabIndex={0} hidden={pane !== "run"}>
           {pane === "run" && (refused ? <Refused /> : !run && <NoRunYet />)}

@@ -41,11 +41,12 @@ export function WritesNote() {
       {real ? <Send /> : <Eye />}
       {real ? (
         <span>
-          <b>This run is real.</b> {writers ? `Its writes are sent: ${writers}.` : "The graph has no writes to send."}
+          <b>The next run is real.</b>{" "}
+          {writers ? `Its writes are sent: ${writers}.` : "The graph has no writes to send."}
         </span>
       ) : (
         <span>
-          <b>No write is sent,</b> and real runs recall nothing of it. Model calls and reads are real.
+          <b>The next run sends no writes,</b> and leaves memory as it is. Model calls and reads are real.
         </span>
       )}
     </p>

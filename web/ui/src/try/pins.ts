@@ -6,11 +6,12 @@ import type { Draft } from "../editor/draft";
 import { own } from "../json";
 import type { Pins, Trial } from "./trial";
 
-/** The results of a run's steps that reached a model or a service. With those pinned, the rest is quick to try. */
+/** The results of a run's steps that reached a model or a service. Outputs are left to be previewed. */
 export function outsideResults(draft: Draft, run: Run): Pins {
   const entries = [...contentsOf(draft).nodes.values()].flatMap(({ path, type }) => {
-    const [state, settings] = [own(run.nodes, path), draft.types.find(({ name }) => name === type)?.form.properties];
-    const outside = own(settings, "connection") ?? own(settings, "model");
+    const [state, kind] = [own(run.nodes, path), draft.types.find(({ name }) => name === type)];
+    const settings = kind?.form.properties;
+    const outside = kind?.group !== "output" && (own(settings, "connection") ?? own(settings, "model"));
     const gave = state?.status === "succeeded" || state?.status === "superseded";
     return outside && gave && !own(draft.report.nodes, path)?.is_tool
       ? [[path, { result: state.result, port: state.port }] as const]

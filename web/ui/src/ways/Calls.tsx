@@ -19,7 +19,7 @@ export function ApiWay({ name, input }: WayProps) {
     <>
       <p>
         Start a run from anywhere, and wait for it. With an <code>Idempotency-Key</code> header, a repeat gets the same
-        run. One that stops for approval waits under Runs.
+        run. One that stops for approval waits in the Inbox.
       </p>
       <div className="way-part">
         <div className="languages" role="group" aria-label="Language">

@@ -25,7 +25,10 @@ body = ${pythonLiteral({ input })}
 request = urllib.request.Request(
     ${toJson(`${runsUrl(origin, graph)}?wait=30s`)},
     data=json.dumps(body).encode(),
-    headers={"Authorization": "Bearer " + os.environ["TENON_API_KEY"], "Content-Type": "application/json"},
+    headers={
+        "Authorization": "Bearer " + os.environ["TENON_API_KEY"],
+        "Content-Type": "application/json",
+    },
 )
 with urllib.request.urlopen(request) as response:
     run = json.load(response)
@@ -44,7 +47,10 @@ export function javascriptSnippet(origin: string, graph: string, input: unknown)
     : `JSON.stringify(${indented(prettyJson({ input }), "  ")})`;
   return `const response = await fetch(${toJson(`${runsUrl(origin, graph)}?wait=30s`)}, {
   method: "POST",
-  headers: { Authorization: \`Bearer \${process.env.TENON_API_KEY}\`, "Content-Type": "application/json" },
+  headers: {
+    Authorization: \`Bearer \${process.env.TENON_API_KEY}\`,
+    "Content-Type": "application/json",
+  },
   body: ${body},
 });
 const run = await response.json();
