@@ -1,9 +1,23 @@
 // Settings beside real data: the tree, completion, previews, and the editors that need no JSON.
 import type { Locator, Page } from "playwright-core";
 import { expect } from "vitest";
-import { at, parseJson } from "../src/json";
+import { asText, at, parseJson } from "../src/json";
 import { openDesk } from "./desk";
-import { boxOf, button, checked, field, group, region, save, select, shows, textOf, type, unfold } from "./hands";
+import {
+  addNode,
+  boxOf,
+  button,
+  checked,
+  field,
+  group,
+  region,
+  save,
+  select,
+  shows,
+  textOf,
+  type,
+  unfold,
+} from "./hands";
 import { accessible, photograph, test } from "./rig";
 
 const big = "9007199254740993";
@@ -66,7 +80,7 @@ test("settings are written from a run's data", async ({ page, tenon, outside }) 
   await save(page);
 
   const input = { "first name": "Ada", 이름: "민수", orders: [{ id: parseJson(big) }, { id: 2 }] };
-  await tenon.call("POST", "/graphs/shop/runs?wait=60s", { input, draft: true });
+  const first = asText(at(await tenon.call("POST", "/graphs/shop/runs?wait=60s", { input, draft: true }), "id"));
   await page.reload();
   await select(page, "done");
   await shows(preview(page, "Value"), "200 Ada");
@@ -158,11 +172,27 @@ test("settings are written from a run's data", async ({ page, tenon, outside }) 
   // The canvas keeps most of a small window, and a result is text.
   await select(page, "fetch");
   await page.setViewportSize({ width: 1024, height: 768 });
+  await button(page, "Last output").click();
   await row(page, "nodes.fetch.body").click();
   await shows(row(page, "nodes.fetch.body.note"), "<img src=/x");
   expect((await boxOf(page.locator(".react-flow"))).width).toBeGreaterThan(600);
   await photograph(page, "data-output");
   expect(outside.reads).toEqual(["/stock"]);
+
+  // A pin stands in for the run's result, and Ctrl+Enter in a field brings new data.
+  await page.setViewportSize({ width: 1440, height: 900 });
+  await button(page, "Pin this result").click();
+  await button(page, "Edit the pin").click();
+  await field(page.getByRole("dialog"), "Result").fill('{"status": 418}');
+  await button(page, "Pin").click();
+  await shows(row(page, "nodes.fetch"), "pinned");
+  await select(page, "done");
+  await value.fill("{{ nodes.fetch.status }} {{ run.id }}");
+  await shows(preview(page, "Value"), `418 ${first}`);
+  await page.keyboard.press("ControlOrMeta+Enter");
+  await expect.poll(() => preview(page, "Value").innerText()).not.toContain(first);
+  expect(await textOf(value)).toBe("{{ nodes.fetch.status }} {{ run.id }}");
+  await photograph(page, "data-tried", true);
 });
 
 test("schemas, bodies and effects are edited with no JSON, and nothing else in them changes", async ({
@@ -252,4 +282,21 @@ test("schemas, bodies and effects are edited with no JSON, and nothing else in t
     body: { page: parseJson(big), ids: ["[x] {{ args.order }}"] },
     retries: 5,
   });
+
+  await addNode(page, "SQL", "ask");
+  await type(field(page, "Query"), "select {{ 1 + 1 }}");
+  await shows(field(page, "Query").locator(".tok-keyword"), "select");
+  await shows(preview(page, "Query"), "$1 = 2");
+  const taken = page.evaluate(
+    () =>
+      new Promise((resolve) =>
+        addEventListener("keydown", (event) => event.key === "s" && resolve(event.defaultPrevented)),
+      ),
+  );
+  await page.getByRole("radio", { name: "It writes" }).check();
+  await shows(follows, "never repeats it");
+  await field(page, "Query").press("ControlOrMeta+s");
+  expect(await taken).toBe(true);
+  await button(page, "Add a connection").click();
+  expect(await field(page.getByRole("dialog"), "Type").inputValue()).toBe("Postgres");
 });

@@ -32,6 +32,7 @@ const sections: Record<string, [does: string, ...keys: string[]][]> = {
     ["Tidy up", "L"],
     ["Show it all", "F"],
     ["Zoom", "+", "-"],
+    ["In a setting, pick a field of data", mod, "I"],
     ["Run the draft", mod, "Enter"],
     ["This list", "?"],
   ],

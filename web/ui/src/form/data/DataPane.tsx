@@ -1,5 +1,5 @@
 import { ChevronDown, ChevronUp } from "lucide-react";
-import { useEffect, useRef, type ReactNode } from "react";
+import { useCallback, useEffect, useRef, useState, type ReactNode } from "react";
 import { flushSync } from "react-dom";
 import { create } from "zustand";
 import { FileLinks } from "../../controls/FileLinks";
@@ -9,32 +9,34 @@ import { LastInput } from "./LastInput";
 import { useLookout, useSeen } from "./lookout";
 
 const sides = ["Last input", "Last output"] as const;
+type Side = (typeof sides)[number];
 
-/** The choice outlasts a node's panel. */
-const usePane = create<{ side: (typeof sides)[number]; open: boolean }>(() => ({ side: "Last input", open: true }));
+/** Hiding the data outlasts a node's panel. */
+const usePane = create(() => ({ open: true }));
 
-/** What a node can read and what it gave, under its settings. Its children are the ways to get such data. */
+/** What a node can read and what it gave, under its settings. Its children are the ways to get a result, so using one turns to that. */
 export function DataPane({ children }: { children: ReactNode }) {
-  const { side, open } = usePane();
+  const { open } = usePane();
+  const [side, setSide] = useState<Side>("Last input");
+  const show = useCallback((next: Side) => {
+    setSide(next);
+    usePane.setState({ open: true });
+  }, []);
   const lookout = useLookout();
   const error = useSeen((seen) => seen.error);
   const pane = useRef<HTMLElement>(null);
   useEffect(() => {
     function browse() {
-      flushSync(() => usePane.setState({ side: "Last input", open: true }));
+      flushSync(() => show("Last input"));
       pane.current?.querySelector<HTMLElement>("[role=treeitem][tabindex='0']")?.focus();
     }
     lookout.setState({ browse });
-  }, [lookout]);
+  }, [lookout, show]);
   return (
     <section ref={pane} className={open ? "data-pane open" : "data-pane"} aria-label="Data">
       <header>
         {sides.map((name) => (
-          <button
-            key={name}
-            aria-pressed={open && name === side}
-            onClick={() => usePane.setState({ side: name, open: true })}
-          >
+          <button key={name} aria-pressed={open && name === side} onClick={() => show(name)}>
             {name}
           </button>
         ))}
@@ -49,7 +51,7 @@ export function DataPane({ children }: { children: ReactNode }) {
       </header>
       {open && error && <Notice tone="warn">{error}</Notice>}
       {open && (side === "Last input" ? <LastInput /> : <LastOutput />)}
-      <footer>{children}</footer>
+      <footer onClick={() => setSide("Last output")}>{children}</footer>
     </section>
   );
 }

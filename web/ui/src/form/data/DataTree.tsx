@@ -39,7 +39,11 @@ export function DataTree({ label, readings, opens, insert, leave }: Props) {
       End: () => go(rows.length - 1),
       ArrowRight: () => (row.open === false ? toggle(row) : go(i + 1)),
       ArrowLeft: () => (row.open ? toggle(row) : go(parent)),
-      Enter: () => (row.more ? (go(i - 1), toggle(row)) : insert ? insert(row.path) : toggle(row)),
+      Enter() {
+        if (row.more) go(i - 1); // This row is about to move, or to go.
+        if (insert && !row.more) insert(row.path);
+        else toggle(row);
+      },
       Escape: leave,
     };
     const action = event.ctrlKey || event.metaKey || event.altKey ? undefined : actions[event.key];

@@ -1,11 +1,10 @@
+import { mod } from "../../editor/ShortcutsDialog";
 import type { Path } from "../code/paths";
 import { DataTree } from "./DataTree";
 import { readingsOf, useLookout, useSeen, type Reading } from "./lookout";
 
 const isNode = ({ path }: Reading) => path[0] === "nodes";
 const isBackground = ({ path }: Reading) => path[0] === "run" || path[0] === "trigger";
-
-const control = navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl+";
 
 /** All that the node can read, the nearest first. It follows the field that has the focus, which may see more. */
 export function LastInput() {
@@ -22,12 +21,12 @@ export function LastInput() {
     if (target) target.editor.insert(path);
     else lookout.setState({ refusal: "Put the caret in a setting first, or drag this field there." });
   }
-  const advice = target ? `Drag a field in, or pick one with ${control}I.` : "Drag a field into a setting.";
+  const advice = target ? `Drag a field in, or pick one with ${mod}+I.` : "Drag a field into a setting.";
   const empty = vantage && all.every(({ from }) => from === "none");
   return (
     <>
       <p className={refusal ? "help refused" : "help"} role={refusal && "status"}>
-        {refusal ?? (empty ? `Run the draft (${control}Enter) to see real data here.` : advice)}
+        {refusal ?? (empty ? `Run the draft (${mod}+Enter) to see real data here.` : advice)}
       </p>
       <div className="data-scroll">
         {vantage && (
