@@ -80,62 +80,74 @@ func TestFindingQuestionsReadsNoRunThatHasEnded(t *testing.T) {
 	}
 }
 
-// BenchmarkListingRuns reads a page of the list, with each row's bookends, among 100,000 runs and then 1,000,000.
+// BenchmarkListingRuns reads a page of the list among 100,000 runs and among 1,000,000, by turns, so that both meet the same load.
 func BenchmarkListingRuns(b *testing.B) {
+	sizes := []int{100_000, 1_000_000}
 	for _, database := range []string{"sqlite", "postgres"} {
 		b.Run(database, func(b *testing.B) {
-			opts := Options{Dir: b.TempDir()}
-			if database == "postgres" {
-				opts = postgresOptions(storetest.Database(b))
+			var stores []*Store
+			for _, size := range sizes {
+				opts := Options{Dir: b.TempDir()}
+				if database == "postgres" {
+					opts = postgresOptions(storetest.Database(b))
+				}
+				s := must(Open(b.Context(), opts))
+				b.Cleanup(func() { _ = s.Close() })
+				fillRuns(b.Context(), s, database, size)
+				stores = append(stores, s)
 			}
-			s, ctx, stored := must(Open(b.Context(), opts)), b.Context(), 0
-			defer func() { _ = s.Close() }()
-			for _, size := range []int{100_000, 1_000_000} {
-				b.Run(fmt.Sprint(size), func(b *testing.B) {
-					stored = fillRuns(ctx, s, database, stored, size)
-					benchmarkPages(b, s, noon.Add(time.Duration(size/2)*time.Second))
+			for _, page := range benchmarkPages() {
+				b.Run(page.name, func(b *testing.B) {
+					took := make([][]time.Duration, len(stores))
+					for b.Loop() {
+						for i, s := range stores {
+							began := time.Now()
+							page.read(b.Context(), s)
+							took[i] = append(took[i], time.Since(began))
+						}
+					}
+					for i, size := range sizes {
+						slices.Sort(took[i])
+						b.ReportMetric(took[i][len(took[i])/2].Seconds()*1000, fmt.Sprintf("median-ms/%d-runs", size))
+					}
 				})
 			}
 		})
 	}
 }
 
-func benchmarkPages(b *testing.B, s *Store, halfway time.Time) {
-	for _, page := range []struct {
-		name   string
-		filter RunFilter
-	}{
-		{"all", RunFilter{}},
-		{"graph and status", RunFilter{Graph: "g3", Status: "failed"}},
-		{"conversation", RunFilter{Conversation: "c77"}},
-		{"an hour long ago", RunFilter{Graph: "g3", Since: halfway, Until: halfway.Add(time.Hour)}},
-		{"no run of the version", RunFilter{Graph: "g3", Version: new(99)}},
-		{"no run of a busy user", RunFilter{User: "u1", Status: "cancelled"}},
-		{"a batch of a search", RunFilter{Limit: 200}},
-	} {
-		b.Run(page.name, func(b *testing.B) {
-			for b.Loop() {
-				runs, _, err := s.ScanRuns(b.Context(), page.filter)
-				ids := []string{""}
-				for _, run := range runs {
-					ids = append(ids, run.ID)
-				}
-				if ends := must(s.Bookends(b.Context(), ids, 32<<10)); err != nil || len(ends) != len(runs) {
-					b.Fatal(err, len(ends), len(runs))
-				}
+type benchmarkPage struct {
+	name string
+	read func(context.Context, *Store)
+}
+
+func benchmarkPages() []benchmarkPage {
+	listing := func(f RunFilter) func(context.Context, *Store) {
+		return func(ctx context.Context, s *Store) {
+			runs, _, err := s.ScanRuns(ctx, f)
+			ids := []string{""}
+			for _, run := range must(runs, err) {
+				ids = append(ids, run.ID)
 			}
-		})
-	}
-	b.Run("questions", func(b *testing.B) {
-		for b.Loop() {
-			must(s.AskingRuns(b.Context(), "", 50))
+			must(s.Bookends(ctx, ids, 32<<10))
 		}
-	})
+	}
+	early := noon.Add(10 * time.Hour)
+	return []benchmarkPage{
+		{"all", listing(RunFilter{})},
+		{"graph and status", listing(RunFilter{Graph: "g3", Status: "failed"})},
+		{"conversation", listing(RunFilter{Conversation: "c77"})},
+		{"an hour long ago", listing(RunFilter{Graph: "g3", Since: early, Until: early.Add(time.Hour)})},
+		{"no run of the version", listing(RunFilter{Graph: "g3", Version: new(99)})},
+		{"no run of a busy user", listing(RunFilter{User: "u1", Status: "cancelled"})},
+		{"a batch of a search", listing(RunFilter{Limit: 200})},
+		{"questions", func(ctx context.Context, s *Store) { must(s.AskingRuns(ctx, "", 50)) }},
+	}
 }
 
 // fillRuns adds ended runs of 10 graphs and 4 users, one a second, each with two events.
-func fillRuns(ctx context.Context, s *Store, database string, from, to int) int {
-	for batch := from; batch < to; batch += 10_000 {
+func fillRuns(ctx context.Context, s *Store, database string, size int) {
+	for batch := 0; batch < size; batch += 10_000 {
 		var values []string
 		for n := batch; n < batch+10_000; n++ {
 			at, status := noon.Add(time.Duration(n)*time.Second), "succeeded"
@@ -158,5 +170,4 @@ func fillRuns(ctx context.Context, s *Store, database string, from, to int) int 
 	if database == "postgres" { // As its autovacuum would.
 		must(0, s.reader.Exec("VACUUM ANALYZE").Error)
 	}
-	return to
 }

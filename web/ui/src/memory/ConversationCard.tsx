@@ -8,7 +8,6 @@ import { Value } from "../controls/Value";
 import { asText } from "../json";
 import { counted } from "../run/usage";
 import type { Conversation } from "./conversations";
-import { Forget } from "./Forget";
 import { ForgetButton } from "./ForgetButton";
 
 interface Props {

@@ -9,7 +9,6 @@ import { prettyJson } from "../json";
 import { useMay } from "../team/role";
 import { ConversationCard } from "./ConversationCard";
 import { conversationsOf } from "./conversations";
-import { Forget } from "./Forget";
 import { EraseUser } from "./EraseUser";
 import { ForgetButton } from "./ForgetButton";
 
