@@ -87,7 +87,7 @@ func TestFilesAreUploadedAndDownloaded(t *testing.T) {
 		body := &endlessUpload{}
 		req := httptest.NewRequest(http.MethodPost, prefix+"/files", body)
 		if req.Header.Set("Authorization", "Bearer "+adminKey); length > 0 {
-			req.Header.Set("Content-Length", fmt.Sprint(length))
+			req.ContentLength = length
 		}
 		got := httptest.NewRecorder()
 		if s.server.ServeHTTP(got, req); got.Code != 413 || !strings.Contains(got.Body.String(), "25 MiB") || body.read != most {

@@ -1,9 +1,11 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -12,7 +14,7 @@ import (
 )
 
 // JoinLink is the canvas's page for an invitation's token. A fragment is sent to no server, and so stays out of their logs.
-func JoinLink(site, token string) string { return site + "/join#" + token }
+func JoinLink(site, token string) string { return strings.TrimRight(site, "/") + "/join#" + token }
 
 type invitationList struct {
 	Invitations []invitation `json:"invitations" doc:"Those that can still be used, by email."`
@@ -58,9 +60,9 @@ func invitationOf(link store.Invitation) invitation {
 	return invitation{ID: link.ID, Email: link.Email, Role: link.Role, Reset: link.UserID != nil, CreatedBy: link.CreatedBy, ExpiresAt: link.ExpiresAt}
 }
 
-func newInvitation(who caller, link store.Invitation, token string) *reply[invitation] {
+func (s *Server) newInvitation(who caller, link store.Invitation, token string) *reply[invitation] {
 	shown := invitationOf(link)
-	shown.URL = JoinLink(who.site, token)
+	shown.URL = JoinLink(cmp.Or(s.publicURL, who.site), token)
 	return &reply[invitation]{shown}
 }
 
@@ -77,13 +79,13 @@ func (s *Server) invite(ctx context.Context, in *struct{ Body invitationRequest 
 	case errors.Is(err, store.ErrNotFound):
 		return nil, forbidden("you are no longer an admin")
 	}
-	return newInvitation(who, link, token), err
+	return s.newInvitation(who, link, token), err
 }
 
 func (s *Server) resetPassword(ctx context.Context, in *idInput) (*reply[invitation], error) {
 	who := callerOf(ctx)
 	link, token, err := s.store.Reset(ctx, store.Invitation{UserID: &in.ID, InviterID: who.owner(), CreatedBy: who.name()})
-	return newInvitation(who, link, token), missing(err, noPerson, in.ID)
+	return s.newInvitation(who, link, token), missing(err, noPerson, in.ID)
 }
 
 func (s *Server) listInvitations(ctx context.Context, _ *nothing) (*reply[invitationList], error) {

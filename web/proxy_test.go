@@ -41,6 +41,11 @@ func TestForwardedHeadersFromAnyoneElseCountForNothing(t *testing.T) {
 	if !strings.HasPrefix(link.text("url"), s.url+"/") || !strings.Contains(s.log.String(), "--trusted-proxy") {
 		t.Errorf("the link is %s, and the log %s", link.text("url"), s.log)
 	}
+	s.with(func(c *Config) { c.PublicURL = "https://tenon.example/" })
+	link = s.expect(call{route: "POST /invitations", body: `{"email":"a@example.com","role":"viewer"}`, status: 201})
+	if !strings.HasPrefix(link.text("url"), "https://tenon.example/join#") {
+		t.Errorf("with a public URL, the link is %s", link.text("url"))
+	}
 }
 
 func TestBehindATLSProxy(t *testing.T) {

@@ -33,6 +33,8 @@ type Config struct {
 	AdminKey string
 	// TrustedProxies are the addresses whose forwarded headers are believed.
 	TrustedProxies []netip.Prefix
+	// PublicURL, unless empty, is what links begin with.
+	PublicURL string
 	// RateLimit is DefaultRateLimit if it is 0.
 	RateLimit int
 	Log       *slog.Logger
@@ -52,6 +54,7 @@ type Server struct {
 	router    *gin.Engine
 	gate      gate
 	passwords passwords
+	publicURL string
 	// life ends when the server is shutting down.
 	life        context.Context
 	keepAlive   time.Duration
@@ -64,7 +67,7 @@ func New(ctx context.Context, c Config) (*Server, error) {
 	s := &Server{
 		store: c.Store, engine: c.Engine, connections: c.Connections, types: c.Types,
 		log: cmp.Or(c.Log, slog.Default()), life: ctx, keepAlive: keepAlive, bodyTimeout: cmp.Or(c.bodyTimeout, bodyTimeout),
-		router: gin.New(), gate: newGate(c), passwords: newPasswords(),
+		router: gin.New(), gate: newGate(c), passwords: newPasswords(), publicURL: c.PublicURL,
 	}
 	if err := s.storeExamples(ctx); err != nil {
 		return nil, fmt.Errorf("storing the examples: %w", err)

@@ -11,10 +11,10 @@ import (
 )
 
 type resetPasswordCommand struct {
-	Email    string `arg:"" help:"Whose password is lost."`
-	Data     string `env:"TENON_DATA" default:"./tenon-data" help:"The data folder. A server may be using it."`
-	Database string `env:"TENON_DATABASE" placeholder:"URL" help:"A Postgres database, in place of the data folder."`
-	Server   string `env:"TENON_SERVER" default:"http://127.0.0.1:7300" help:"The address that the link begins with. Nothing is sent to it."`
+	Email     string `arg:"" help:"Whose password is lost."`
+	Data      string `env:"TENON_DATA" default:"./tenon-data" help:"The data folder. A server may be using it."`
+	Database  string `env:"TENON_DATABASE" placeholder:"URL" help:"A Postgres database, in place of the data folder."`
+	PublicURL string `env:"TENON_PUBLIC_URL" default:"http://127.0.0.1:7300" help:"Where people open the canvas, for the link."`
 }
 
 // Run prints a link, so that no password passes through a shell's history or a process list.
@@ -37,7 +37,7 @@ func (c resetPasswordCommand) Run(ctx context.Context) (err error) {
 		return fmt.Errorf("%w; after an upgrade, start the server once first", err)
 	}
 	stderr.printf("This link sets a new password for %s, once, within %.0f hours:\n", user.Email, store.ResetLife.Hours())
-	stdout.printf("%s\n", web.JoinLink(strings.TrimRight(c.Server, "/"), token))
+	stdout.printf("%s\n", web.JoinLink(c.PublicURL, token))
 	return nil
 }
 

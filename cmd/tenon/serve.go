@@ -68,7 +68,7 @@ func (c serveCommand) Run(base context.Context) (err error) {
 	site, err := web.New(ctx, web.Config{
 		Store: sys.store, Engine: sys.engine, Connections: sys.connections, Types: builtin.Registry(),
 		AdminKey: strings.TrimSpace(os.Getenv("TENON_ADMIN_KEY")), Log: sys.log,
-		TrustedProxies: c.proxies(), RateLimit: int(c.RateLimit),
+		TrustedProxies: c.proxies(), RateLimit: int(c.RateLimit), PublicURL: c.PublicURL,
 	})
 	if ctx.Err() != nil {
 		return nil
@@ -76,7 +76,7 @@ func (c serveCommand) Run(base context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := announce(base, service, site, listener); err != nil {
+	if err := c.announce(base, service, site, listener); err != nil {
 		return err
 	}
 
@@ -101,7 +101,7 @@ func (c serveCommand) Run(base context.Context) (err error) {
 }
 
 // announce prints where the server is, and warns of connections that no run can use.
-func announce(ctx context.Context, service *service, site *web.Server, listener net.Listener) error {
+func (c serveCommand) announce(ctx context.Context, service *service, site *web.Server, listener net.Listener) error {
 	if err := service.warnOfConnections(ctx); err != nil {
 		return err
 	}
@@ -116,7 +116,7 @@ func announce(ctx context.Context, service *service, site *web.Server, listener 
 	}
 	text := "Tenon is serving at " + url + reach + "\n"
 	if token != "" {
-		text += "Make the first admin with this one-time link: " + url + "/setup#" + token + "\n"
+		text += "Make the first admin with this one-time link: " + cmp.Or(strings.TrimRight(c.PublicURL, "/"), url) + "/setup#" + token + "\n"
 	}
 	stdout.printf("%s", text)
 	return nil

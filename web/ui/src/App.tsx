@@ -6,13 +6,16 @@ import { Notice } from "./controls/Notice";
 import { messageOf } from "./controls/useAction";
 import { Doorway, SetUp, SignIn } from "./pages/Doorway";
 import { makeRouter } from "./router";
-import { loadSession } from "./team/role";
+import { Join } from "./team/Join";
+import { followRole, loadSession, useMe } from "./team/role";
+import "./team/team.css";
 
 type Stage = { router: ReturnType<typeof makeRouter> } | { needsSetup: boolean } | { failure: string };
 
 function signedIn(): Stage {
-  // The setup link's token is spent, and has no place in the history.
-  if (location.pathname === "/setup") history.replaceState(null, "", "/");
+  // A link's token is spent, and has no place in the history.
+  if (["/setup", "/join"].includes(location.pathname)) history.replaceState(null, "", "/");
+  if (location.pathname === "/" && useMe.getState().role === "approver") history.replaceState(null, "", "/inbox");
   return { router: makeRouter() };
 }
 
@@ -21,10 +24,12 @@ export function App() {
   const [stage, setStage] = useState<Stage>();
   useEffect(() => {
     loadSession().then(
-      ({ user, needs_setup }) => setStage(user ? signedIn() : { needsSetup: needs_setup }),
+      ({ user, needs_setup }) =>
+        setStage(user && location.pathname !== "/join" ? signedIn() : { needsSetup: needs_setup }),
       (error: unknown) => setStage({ failure: messageOf(error) }),
     );
   }, []);
+  useEffect(followRole, []);
   const enter = () => void loadSession().then(() => setStage(signedIn()));
 
   if (!stage) return null;
@@ -43,6 +48,7 @@ export function App() {
       </Doorway>
     );
   }
+  if (location.pathname === "/join") return <Join done={enter} />;
   return stage.needsSetup ? (
     <Doorway title="Welcome to Tenon">
       <SetUp done={enter} />

@@ -9,7 +9,6 @@ import { loadMemory, MemoryPage } from "./memory/MemoryPage";
 import { ConnectionsPage, loadConnections } from "./pages/ConnectionsPage";
 import { FailurePage } from "./pages/FailurePage";
 import { GraphsPage, loadGraphs } from "./pages/GraphsPage";
-import { KeysPage, loadKeys } from "./pages/KeysPage";
 import { Shell } from "./pages/Shell";
 import { loadLoneRun, LoneRunPage } from "./run/LoneRunPage";
 import { loadRun, RunPage } from "./run/RunPage";
@@ -40,7 +39,10 @@ export function makeRouter() {
               ],
             },
             { path: "connections", loader: loadConnections, Component: ConnectionsPage },
-            { path: "keys", loader: loadKeys, Component: KeysPage },
+            { path: "keys", lazy: () => import("./team/KeysPage") },
+            { path: "people", lazy: () => import("./team/PeoplePage") },
+            { path: "audit", lazy: () => import("./team/AuditPage") },
+            { path: "account", lazy: () => import("./team/AccountPage") },
             { path: "*", Component: FailurePage },
           ],
         },

@@ -20,6 +20,9 @@ export class Refusal extends Error {
 /** Set when the server stops knowing this browser, so that the page can ask again without unloading. */
 export const useSessionLost = create(() => false);
 
+/** The window's event for a call that the caller's role does not allow. */
+export const forbidden = "tenon:forbidden";
+
 class LosslessResponse extends Response {
   override async json(): Promise<unknown> {
     return parseJson(await this.text());
@@ -33,7 +36,7 @@ const leads = new Map([
 
 function refusalOf({ status, headers }: Response, problem: unknown): Refusal {
   const [code, detail] = [asText(at(problem, "code")), asText(at(problem, "detail"))];
-  const lead = leads.get(status);
+  const lead = code === "too_many_tries" ? "Signing in is paused" : leads.get(status);
   if (!lead) return new Refusal(status, code, detail || `The server answered ${status}.`, at(problem, "details"));
   // The server names a wait only where it is safe to ask again.
   const seconds = Number(headers.get("Retry-After"));
@@ -48,6 +51,7 @@ async function send(request: Request): Promise<Response> {
   const text = await response.text();
   if (!response.ok) {
     if (response.status === 401 && !/\/(session|setup)$/.test(request.url)) useSessionLost.setState(true);
+    if (response.status === 403) dispatchEvent(new Event(forbidden));
     throw refusalOf(response, tryJson(text).value);
   }
   // openapi-fetch calls json() only on a response that states a length; otherwise it parses by itself.

@@ -10,10 +10,11 @@ interface Props {
   action: () => Promise<unknown>;
   /** The button says what it deletes, and is not just an icon. */
   worded?: boolean;
+  verb?: "Delete" | "Remove" | "Revoke";
 }
 
 /** Asks, deletes, and loads the page's list again. */
-export function DeleteButton({ name, consequence, action, worded }: Props) {
+export function DeleteButton({ name, consequence, action, worded, verb = "Delete" }: Props) {
   const [asking, setAsking] = useState(false);
   const { revalidate } = useRevalidator();
   const close = () => setAsking(false);
@@ -21,16 +22,16 @@ export function DeleteButton({ name, consequence, action, worded }: Props) {
     <>
       {worded ? (
         <button onClick={() => setAsking(true)}>
-          <Trash2 /> Delete {name}
+          <Trash2 /> {verb} {name}
         </button>
       ) : (
-        <button className="icon" aria-label={`Delete ${name}`} title="Delete" onClick={() => setAsking(true)}>
+        <button className="icon" aria-label={`${verb} ${name}`} title={verb} onClick={() => setAsking(true)}>
           <Trash2 />
         </button>
       )}
       {asking && (
-        <Dialog title={`Delete ${name}?`} close={close}>
-          <ActionForm submit="Delete" danger cancel={close} action={() => action().then(revalidate).then(close)}>
+        <Dialog title={`${verb} ${name}?`} close={close}>
+          <ActionForm submit={verb} danger cancel={close} action={() => action().then(revalidate).then(close)}>
             <p>{consequence}</p>
           </ActionForm>
         </Dialog>

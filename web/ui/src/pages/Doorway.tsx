@@ -40,6 +40,7 @@ export function SignIn({ done }: { done: () => void }) {
         value={password}
         set={setPassword}
       />
+      <p className="help">Lost your password? An admin can make you a link for a new one.</p>
     </ActionForm>
   );
 }
@@ -50,15 +51,40 @@ function onHashChange(notify: () => void) {
   return () => removeEventListener("hashchange", notify);
 }
 
+export function useLinkToken(): string {
+  return useSyncExternalStore(onHashChange, () => location.hash.slice(1));
+}
+
+export function NewPassword(props: { label: string; value: string; set: (text: string) => void; autoFocus?: boolean }) {
+  return (
+    <LabelledInput
+      help="At least 8 characters."
+      type="password"
+      autoComplete="new-password"
+      required
+      minLength={8}
+      {...props}
+    />
+  );
+}
+
 export function SetUp({ done }: { done: () => void }) {
-  const token = useSyncExternalStore(onHashChange, () => location.hash.slice(1));
+  const token = useLinkToken();
+  const [invited, setInvited] = useState(false);
   const [email, setEmail] = useState("");
   const [password, setPassword] = useState("");
+  // An admin key can invite people before any person is an admin.
+  if (!token && invited) return <SignIn done={done} />;
   if (!token) {
     return (
-      <Notice tone="info">
-        This server has no admin yet. Open the setup link that <code>tenon serve</code> printed when it started.
-      </Notice>
+      <>
+        <Notice tone="info">
+          This server has no admin yet. Open the setup link that <code>tenon serve</code> printed when it started.
+        </Notice>
+        <button className="link" onClick={() => setInvited(true)}>
+          I have an account
+        </button>
+      </>
     );
   }
   return (
@@ -76,16 +102,7 @@ export function SetUp({ done }: { done: () => void }) {
         value={email}
         set={setEmail}
       />
-      <LabelledInput
-        label="Password"
-        help="At least 8 characters."
-        type="password"
-        autoComplete="new-password"
-        required
-        minLength={8}
-        value={password}
-        set={setPassword}
-      />
+      <NewPassword label="Password" value={password} set={setPassword} />
     </ActionForm>
   );
 }

@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { api, body } from "../api/client";
+import { api, body, forbidden } from "../api/client";
 
 /** Each may do all that those before it may. */
 export const roles = ["viewer", "approver", "builder", "admin"] as const;
@@ -27,4 +27,12 @@ export async function loadSession() {
   const session = await body(api.GET("/session"));
   if (session.user && session.role) useMe.setState({ email: session.user.email, role: session.role });
   return session;
+}
+
+/** Asks again whenever the role may have changed: on a refusal, and on coming back to the tab. It returns how to stop. */
+export function followRole(): () => void {
+  const stop = new AbortController();
+  const ask = () => void loadSession().catch(() => undefined); // The next call that matters will say what is wrong.
+  for (const event of ["focus", forbidden]) addEventListener(event, ask, { signal: stop.signal });
+  return () => stop.abort();
 }
