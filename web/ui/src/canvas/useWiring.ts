@@ -55,7 +55,8 @@ export function useWiring(refuse: (reason: string | undefined) => void) {
       if (node !== port.node) connect(port, portFacing(store.getState(), port, node));
     } else if (under?.closest(".react-flow__renderer")) {
       const [point, reach] = [relative(screenToFlowPosition(near), ownerOf(port.node)), reachFrom(port)];
-      editing?.pick({ port, near, spot: { x: point.x - reach.x, y: point.y - reach.y } });
+      // The click that ends the drag would close it again.
+      setTimeout(() => editing?.pick({ port, near, spot: { x: point.x - reach.x, y: point.y - reach.y } }));
     }
   }
 
