@@ -100,7 +100,7 @@ test("providers, presets and prices are set, and the environment's connection is
   const dialog = page.getByRole("dialog");
   const row = (name: string) => page.getByRole("listitem").filter({ has: page.locator("b", { hasText: name }) });
   await shows(row("openai"), "from the environment");
-  expect(await row("openai").getByRole("button").count()).toBe(0);
+  expect(await row("openai").getByRole("button").allInnerTexts()).toEqual(["Test"]);
 
   for (const [name, kind, typed] of [
     ["claude", "Anthropic", { "API key": "never-sent" }],

@@ -1,10 +1,14 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { expect } from "vitest";
-import { button, field, group, link, region, runIs, shows, type } from "./hands";
+import { button, field, group, link, node, region, runIs, shows, type } from "./hands";
 import { accessible, photograph, test } from "./rig";
 
-test("a newcomer follows the guide from an example to a call of their own graph", async ({ page, outside }) => {
+test("a newcomer follows the guide from an example to a call of their own graph", async ({
+  page,
+  outside,
+  expectedErrors,
+}) => {
   const [guide, dialog] = [region(page, "Getting started"), page.getByRole("dialog")];
   async function next(done: number, label: string) {
     await shows(guide, `${done} of 5 done`);
@@ -67,6 +71,21 @@ test("a newcomer follows the guide from an example to a call of their own graph"
   await link(region(page, "Your graphs"), "assistant").waitFor();
   expect(await guide.count()).toBe(0);
   await photograph(page, "graphs-own");
+
+  // An example names a connection that this server lacks.
+  expectedErrors.push(/status of 422/);
+  await link(page.getByRole("article", { name: "repair-desk" }), "Open in the editor").click();
+  await button(page, "Run").click();
+  await type(field(region(page, "Try"), "job"), "7");
+  await type(field(region(page, "Try"), "text"), "Is it ready?");
+  await page.keyboard.press("Control+Enter");
+  await button(page, "Use another model").click();
+  await expect.poll(() => field(dialog, "Model").inputValue()).toBe("tiny");
+  await button(dialog, "Use it").click();
+  await shows(node(page, "front_desk"), "mine/tiny");
+  await shows(region(page, "Outcome"), "Addresses that end in .example are made up");
+  await photograph(page, "example-mended");
+  await home();
 
   await link(page, "Connections").click();
   await button(page, "Test mine").click();

@@ -30,7 +30,7 @@ async function shell(command: string, env: Record<string, string>) {
 }
 
 async function commandOf(page: Page, way: string) {
-  await button(page, way).click();
+  await button(page.getByRole("dialog"), way).click();
   return field(region(page, way), "curl command").innerText();
 }
 
