@@ -4,13 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
 
+	"tenon/graph"
 	"tenon/nodes"
 )
 
@@ -46,7 +46,7 @@ func (r *request) setURL() error {
 		r.note("The URL's path seems to hold a credential. If so, write {secret} in its place, and put it in a connection.")
 	}
 	address = strings.ReplaceAll(address, "{{", "%7B%7B")
-	if u, err := url.Parse(address); err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" {
+	if !isURL(address) {
 		return errors.New("the URL is not an http or https address; if it has a placeholder, fill that in")
 	}
 	if r.get {
@@ -65,6 +65,15 @@ func (r *request) setURL() error {
 	}
 	r.settings["url"] = address
 	return nil
+}
+
+// isURL reads an address as the node's setting will.
+func isURL(address string) bool {
+	var settings struct {
+		URL graph.URL `json:"url" required:"true"`
+	}
+	tree, problems := graph.Parse(graph.JSON(map[string]string{"url": address}))
+	return problems == nil && graph.Decode(tree, &settings) == nil
 }
 
 func (r *request) addHeader(line string) {
