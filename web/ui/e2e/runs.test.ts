@@ -68,7 +68,14 @@ test("runs are filtered, searched and paged by their URL, and one is loaded into
   await count(50);
   expect(await field(page, "User").inputValue()).toBe("");
 
+  // Among very many runs, the server answers with pages that have no match yet.
   await page.goto("/graphs/shop/runs");
+  const further = { runs: [], next_cursor: old, searched_to: "2020-01-01T00:00:00Z" };
+  await page.route("**/runs?search=needle*", (route) => route.fulfill({ json: further }));
+  await type(field(page, "Search runs"), "needle");
+  await shows(field(page, "Pages"), "Only the runs back to");
+  await link(page, "Search older runs").click();
+  await page.waitForURL(`**/runs?search=needle&cursor=${old}`);
   await type(field(page, "Search runs"), "HARBOUR");
   await count(1);
   await type(field(page, "Search runs"), "dear 고객");
@@ -121,7 +128,6 @@ test("the inbox is worked through on a phone, while someone else decides too", a
 
   const context = await browser.newContext({
     baseURL: tenon.origin,
-    storageState: await page.context().storageState(),
     viewport: { width: 390, height: 844 },
     hasTouch: true,
     isMobile: true,
@@ -133,6 +139,12 @@ test("the inbox is worked through on a phone, while someone else decides too", a
   context.on("weberror", (error) => errors.push(String(error.error())));
   const phone = await context.newPage();
   const outcome = phone.getByRole("article").getByRole("status");
+
+  const invitation = await tenon.call("POST", "/invitations", { email: "approver@example.com", role: "approver" });
+  await phone.goto(asText(at(invitation, "url")));
+  await field(phone, "Password").fill("an approver's password");
+  await phone.keyboard.press("Enter");
+  await link(phone, "Inbox, 4 waiting").waitFor();
 
   // A question's own link only shows it.
   await phone.goto(`/inbox/${mine.run}/${mine.id}`);
@@ -178,14 +190,13 @@ test("the inbox is worked through on a phone, while someone else decides too", a
   await photograph(phone, "phone-doubt");
   await button(phone, "It arrived").tap();
   await shows(outcome, "You said that it arrived.");
+  await phone.getByRole("link", { name: /^Draft run/ }).tap();
+  await runIs(phone, "succeeded");
+  expect(await overflow(phone)).toBe(0);
+  await photograph(phone, "phone-run");
+  await phone.goBack();
   await link(phone, "Inbox").tap();
   await phone.getByRole("heading", { name: "Nothing waits for a decision" }).waitFor();
   expect([outside.writes.length, outside.reads]).toEqual([2, []]);
   expect(errors).toEqual([expect.stringContaining("status of 409")]);
-
-  await page
-    .getByRole("article")
-    .getByRole("link", { name: /^Draft run/ })
-    .click();
-  await runIs(page, "failed");
 });

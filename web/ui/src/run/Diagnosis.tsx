@@ -60,6 +60,11 @@ export function Diagnosis() {
               </div>
             )
           )}
+          {found.next_check && (
+            <Finding title="Next check" tone="info">
+              <p>{found.next_check}</p>
+            </Finding>
+          )}
           <Finding title="Observed" tone="plain">
             <Points points={found.observed} />
           </Finding>
@@ -67,11 +72,6 @@ export function Diagnosis() {
             <Finding title="Still open" tone="warn">
               <p className="help">Any of these could explain it. None is known to.</p>
               <Points points={found.hypotheses} />
-            </Finding>
-          )}
-          {found.next_check && (
-            <Finding title="Next check" tone="info">
-              <p>{found.next_check}</p>
             </Finding>
           )}
           {retrying && <RetryDialog diagnosis={found} outdated={readAgain} close={() => setRetrying(false)} />}
