@@ -100,9 +100,9 @@ func BenchmarkListingRuns(b *testing.B) {
 				b.Run(page.name, func(b *testing.B) {
 					took := make([][]time.Duration, len(stores))
 					for b.Loop() {
-						for i, s := range stores {
+						for _, i := range rand.Perm(len(stores)) {
 							began := time.Now()
-							page.read(b.Context(), s)
+							page.read(b.Context(), stores[i])
 							took[i] = append(took[i], time.Since(began))
 						}
 					}

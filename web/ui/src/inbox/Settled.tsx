@@ -17,7 +17,8 @@ const deeds = {
 };
 
 function outcomeOf({ standing, decision, by, pending }: QuestionRecord, me: string): string {
-  if (decision) return `${by === me ? "You" : (by ?? "Someone")} ${deeds[decision.decision]}.`;
+  if (decision)
+    return `${by === me ? "You" : (by?.replace(/^key:/, "The API key ") ?? "Someone")} ${deeds[decision.decision]}.`;
   if (standing === "withdrawn") return "This is no longer asked: its run, or its part of the run, has ended.";
   return `No one decided in time, so it ${pending.form ? "timed out" : "counts as rejected"}.`;
 }
@@ -34,7 +35,7 @@ export function Settled({ record, late }: { record: QuestionRecord; late: boolea
       <div role="status">
         <Notice tone={by === me && !late ? "good" : "info"}>
           <b>{outcomeOf(record, me)}</b> {late && "That came first, so your answer changed nothing."}
-          {decision?.reason && <p className="message">{decision.reason}</p>}
+          {decision?.reason && <p>The reason: “{decision.reason}”</p>}
         </Notice>
       </div>
       {next && (

@@ -49,8 +49,8 @@ export function RunPanel() {
             {counted(limitations.length, "limitation")}
           </span>
         )}
-        <span className="help" title={run.id}>
-          {sourceOf(run)} run {run.id.slice(-8)} <Time at={run.created_at} />
+        <span className="help" title={`Run ${run.id}`}>
+          {sourceOf(run)} <Time at={run.created_at} />
         </span>
         {!run.finished_at && builds && (
           <button className="small" disabled={busy} onClick={cancel}>

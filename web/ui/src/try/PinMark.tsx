@@ -1,16 +1,23 @@
 import { Pin } from "lucide-react";
 import { use } from "react";
 import { SceneContext, useScene } from "../canvas/scene";
-import { useDraftStore } from "../editor/draft";
+import { DraftContext } from "../editor/draft";
 import { own } from "../json";
 import { useTrial } from "./trial";
 
 /** On a card: in the editor, that the node has a pin, and on a run's page, that it had one. */
 export function PinMark({ path }: { path: string }) {
-  const editing = use(SceneContext) === useDraftStore();
-  const has = useTrial(({ pins }) => own(pins, path) !== undefined);
+  // A run whose graph is not stored has no draft.
+  const editing = use(SceneContext) === use(DraftContext);
   const had = useScene(({ run }) => run?.trial?.pinned.includes(path));
-  if (!(editing ? has : had)) return null;
+  return editing ? <DraftMark path={path} /> : had && <Mark />;
+}
+
+function DraftMark({ path }: { path: string }) {
+  return useTrial(({ pins }) => own(pins, path) !== undefined) && <Mark />;
+}
+
+function Mark() {
   return (
     <span
       className="pin-mark tool"

@@ -49,12 +49,13 @@ function usePanTo() {
 export function TracePane() {
   const store = useFollowingStore();
   const trace = useFollowing(({ events }) => traceOf(events));
-  const going = useFollowing(({ run, dropped }) => !run.finished_at && !dropped);
+  const going = useFollowing(({ run }) => !run.finished_at);
+  const dropped = useFollowing((following) => following.dropped);
   const { height, shown } = usePane();
   const [folding, setFolding] = useState<Folding>({ steps: new Map() });
   const panTo = usePanTo();
   const { root } = trace;
-  const clock = useNow(going);
+  const clock = useNow(going && !dropped);
   const now = going ? Math.max(clock, root.end) : root.end;
   const scale = scaleOf(root.start, now, trace.rests);
   const begun = root.children.length > 0;
