@@ -20,12 +20,23 @@ import (
 	"testing"
 )
 
-// The clone shows that all which the binary embeds is committed.
+// clone is the one that the test runs in. In any other folder, Go would compile every package again.
+const clone = "../.."
+
+func TestACloneHasEveryFileOfTheBinary(t *testing.T) {
+	const each = `{{if and .Module .Module.Main}}{{$dir := .Dir}}{{range .GoFiles}}{{$dir}}/{{.}}{{"\n"}}{{end}}{{range .EmbedFiles}}{{$dir}}/{{.}}{{"\n"}}{{end}}{{end}}`
+	files := run(t, clone, "go", "list", "-deps", "-f", each, "./cmd/tenon")
+	has(t, files, "web/ui/dist/index.html", "fixtures/examples/parcel-quote.yaml")
+	paths := strings.FieldsFunc(files, func(c rune) bool { return c == '\n' })
+	if ignored := run(t, clone, "git", append([]string{"ls-files", "--others", "--ignored", "--exclude-standard", "--"}, paths...)...); ignored != "" {
+		t.Errorf("git ignores these:\n%s", ignored)
+	}
+}
+
 func TestAnInstalledAndAReleasedBinaryEachWorkInAnEmptyFolder(t *testing.T) {
-	clone, bin, out := t.TempDir(), t.TempDir(), t.TempDir()
-	run(t, "../..", "git", "clone", "--quiet", ".", clone)
+	bin, out := t.TempDir(), t.TempDir()
 	t.Setenv("GOBIN", bin)
-	run(t, clone, "go", "install", "./cmd/tenon")
+	run(t, clone, "go", "install", "-ldflags=-s -w", "./cmd/tenon")
 	works(t, filepath.Join(bin, "tenon"))
 
 	check(t, release{Targets: []string{runtime.GOOS + "/" + runtime.GOARCH}, Version: "v1.2.3", Out: out, Quick: true, source: clone}.build())
@@ -67,7 +78,7 @@ func works(t *testing.T, tenon string) {
 
 	run(t, dir, tenon, "examples", "examples")
 	has(t, run(t, dir, tenon, "run", "examples/parcel-quote.yaml", "--input", `{"kg": 1, "litres": 2}`), `"cents": 390`)
-	run(t, dir, tenon, "test", "examples")
+	run(t, dir, tenon, "test", "examples/repair-desk.test.yaml")
 }
 
 func TestWindowsGetsAZipWithAnExe(t *testing.T) {

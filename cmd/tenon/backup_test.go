@@ -18,6 +18,7 @@ import (
 	"tenon/graph"
 	"tenon/runtime"
 	"tenon/store"
+	"tenon/store/storetest"
 )
 
 // tally keeps a value of state, and then sends its run's id through a stored connection.
@@ -109,6 +110,24 @@ func TestABackupTakenUnderLoadRestoresWholeAndRepeatsNoWrite(t *testing.T) {
 			t.Errorf("a tick that the old server may have had is %s", tick.Outcome)
 		}
 	}
+}
+
+func TestARestoredDumpRepeatsNoWrite(t *testing.T) {
+	o, database := onPostgres(t)
+	s := o.serve()
+	s.publish("desk")
+	run := s.run("POST", "/graphs/desk/runs?wait=1m", `{"input": {"say": "call:Once."}}`, runtime.Waiting)
+	dumped := dump(t, database)
+	s.decide(run, runtime.Approve)
+	s.kill()
+
+	restored := storetest.Database(t)
+	check(t, storetest.Exec(restored, string(dumped)))
+	o.env = append(o.env, "TENON_DATABASE="+restored)
+	s = o.serve()
+	approve := graph.JSON(runtime.Decision{ID: run.Pending[0].ID, Decision: runtime.Approve})
+	s.decide(s.run("POST", "/runs/"+run.ID+"/decisions?wait=1m", string(approve), runtime.Waiting), runtime.MarkDelivered)
+	o.received(`{"text":"Once."}`)
 }
 
 func TestAnErasedUserIsInNoFileOfTheDataFolder(t *testing.T) {

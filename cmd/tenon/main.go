@@ -14,7 +14,7 @@ import (
 
 type commands struct {
 	Serve         serveCommand         `cmd:"" help:"Serve the canvas and the API, and work on runs."`
-	Worker        workerCommand        `cmd:"" help:"Work on the runs in a Postgres database, with no HTTP."`
+	Worker        workerCommand        `cmd:"" help:"Work on the runs in a Postgres database, with no canvas or API."`
 	Run           runCommand           `cmd:"" help:"Run a graph once, with no server."`
 	Check         checkCommand         `cmd:"" help:"Show a graph's problems, and who delivers on each channel."`
 	Test          testCommand          `cmd:"" help:"Run *.test.yaml fixtures."`

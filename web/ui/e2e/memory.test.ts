@@ -103,8 +103,7 @@ test("runs talk in a conversation, and what they leave is read and deleted", asy
 
   const dialog = page.getByRole("dialog");
   const runsOf = (user: string) => tenon.call("GET", `/runs?user=${user}`);
-  await photograph(page, "memory-of-a-user", true);
-  await button(page, "Erase this user").click();
+  await button(page, "Erase from every graph").click();
   await type(field(dialog, "Type their id to confirm"), "u4");
   await button(dialog, "Erase").click();
   await shows(dialog, "nothing was erased");
@@ -113,7 +112,7 @@ test("runs talk in a conversation, and what they leave is read and deleted", asy
   await type(field(dialog, "Type their id to confirm"), "u3");
   await page.keyboard.press("Enter");
   await shows(dialog, "Deleted 1 run, 2 pieces of memory and 0 files.");
-  await photograph(page, "erased", true);
+  await photograph(page, "erased");
   await button(dialog, "Done").click();
   await page.getByText("Nothing is remembered of u3").waitFor();
   expect(await runsOf("u3")).toEqual({ runs: [] });

@@ -16,7 +16,7 @@ export function EraseUser({ user }: { user: string }) {
   return (
     <>
       <button type="button" onClick={() => setAsking(true)}>
-        <UserX /> Erase this user
+        <UserX /> Erase from every graph
       </button>
       {asking && <EraseDialog user={user} close={() => setAsking(false)} />}
     </>
