@@ -21,7 +21,7 @@ test("a newcomer follows the guide from an example to a call of their own graph"
   await next(0, "Play one");
   await button(page, "Approve").click();
   await runIs(page, "succeeded");
-  await home();
+  await link(page, "Next: run a graph of your own").click();
 
   await next(1, "Add a model");
   await type(field(dialog, "Name"), "mine");

@@ -84,7 +84,7 @@ export function MemoryPage() {
         <Empty title={user ? `Nothing is remembered of ${user}` : "Nothing is remembered"}>
           <p>
             Give a run a conversation to keep its turns, set an agent’s Memory for lessons and notes, or add a State
-            node. Scripted runs leave nothing here.
+            node. Scripted runs leave nothing here, nor do test runs that preview their writes.
           </p>
         </Empty>
       )}

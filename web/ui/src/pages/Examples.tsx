@@ -24,16 +24,16 @@ import { useMay } from "../team/role";
 import { forgetTrial } from "../try/trial";
 
 const icons = {
-  "repair-desk": Bike,
-  "support-triage": Headset,
-  "feed-digest": Rss,
-  "sql-analyst": Database,
-  research: BookOpen,
-  "invoice-mail": ReceiptText,
-  "chat-bot": MessageCircle,
-  "parcel-quote": Package,
-  "on-call": Siren,
-  "ferry-office": Ship,
+  "repair-desk": <Bike />,
+  "support-triage": <Headset />,
+  "feed-digest": <Rss />,
+  "sql-analyst": <Database />,
+  research: <BookOpen />,
+  "invoice-mail": <ReceiptText />,
+  "chat-bot": <MessageCircle />,
+  "parcel-quote": <Package />,
+  "on-call": <Siren />,
+  "ferry-office": <Ship />,
 };
 
 export function Examples({ graphs }: { graphs: readonly GraphSummary[] }) {
@@ -58,13 +58,10 @@ export function Examples({ graphs }: { graphs: readonly GraphSummary[] }) {
 function Example({ graph: { name, description, cases }, first }: { graph: GraphSummary; first: boolean }) {
   const { play, busy, error } = usePlay({ graph: name });
   const may = useMay("builder");
-  const Icon = own(icons, name) ?? Workflow;
   return (
     <article className={first ? "card stack first" : "card stack"} aria-label={name}>
       <header className="panel-title">
-        <span className="graph-icon">
-          <Icon />
-        </span>
+        <span className="graph-icon">{own(icons, name) ?? <Workflow />}</span>
         <h3>{name}</h3>
         {first && <span className="badge good">Start here</span>}
         <DeleteGraph name={name} />

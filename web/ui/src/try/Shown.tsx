@@ -1,6 +1,7 @@
 import { useEffect, type ReactNode } from "react";
 import type { Run } from "../api/contract";
 import { useDraftStore } from "../editor/draft";
+import { same } from "../json";
 import { FollowingContext } from "../run/following";
 import { useFollowed } from "./followed";
 import { useTrial, useTrialStore } from "./trial";
@@ -21,11 +22,11 @@ export function Shown({ run, children }: { run: Run; children: ReactNode }) {
   );
   useEffect(() => {
     if (!open) return;
-    const ran = following.getState().document;
+    const ran = trial.getState().ran ?? following.getState().document;
     function draw() {
       const { document } = draft.getState();
       const { run, tallies, streams, passes } = following.getState();
-      const current = document.nodes === ran.nodes && document.edges === ran.edges;
+      const current = same(document.nodes, ran.nodes) && same(document.edges, ran.edges);
       draft.setState(current ? { run, tallies, streams, passes } : undrawn);
     }
     draw();
@@ -37,7 +38,7 @@ export function Shown({ run, children }: { run: Run; children: ReactNode }) {
       for (const stop of stops) stop();
       draft.setState(undrawn);
     };
-  }, [draft, following, open]);
+  }, [draft, trial, following, open]);
 
   return <FollowingContext value={following}>{children}</FollowingContext>;
 }

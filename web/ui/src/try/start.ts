@@ -84,7 +84,7 @@ export async function startTest(store: StoreApi<Draft>, asked: Asked = {}): Prom
   trial.setState({ starting: true, refusal: undefined, pane: asked.turn ? "chat" : "run" });
   try {
     const run = await send(store, trial, asked);
-    if (run) trial.setState({ run: run.id, shown: run, origin: "test" });
+    if (run) trial.setState({ run: run.id, shown: run, origin: "test", ran: store.getState().saved });
     return run;
   } catch (refusal) {
     trial.setState({ refusal });

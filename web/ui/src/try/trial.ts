@@ -1,6 +1,7 @@
 import { createStore, useStore, type StoreApi } from "zustand";
 import { api, body } from "../api/client";
 import type { NodeState, Run } from "../api/contract";
+import type { GraphDocument } from "../document/document";
 import { useDraft } from "../editor/draft";
 import { at, isObject, own, toJson, tryJson, withKey } from "../json";
 import { drawnPath } from "../run/repeats";
@@ -28,6 +29,8 @@ export interface Trial {
   shown?: Run;
   /** How it came to be shown. The graph's newest only lends its data, and is not drawn. */
   origin?: "test" | "history";
+  /** The draft as that test run found it. */
+  ran?: GraphDocument;
   /** By node path. */
   pins: Pins;
 
@@ -78,7 +81,7 @@ function createTrial(pins: Pins) {
       const { input, user, conversation } = shown;
       // What that run sent must not go out again because of a choice that was made for other data.
       set({ input, trigger, user, conversation, writes: "preview" });
-      set({ run: id, shown, origin: "history", pane: "run", refusal: undefined });
+      set({ run: id, shown, origin: "history", ran: undefined, pane: "run", refusal: undefined });
     },
   }));
 }

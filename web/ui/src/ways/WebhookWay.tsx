@@ -4,7 +4,7 @@ import { api, body } from "../api/client";
 import { ActionForm } from "../controls/ActionForm";
 import { Copyable } from "../controls/Copyable";
 import { Notice } from "../controls/Notice";
-import { useDraft, useDraftStore } from "../editor/draft";
+import { useDraft } from "../editor/draft";
 import { AddTrigger } from "./AddTrigger";
 import { Capture } from "./Capture";
 import { hasTrigger } from "./entry";
@@ -14,7 +14,6 @@ import { useLoaded } from "./useLoaded";
 import type { WayProps } from "./way";
 
 export function WebhookWay({ name, facts, input, close }: WayProps) {
-  const store = useDraftStore();
   const drafted = useDraft((draft) => hasTrigger(draft, "webhook"));
   const [rotating, setRotating] = useState(false);
   const params = { path: { name } };
