@@ -4,18 +4,18 @@ import "strings"
 
 // Sketch is a node of a draft, which may have problems. It is for an editor to look at, and cannot run.
 type Sketch struct {
-	// Chain holds the frames around the node, outermost first, and then the node. Each has its Settings.
+	// Chain holds the frames around the node, outermost first, and then the node. Its Settings are nil if its type is unknown.
 	Chain []*Node
 	// Entry is nil if the draft has no input node.
 	Entry *Node
 }
 
-// SketchOf finds the node at a path such as each/helper. It reports false if there is none of a known type.
+// SketchOf finds the node at a path such as each/helper. It reports false if there is none.
 func SketchOf(src []byte, types Types, path string) (Sketch, bool) {
 	c, _ := (&build{types: types, called: map[string]*callee{}}).attempt(src)
 	sketch, plan := Sketch{Entry: c.plan.Entry}, c.plan
 	for id := range strings.SplitSeq(path, "/") {
-		if plan == nil || plan.Nodes[id] == nil || plan.Nodes[id].Settings == nil {
+		if plan == nil || plan.Nodes[id] == nil {
 			return Sketch{}, false
 		}
 		sketch.Chain, plan = append(sketch.Chain, plan.Nodes[id]), plan.Nodes[id].Inner

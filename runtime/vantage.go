@@ -177,8 +177,11 @@ func (s *survey) addOwn(prefix string, n *graph.Node) {
 	if n.Shape.Body != nil && n.Inner != nil {
 		s.addNodes(itemPath(path, 0)+"/", n.Inner.Steps, graph.SeesBody)
 	}
+	if s.Output = s.result(prefix, n); n.Settings == nil {
+		return
+	}
 	var result any
-	if s.Output = s.result(prefix, n); s.Output.From == fromRun || s.Output.From == fromPin {
+	if s.Output.From == fromRun || s.Output.From == fromPin {
 		result = s.Output.Value
 	}
 	names := slices.Concat(n.Shape.BodyNames, graph.FormOf(n.Settings).Seen())

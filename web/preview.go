@@ -56,7 +56,7 @@ func listFunctions(context.Context, *nothing) (*reply[functionList], error) {
 func (s *Server) vantage(ctx context.Context, in Standpoint) (*runtime.Vantage, error) {
 	sketch, ok := graph.SketchOf(in.Document, s.types, in.Node)
 	if !ok {
-		return nil, refuse(http.StatusUnprocessableEntity, "unknown_node", "the document has no node %.80q of a known type", in.Node)
+		return nil, refuse(http.StatusUnprocessableEntity, "unknown_node", "the document has no node %.80q", in.Node)
 	}
 	at := runtime.Standpoint{Sketch: sketch, Run: in.Run, Item: in.Item, Pins: make(map[string]any, len(in.Pins))}
 	for path, pin := range in.Pins {

@@ -60,6 +60,8 @@ func TestPreviewsReadARunAndPins(t *testing.T) {
 			"readings.4.value": `{"body":null,"headers":null,"status":null}`, "output.from": `"none"`,
 		}},
 		{name: "an item's output", route: "POST /vantage", body: at("each/tag") + `,"item":1}`, status: 200, want: fields{"items": "2", "output.value": `"order 2"`}},
+		previewCall("a node of no known type", standpoint(t, strings.Replace(orders, "output.response", "teleport", 1), run, "result"),
+			"expression", "nodes.fetch.status", fields{"value": "200"}),
 		{name: "no such node", route: "POST /vantage", body: at("each/gone") + "}", status: 422, code: "unknown_node", detail: "each/gone"},
 		{name: "no such run", route: "POST /vantage", body: standpoint(t, orders, "gone", "each") + "}", status: 404},
 		{name: "functions", route: "GET /functions", status: 200, want: fields{`functions.#(name=="upper").arguments`: `"(text)"`}},

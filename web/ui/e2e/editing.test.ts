@@ -139,7 +139,7 @@ test("autosave outlasts an outage and a lost answer, and leaving asks only while
 
   await field(page, "Description").fill("Left at once");
   await link(page, "Graphs").click();
-  await shows(page.getByRole("listitem"), "Left at once");
+  await page.getByRole("listitem").filter({ hasText: "Left at once" }).waitFor();
 });
 
 test("unsaved work outlives its session", async ({ page, tenon, outside, expectedErrors }) => {

@@ -17,9 +17,8 @@ import { ImportRequest, makesRequests } from "./ImportRequest";
 
 export function NodePanel({ node }: { node: Member }) {
   const builds = useMay("builder");
-  const known = useDraft((draft) => own(draft.report.nodes, node.path) !== undefined);
   return (
-    <LookoutContext value={useLookoutAt(builds && known ? node.path : undefined)}>
+    <LookoutContext value={useLookoutAt(builds ? node.path : undefined)}>
       <div className="node-panel">
         <div className="node-settings" tabIndex={builds ? undefined : 0}>
           <fieldset disabled={!builds}>
