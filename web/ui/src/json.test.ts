@@ -1,12 +1,15 @@
 import { expect, test } from "vitest";
-import { at, isObject, parseJson, same, share, toJson, withKey } from "./json";
+import { at, isObject, parseJson, parseQuickly, same, share, toJson, withKey } from "./json";
 
 test.each([
   '{"id":9007199254740993}',
+  "9007199254740993",
+  "[1,1e999]",
   "[-9007199254740993,1000000000000000000000000,0.1234567890123456789012,1e999]",
   '{"__proto__":{"a":1},"isLosslessNumber":true,"toJSON":"x"}',
 ])("%s comes back as it was written", (text) => {
   expect(toJson(parseJson(text))).toBe(text);
+  expect(toJson(parseQuickly(text))).toBe(text);
 });
 
 test("an ordinary number is a number, and a big one is no object", () => {

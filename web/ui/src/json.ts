@@ -8,6 +8,15 @@ export function parseJson(text: string): unknown {
   return parse(text, null, (digits) => (fitsDouble(digits) ? Number(digits) : new LosslessNumber(digits)));
 }
 
+/** Matches wherever a number could be one that a double does not hold, and at times within a string. */
+const longNumber = /(?:^|[:,[])\s*-?(?:[\d.]{16}|[\d.]+[eE])/;
+
+/** parseJson for long texts that the server wrote. It is several times as fast, but lets a repeated key pass. */
+export function parseQuickly(text: string): unknown {
+  // eslint-disable-next-line no-restricted-globals -- No number in it can be rounded.
+  return longNumber.test(text) ? parseJson(text) : JSON.parse(text);
+}
+
 // An integer such as 1e21 written in full fits, but would come back with an exponent.
 // A fraction fits if it comes back as it was written, as each that the server computes does.
 function fitsDouble(digits: string): boolean {

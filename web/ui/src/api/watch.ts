@@ -1,4 +1,4 @@
-import { parseJson } from "../json";
+import { parseQuickly } from "../json";
 import { prefix } from "./client";
 import type { Update } from "./contract";
 
@@ -12,6 +12,8 @@ const normalClosure = 1000;
 
 /** A run with many items sends updates faster than they can be drawn, so those of this long are given as one. */
 const gatherMs = 80;
+/** The pages of a long journal are gathered for longer, since each would soon be drawn over. */
+const catchUpMs = 500;
 
 /** The server sends something every 15 s. A line that is silent for this long is dead, though it may never close. */
 const silenceMs = 40_000;
@@ -22,6 +24,7 @@ export function watchRun(id: string, after: number, viewer: Viewer): () => void 
   /** With a socket, it gives that up. With none, it opens the next. */
   let timer: ReturnType<typeof setTimeout> | undefined;
   let failures = 0;
+  let catchingUp = false;
   let gathered: Update[] = [];
   let gathering: ReturnType<typeof setTimeout> | undefined;
 
@@ -58,11 +61,15 @@ export function watchRun(id: string, after: number, viewer: Viewer): () => void 
     socket = new WebSocket(`${origin}${prefix}/runs/${encodeURIComponent(id)}/watch?after=${after}`);
     later(drop, silenceMs);
     socket.onmessage = (message: MessageEvent<string>) => {
-      const update = parseJson(message.data) as Update;
+      const update = parseQuickly(message.data) as Update;
       for (const event of update.events) after = event.seq ?? after;
       failures = 0;
       later(drop, silenceMs);
-      if (gathered.push(update) === 1) gathering = setTimeout(give, gatherMs);
+      const behind = !update.run && update.events[0]?.seq !== undefined;
+      if (gathered.push(update) > 1 && behind === catchingUp) return;
+      catchingUp = behind;
+      clearTimeout(gathering);
+      gathering = setTimeout(give, behind ? catchUpMs : gatherMs);
     };
     socket.onclose = ({ code }) => {
       if (code === normalClosure) {
