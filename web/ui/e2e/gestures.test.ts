@@ -102,8 +102,8 @@ test("ports add, insert and refuse, each gesture is one step to undo, and an own
   await drag(page.locator(".react-flow__resize-control"), { x: note.x + note.width + 60, y: note.y + note.height });
   await photograph(page, "note", true);
   await hands.clickEmptyCanvas(page);
-  await drag(field(page, "Note 1"), { x: ticket.x + 120, y: ticket.y - 140 });
   await shows(field(page, "Note 1"), "Ask <b>billing</b> first");
+  await drag(field(page, "Note 1"), { x: ticket.x + 120, y: ticket.y - 140 });
   const [written] = (await stored.value("layout", "notes")) as unknown[];
   expect(written).toMatchObject({ text: "Ask <b>billing</b> first", color: "green" });
   expect(at(written, "width")).toBeGreaterThan(250);
