@@ -6,7 +6,7 @@ import { boxOf, checked, field, node } from "../e2e/hands";
 import { photograph, test } from "../e2e/rig";
 
 const loads = 5;
-const steps = 240;
+const steps = 120;
 
 /** An input, and rows of ten nodes that each read the one before. */
 function largeGraph(count: number) {
@@ -30,20 +30,32 @@ function report(what: string, times: number[]) {
   );
 }
 
+/** Reads the processor time that the page's main thread has used, which other work on the machine hardly changes. */
+async function processorClock(page: Page) {
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Performance.enable");
+  return async () => {
+    const { metrics } = await devtools.send("Performance.getMetrics");
+    return (metrics.find(({ name }) => name === "ThreadTime")?.value ?? NaN) * 1000;
+  };
+}
+
 /** In a new profile with an empty cache: from the start of navigation to the first frame with a node and a wire drawn. */
-async function coldLoad(browser: Browser, signedIn: Page, name: string): Promise<number> {
+async function coldLoad(browser: Browser, signedIn: Page, name: string) {
   const context = await browser.newContext({
     storageState: await signedIn.context().storageState(),
     viewport: signedIn.viewportSize(),
   });
   const page = await context.newPage();
+  const busyMs = await processorClock(page);
   await page.goto(new URL(`/graphs/${name}`, signedIn.url()).href, { waitUntil: "commit" });
   const drawn = await page.waitForFunction(() => document.querySelector(".react-flow__edge") && performance.now());
   const time = Number(await drawn.jsonValue());
+  const work = await busyMs();
   await page.keyboard.press("ControlOrMeta+k");
   await field(page, "Search the types").waitFor();
   await context.close();
-  return time;
+  return { time, work };
 }
 
 /** The time between frames for as long as an action takes. */
@@ -65,30 +77,30 @@ test("the editor", async ({ browser, page, tenon, outside }) => {
   await tenon.call("PUT", "/graphs/large", largeGraph(300));
   await openDesk(page, tenon, outside);
   for (const name of ["desk", "large"]) {
-    const times: number[] = [];
+    const times = [];
     for (let i = 0; i < loads; i++) times.push(await coldLoad(browser, page, name));
-    report(`Cold load, ${name === "desk" ? 6 : 300} nodes`, times);
+    const work = Math.min(...times.map((load) => load.work)).toFixed(0);
+    report(
+      `Cold load, ${name === "desk" ? 6 : 300} nodes (${work} ms of work)`,
+      times.map(({ time }) => time),
+    );
   }
 
   await page.goto("/graphs/large");
   await checked(page);
-  const devtools = await page.context().newCDPSession(page);
-  await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
-  const scriptMs = async () =>
-    ((await devtools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "ScriptDuration")?.value ??
-      NaN) * 1000;
+  const busyMs = await processorClock(page);
 
   async function dragIn(view: string) {
     const { x, y, width } = await boxOf(node(page, "n150"));
     await page.mouse.move(x + width / 2, y + 4);
     await page.mouse.down();
     await page.mouse.move(x + width / 2 + 4, y + 4);
-    const start = await scriptMs();
+    const start = await busyMs();
     const frames = await framesDuring(page, () => page.mouse.move(x + width / 2 + 200, y + 120, { steps }));
-    const script = ((await scriptMs()) - start) / steps;
+    const work = ((await busyMs()) - start) / steps;
     await page.mouse.up();
     expect((await boxOf(node(page, "n150"))).x).toBeGreaterThan(x + 150);
-    report(`Frames of a drag, ${view} (${script.toFixed(1)} ms of script a move)`, frames);
+    report(`Frames of a drag, ${view} (${work.toFixed(1)} ms of work a move)`, frames);
     await page.keyboard.press("ControlOrMeta+z");
   }
   await photograph(page, "large");
@@ -102,7 +114,7 @@ test("the editor", async ({ browser, page, tenon, outside }) => {
 
   await field(page, "Label").click();
   const text = "The quick brown fox jumps over the lazy dog";
-  const start = await scriptMs();
+  const start = await busyMs();
   const frames = await framesDuring(page, () => page.keyboard.type(text, { delay: 60 }));
-  report(`Frames of typing (${(((await scriptMs()) - start) / text.length).toFixed(1)} ms of script a key)`, frames);
+  report(`Frames of typing (${(((await busyMs()) - start) / text.length).toFixed(1)} ms of work a key)`, frames);
 });

@@ -73,6 +73,15 @@ test("ports add, insert and refuse, each gesture is one step to undo, and an own
   await page.keyboard.press("ControlOrMeta+Shift+z");
   await node(page, "switch").waitFor();
   await button(page, "Undo").click();
+  const last = await boxOf(field(page, "Flow edge reply → result"));
+  await button(page, "Add node").click();
+  await drag(button(picker, "Wait"), { x: last.x + last.width / 2, y: last.y + last.height / 2 });
+  await edge(page, "Flow edge wait → result");
+  await button(page, "Undo").click();
+  await page.getByTitle("Port error of clerk").click();
+  await button(picker, "result").click();
+  await edge(page, "Flow edge clerk.error → result");
+  await button(page, "Undo").click();
 
   await select(page, "result");
   await type(field(page, "Label"), "The end");

@@ -53,7 +53,16 @@ test("a graph is built and run with no pointer", async ({ page, tenon, outside }
   await configure("http", { Description: "Reads the order.", URL: `${outside.url}/orders/1` });
   await pick("ControlOrMeta+k", "response", "response");
   await configure("response", { Value: "{{ nodes.agent.text }}" });
+  await tabTo(field(page, "Flow edge input → agent"), "Shift+Tab");
+  await keyboard.press("Enter");
   await pick("ControlOrMeta+k", "wait", "wait");
+  await field(page, "Flow edge wait → agent").waitFor({ state: "attached" });
+  await keyboard.press("ControlOrMeta+z");
+  await keyboard.press("Escape");
+  await pick("ControlOrMeta+k", "state", "state");
+  await pick("n", "wait", "wait");
+  await tabTo(node(page, "state"), "Shift+Tab");
+  await keyboard.press("Shift+Enter");
   await keyboard.press("Delete");
 
   await tabTo(node(page, "agent"), "Shift+Tab");

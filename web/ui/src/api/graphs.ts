@@ -5,10 +5,13 @@ export function getDraft(name: string) {
   return body(api.GET("/graphs/{name}", { params: { path: { name } } }));
 }
 
+/** A save that hangs would hold up every later one. */
+const longestSaveMs = 30_000;
+
 /** Saves over that revision only, and otherwise is refused with 412. In place, stored YAML keeps its comments. */
 export function saveDraft(name: string, document: JsonObject, revision: number, inPlace = false) {
   const params = { path: { name }, header: { "If-Match": `"${revision}"` }, query: { in_place: inPlace || undefined } };
-  return body(api.PUT("/graphs/{name}", { params, body: document }));
+  return body(api.PUT("/graphs/{name}", { params, body: document, signal: AbortSignal.timeout(longestSaveMs) }));
 }
 
 /** Stores a file as a new graph, byte for byte but for its name. */

@@ -4,6 +4,7 @@ import { Link } from "react-router";
 import { casesAddress } from "../addresses";
 import { api, body } from "../api/client";
 import type { Run } from "../api/contract";
+import { download } from "../controls/download";
 import { Notice } from "../controls/Notice";
 import { useAction } from "../controls/useAction";
 import { useDraftStore } from "../editor/draft";
@@ -21,11 +22,9 @@ export function KeepRun({ run }: { run: Run }) {
     adoptCases(store, list);
     setKept(list.cases.at(-1)?.name);
   }
-  async function download() {
+  async function saveFile() {
     const { fixture } = await body(api.GET("/runs/{id}/fixture", { params }));
-    const href = URL.createObjectURL(new Blob([fixture], { type: "application/yaml" }));
-    Object.assign(document.createElement("a"), { href, download: `${run.graph}.test.yaml` }).click();
-    URL.revokeObjectURL(href);
+    download(`${run.graph}.test.yaml`, fixture);
   }
   return (
     <>
@@ -37,7 +36,7 @@ export function KeepRun({ run }: { run: Run }) {
         aria-label="Download"
         title="Download as a fixture"
         disabled={busy}
-        onClick={() => start(download)}
+        onClick={() => start(saveFile)}
       >
         <Download />
       </button>

@@ -29,3 +29,9 @@ export function unfinishedProblems(document: GraphDocument, types: Types): Probl
   const { nodes } = contentsOf({ document, types });
   return [...nodes.values()].flatMap((node) => find(at(ownPart(node), "settings"), node.path, ""));
 }
+
+/** Why a document cannot be written out as it stands, if it cannot. */
+export function unfinishedRefusal(document: GraphDocument, types: Types): string | undefined {
+  const [first] = unfinishedProblems(document, types);
+  return first && `${first.field ?? ""} of ${first.node ?? ""} needs mending. ${first.message}`;
+}

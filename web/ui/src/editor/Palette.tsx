@@ -34,9 +34,10 @@ export function Palette({ picking: asked, commands, close }: Props) {
     element.showPopover();
     element.querySelector("input")?.focus();
     if (!asked.near) return;
-    const within = (wanted: number, room: number) => `${Math.max(margin, Math.min(wanted, room - margin))}px`;
-    element.style.left = within(asked.near.x + margin, innerWidth - element.offsetWidth);
-    element.style.top = within(asked.near.y - 2 * margin, innerHeight - element.offsetHeight);
+    const within = (wanted: number, room: string) => `max(${margin}px, min(${wanted}px, ${room} - ${margin}px))`;
+    const top = within(asked.near.y - 2 * margin, `100dvh - ${element.offsetHeight}px`);
+    const left = within(asked.near.x + margin, `100vw - ${element.offsetWidth}px`);
+    Object.assign(element.style, { top, left, maxHeight: `calc(100dvh - ${top} - ${margin}px)` });
   }, [asked]);
 
   function choose({ type, path }: Choice) {

@@ -1,7 +1,7 @@
 import type { StoreApi } from "zustand";
 import { Refusal } from "../api/client";
 import { messageOf } from "../controls/useAction";
-import { unfinishedProblems } from "../document/unfinished";
+import { unfinishedRefusal } from "../document/unfinished";
 import { isDirty, type Draft } from "./draft";
 
 const pauseMs = 600;
@@ -34,7 +34,7 @@ export function autosave(store: StoreApi<Draft>): () => void {
       await flush();
       failures = 0;
     } catch (error) {
-      const retrying = mayPass(error) && unfinishedProblems(document, types).length === 0;
+      const retrying = mayPass(error) && !unfinishedRefusal(document, types);
       const code = error instanceof Refusal ? error.code : undefined;
       store.setState({ unsaved: { reason: messageOf(error), retrying, code } });
       if (retrying) saveIn(Math.min(1000 * 2 ** failures++, longestRetryMs));

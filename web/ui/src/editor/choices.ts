@@ -58,9 +58,10 @@ export function choicesFor(scene: Scene, picking: Picking, query: string): Choic
   return [...(nodesFirst ? [...nodes, ...first] : [...first, ...nodes]), ...described.map(offer)];
 }
 
-export function sectionsOf(choices: readonly Choice[], { nodesFirst }: Picking): string[] {
+export function sectionsOf(choices: readonly Choice[], { nodesFirst, port }: Picking): string[] {
+  const types = [...(port?.handle === toolsHandle ? [groups.tool] : []), ...Object.values(groups)];
   const nodes = choices.filter(({ path }) => path).map(({ section }) => section);
-  const order = nodesFirst ? [...nodes, ...Object.values(groups)] : [...Object.values(groups), ...nodes];
+  const order = nodesFirst ? [...nodes, ...types] : [...types, ...nodes];
   return [...new Set(order)].filter((section) => choices.some((choice) => choice.section === section));
 }
 

@@ -11,7 +11,7 @@ import { asDocument, type GraphDocument } from "../document/document";
 import { fitFrames } from "../document/frames";
 import { layOut } from "../document/layout";
 import { notesOf } from "../document/notes";
-import { unfinishedProblems } from "../document/unfinished";
+import { unfinishedProblems, unfinishedRefusal } from "../document/unfinished";
 import { at, own, same, share, toJson } from "../json";
 import { may } from "../team/role";
 import { noHistory, record, travel, type History, type Moment } from "./history";
@@ -184,12 +184,8 @@ export function createDraft(first: StoredDraft, types: readonly NodeType[], conn
 
     async function flush(): Promise<boolean> {
       const { document, stored } = get();
-      const [unfinished] = unfinishedProblems(document, types);
-      if (unfinished) {
-        throw new Error(
-          `Not saved: ${unfinished.field ?? ""} of ${unfinished.node ?? ""} needs mending. ${unfinished.message}`,
-        );
-      }
+      const unfinished = unfinishedRefusal(document, types);
+      if (unfinished) throw new Error(`Not saved: ${unfinished}`);
       try {
         if (isDirty(get()) || unanswered.length > 0) {
           unanswered.push(document);

@@ -6,7 +6,7 @@ import { messageOf } from "../controls/useAction";
 import { contentsOf, pathOf, type Member } from "../document/bodies";
 import { asDocument } from "../document/document";
 import { refile } from "../document/edits";
-import { unfinishedProblems } from "../document/unfinished";
+import { unfinishedRefusal } from "../document/unfinished";
 import type { Draft } from "./draft";
 
 export function unsureRemark(paths: readonly string[]): string {
@@ -37,9 +37,8 @@ export async function rename(store: StoreApi<Draft>, path: string, id: string) {
   try {
     await store.getState().compute(async (document) => {
       // Text that does not parse would be lost on the way.
-      const [unfinished] = unfinishedProblems(document, store.getState().types);
-      if (unfinished)
-        throw new Error(`Mend ${unfinished.field ?? ""} of ${unfinished.node ?? ""} first. ${unfinished.message}`);
+      const unfinished = unfinishedRefusal(document, store.getState().types);
+      if (unfinished) throw new Error(`First, ${unfinished}`);
       const answer = await renameNodes(document, { [path]: id });
       unsure = answer.unsure;
       const { report, selection } = store.getState();

@@ -11,7 +11,7 @@ import { asDocument, nodesOf, type GraphDocument, type Point } from "../document
 import { tidy } from "../document/layout";
 import { addNotes, noteId, noteSize, notesOf } from "../document/notes";
 import { nudge, removeAll } from "../document/selections";
-import { unfinishedProblems } from "../document/unfinished";
+import { unfinishedRefusal } from "../document/unfinished";
 import { prettyJson, tryJson } from "../json";
 import { selectedScope, withNode } from "./adding";
 import { useDraftStore } from "./draft";
@@ -41,8 +41,8 @@ export function useCommands() {
   function selected() {
     const { document, selection, types } = store.getState();
     const clipped = clip(document, selection, types);
-    const [unfinished] = unfinishedProblems(clipped.clipping, types);
-    if (unfinished) fail(`Mend ${unfinished.field ?? ""} of ${unfinished.node ?? ""} first. ${unfinished.message}`);
+    const unfinished = unfinishedRefusal(clipped.clipping, types);
+    if (unfinished) fail(`Not copied: ${unfinished}`);
     return unfinished || clipped.taken.length === 0 ? undefined : clipped;
   }
 
