@@ -63,7 +63,9 @@ func idsIn(root ast.Node, readsNodes, readsCall bool) (fields, tools []*ast.Stri
 	ast.Walk(&root, visit(func(node ast.Node) {
 		switch node := node.(type) {
 		case *ast.MemberNode:
-			if path := pathOf(node); readsNodes && len(path) == 2 && path[0] == "nodes" {
+			// A fixture's run has nodes too.
+			base, constant := pathOf(node.Node), pathOf(node) != nil
+			if constant && (readsNodes && slices.Equal(base, []string{"nodes"}) || slices.Equal(base, []string{"run", "nodes"})) {
 				fields = append(fields, node.Property.(*ast.StringNode))
 			} else if isTool(node) {
 				otherUses++

@@ -26,7 +26,6 @@ func TestAnExamplePassesItsCasesOnceRenamed(t *testing.T) {
 		}
 		renamed := s.expect(call{route: "POST /rename", body: `{"ids": {` + strings.Join(ids, ",") + `}, "document": ` + draft.raw("document") + `}`, status: 200})
 		s.expect(call{route: "PUT " + path + "?in_place=true", header: headers{"If-Match": "*"}, body: renamed.raw("document"), status: 200, want: fields{"report.problems": "[]"}})
-		tested := s.expect(call{route: "POST " + path + "/test", body: "{}", status: 200})
-		t.Logf("%s: %.1500s", example.Name, strings.ReplaceAll(tested.raw("cases.#.failures.0"), "\\n", " "))
+		s.expect(call{route: "POST " + path + "/test", body: "{}", status: 200, want: fields{"cases.#.failures.0": "[]", "cases.0.failures": "[]"}})
 	}
 }
