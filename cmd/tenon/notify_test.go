@@ -15,6 +15,7 @@ import (
 
 	"tenon/graph"
 	"tenon/runtime"
+	"tenon/store/storetest"
 )
 
 // A delivery is a notification whose signature holds. Its receiver answers with what is sent to answer.
@@ -92,7 +93,7 @@ func TestANotificationOutlastsACrashAndARefusal(t *testing.T) {
 }
 
 func TestEachQuestionIsNotifiedOnce(t *testing.T) {
-	o, _ := onPostgres(t)
+	o, database := onPostgres(t)
 	next := o.hearNotifications()
 	s := o.serve()
 	s.must("PUT", "/graphs/two", `version: 1
@@ -123,7 +124,9 @@ edges: [{from: start, to: a}, {from: start, to: b}, {from: b.approved, to: c}]`)
 	last.answer <- http.StatusOK
 	last.says(t, "run.waiting", `{"run":"`+run.ID+`","graph":"two","version":0,"url":"https://tenon.example/graphs/two/runs/`+run.ID+
 		`","pending":[{"id":"`+question+`","kind":"approval","node":"c","url":"https://tenon.example/inbox/`+run.ID+`/`+question+`"}]}`)
-	if last.id == again.id {
-		t.Error("two notifications have one id")
+	// The query fails if there is a third, which might still be on its way.
+	third := storetest.Exec(database, "SELECT 1 / (count(*) <= 2)::int FROM river_job WHERE queue = 'notifications'")
+	if last.id == again.id || third != nil {
+		t.Errorf("want two notifications with an id each, got %s, %s and %v", again.id, last.id, third)
 	}
 }
