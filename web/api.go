@@ -54,7 +54,8 @@ func (s *Server) declare(router *gin.Engine) huma.API {
 				"key":     {Type: "http", Scheme: "bearer"},
 				"session": {Type: "apiKey", In: "cookie", Name: sessionCookie},
 			}},
-			Security: []map[string][]string{{"key": {}}, {"session": {}}},
+			Security:       []map[string][]string{{"key": {}}, {"session": {}}},
+			OnAddOperation: []huma.AddOpFunc{allowEmptyParameters},
 		},
 		Formats: map[string]huma.Format{"application/json": format, "json": format},
 		// A misspelt ?wait or filter would otherwise be ignored in silence.
@@ -82,6 +83,13 @@ func (s *Server) declare(router *gin.Engine) huma.API {
 	s.caseRoutes(api)
 	s.evalRoutes(api)
 	return api
+}
+
+// allowEmptyParameters describes what huma does: it reads ?cursor= as if it were left out.
+func allowEmptyParameters(_ *huma.OpenAPI, op *huma.Operation) {
+	for _, param := range op.Parameters {
+		param.AllowEmptyValue = param.In == "query" && !param.Required
+	}
 }
 
 // operation begins the declaration of a route, such as "GET /runs/{id}".

@@ -3,6 +3,7 @@ package web
 import (
 	"bytes"
 	"compress/gzip"
+	"crypto/rand"
 	"io/fs"
 	"mime"
 	"net/http"
@@ -17,6 +18,8 @@ import (
 
 	"tenon/web/ui"
 )
+
+const noncePlace = "STYLE_NONCE"
 
 // serveCanvas answers with a built file, or else with the page, which does its own routing.
 func serveCanvas(c *gin.Context) {
@@ -42,6 +45,11 @@ func serveCanvas(c *gin.Context) {
 			c.Header("Content-Type", mime.TypeByExtension(path.Ext(name)))
 			content = compressed(name, content)
 		}
+	}
+	if name == "index.html" { // CodeMirror writes a style sheet.
+		nonce := rand.Text()
+		c.Header("Content-Security-Policy", contentPolicy+" 'nonce-"+nonce+"'")
+		content = bytes.Replace(content, []byte(noncePlace), []byte(nonce), 1)
 	}
 	http.ServeContent(c.Writer, c.Request, name, time.Time{}, bytes.NewReader(content))
 }

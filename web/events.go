@@ -17,6 +17,16 @@ import (
 
 const eventStream = "text/event-stream"
 
+// describeStream gives the schema of each event of a stream.
+func describeStream() *huma.MediaType {
+	text := func(description string) *huma.Schema {
+		return &huma.Schema{Type: huma.TypeString, Description: description}
+	}
+	return &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeObject, Properties: map[string]*huma.Schema{
+		"id": text("Where to resume."), "event": text("Its type."), "data": text("JSON."),
+	}}}
+}
+
 type eventList struct {
 	Events []runtime.Event `json:"events"`
 }
@@ -31,7 +41,7 @@ type eventsInput struct {
 func (s *Server) eventRoutes(api huma.API) {
 	op := orLimited(ownRun, viewers(operation("listEvents", "GET /runs/{id}/events", "Read a run's journal, or follow it as server-sent events")))
 	journal := response[eventList](api, "The journal so far. With Accept: text/event-stream, each event until the run ends.", "application/json")
-	journal.Content[eventStream] = &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString}}
+	journal.Content[eventStream] = describeStream()
 	op.Responses["200"] = journal
 	op.Responses["204"] = &huma.Response{Description: "A stream was asked for, but the run has ended and no event is left."}
 	handle(s, api, op, s.events)

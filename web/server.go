@@ -99,10 +99,10 @@ func (s *Server) public(path string, handler gin.HandlerFunc) {
 	}
 }
 
-// contentPolicy lets a page reach this server only. React Flow and CodeMirror
-// write their styles inline.
-const contentPolicy = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; " +
-	"object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+// contentPolicy lets a page reach this server only, and run no inline script. Browsers put style attributes into
+// text that is being edited. It ends with the style sheets, to which the canvas's page adds a nonce.
+const contentPolicy = "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; " +
+	"frame-ancestors 'none'; style-src-attr 'unsafe-inline'; style-src 'self'"
 
 func secureHeaders(c *gin.Context) {
 	c.Header("Content-Security-Policy", contentPolicy)

@@ -75,10 +75,10 @@ func TestCanvasFiles(t *testing.T) {
 	must(t, err)
 	for _, path := range []string{"//", "//setup", "//graphs/desk/runs/1", "//assets", "//apis", "//../go.mod"} {
 		a := s.expect(call{route: "GET " + path, header: anonymous, status: 200, wantHeader: headers{"Cache-Control": "no-store", "X-Frame-Options": "DENY"}})
-		if a.body != string(page) {
-			t.Errorf("%s is not the page: %.200s", path, a.body)
+		policy, nonce, _ := strings.Cut(strings.TrimSuffix(a.header.Get("Content-Security-Policy"), "'"), " 'nonce-")
+		if nonce == "" || a.body != strings.Replace(string(page), noncePlace, nonce, 1) {
+			t.Errorf("%s is not the page with the nonce %q: %.200s", path, nonce, a.body)
 		}
-		policy := a.header.Get("Content-Security-Policy")
 		if !strings.Contains(policy, "default-src 'self'") || !strings.Contains(policy, "frame-ancestors 'none'") {
 			t.Errorf("%s has the policy %q", path, policy)
 		}

@@ -66,7 +66,7 @@ func starts(api huma.API, op huma.Operation) huma.Operation {
 // startsOrStreams is starts, for a handler whose type does not tell what it answers with.
 func startsOrStreams(api huma.API, op huma.Operation) huma.Operation {
 	op = starts(api, op)
-	op.Responses["200"].Content = op.Responses["202"].Content
+	op.Responses["200"].Content = map[string]*huma.MediaType{"application/json": op.Responses["202"].Content["application/json"], eventStream: describeStream()}
 	op.Responses["200"].Headers = map[string]*huma.Header{"Location": {Schema: &huma.Schema{Type: huma.TypeString}}}
 	return op
 }

@@ -26,7 +26,7 @@ func (s *Server) streamRoutes(api huma.API) {
 	op := orLimited(ownRun, viewers(operation("streamRun", "GET /runs/{id}/stream", "Follow a run as its end user may see it")))
 	op.Responses["200"] = &huma.Response{
 		Description: "Server-sent events: text.delta, text.withdrawn, progress, pending and, last, done.",
-		Content:     map[string]*huma.MediaType{eventStream: {Schema: &huma.Schema{Type: huma.TypeString}}},
+		Content:     map[string]*huma.MediaType{eventStream: describeStream()},
 	}
 	op.Responses["204"] = &huma.Response{Description: "The reader has had done."}
 	handle(s, api, op, s.streamRun)

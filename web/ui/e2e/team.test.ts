@@ -47,7 +47,12 @@ test("a team joins, each sees what their role may use, and the log tells of it",
   const run = asText(at(await tenon.call("POST", "/graphs/refunds/runs?wait=60s", {}), "id"));
   const dialog = page.getByRole("dialog");
 
-  await link(page, "People").click();
+  // The page's policy lets in the style sheet that an editor writes, and the rig fails on any that it refuses.
+  await page.goto("/graphs/refunds");
+  await node(page, "ask").click();
+  await page.locator(".cm-editor").first().waitFor();
+
+  await page.goto("/people");
   await button(page, "Invite").click();
   await type(field(dialog, "Email"), "colleague@example.com");
   await inspect(page, "invite");
@@ -71,7 +76,7 @@ test("a team joins, each sees what their role may use, and the log tells of it",
   for (const path of ["", "/runs", `/runs/${run}`, "/cases", "/evals", "/memory"]) {
     if (path) await theirs.goto(`/graphs/refunds${path}`);
     await theirs.waitForLoadState("networkidle");
-    expect(await theirs.getByRole("button", { name: writing }).allInnerTexts(), path).toEqual([]);
+    expect(await theirs.getByRole("button", { name: writing }).count(), path).toBe(0);
   }
   await theirs.goto("/graphs/refunds");
   await node(theirs, "start").click();
@@ -128,8 +133,8 @@ test("a team joins, each sees what their role may use, and the log tells of it",
   await button(page, "Remove colleague@example.com").click();
   await button(dialog, "Remove").click();
   await dialog.waitFor({ state: "hidden" });
-  await link(theirs, "Runs").click();
-  await theirs.getByRole("dialog", { name: "Your session has ended" }).waitFor();
+  await theirs.reload();
+  await button(theirs, "Sign in").waitFor();
   await theirs.goto(invitation);
   await theirs.getByRole("heading", { name: "This link does not work" }).waitFor();
 

@@ -59,7 +59,7 @@ async function send(request: Request): Promise<Response> {
 }
 
 /** Its calls throw a Refusal, and its numbers keep every digit both ways. */
-export const api = createClient<paths>({ baseUrl: prefix, fetch: send, bodySerializer: toJson });
+export const api = createClient<paths, "application/json">({ baseUrl: prefix, fetch: send, bodySerializer: toJson });
 
 /** The body of a call's answer. */
 export async function body<T>(call: Promise<{ data?: T }>): Promise<T> {

@@ -2049,7 +2049,7 @@ export interface components {
             failure?: string;
             /** Format: date-time */
             finished_at?: string;
-            /** @description The start of its input's values, or in a search the words around a match in its input, output or error. */
+            /** @description The start of its input, or in a search the words around a match in its input, output or error. */
             gist?: string;
             graph: string;
             id: string;
@@ -3585,7 +3585,7 @@ export interface operations {
                 /** @description The draft's ETag: if it has been saved since, the answer is 412. */
                 "If-Match"?: string;
                 /** @description Only create: if the graph exists, the answer is 412. */
-                "If-None-Match"?: "*";
+                "If-None-Match"?: "*" | "";
             };
             path: {
                 name: string;
@@ -3996,7 +3996,7 @@ export interface operations {
                 /** @description The fixture's ETag: if it has changed since, the answer is 412. */
                 "If-Match"?: string;
                 /** @description Only create: if the graph has a fixture, the answer is 412. */
-                "If-None-Match"?: "*";
+                "If-None-Match"?: "*" | "";
             };
             path: {
                 name: string;
@@ -4279,6 +4279,14 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Run"];
+                    "text/event-stream": {
+                        /** @description JSON. */
+                        data?: string;
+                        /** @description Its type. */
+                        event?: string;
+                        /** @description Where to resume. */
+                        id?: string;
+                    };
                 };
             };
             /** @description The run is stored, and goes on */
@@ -4370,6 +4378,14 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Run"];
+                    "text/event-stream": {
+                        /** @description JSON. */
+                        data?: string;
+                        /** @description Its type. */
+                        event?: string;
+                        /** @description Where to resume. */
+                        id?: string;
+                    };
                 };
             };
             /** @description The run is stored, and goes on */
@@ -5662,7 +5678,14 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["EventList"];
-                    "text/event-stream": string;
+                    "text/event-stream": {
+                        /** @description JSON. */
+                        data?: string;
+                        /** @description Its type. */
+                        event?: string;
+                        /** @description Where to resume. */
+                        id?: string;
+                    };
                 };
             };
             /** @description A stream was asked for, but the run has ended and no event is left. */
@@ -5855,7 +5878,14 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/event-stream": string;
+                    "text/event-stream": {
+                        /** @description JSON. */
+                        data?: string;
+                        /** @description Its type. */
+                        event?: string;
+                        /** @description Where to resume. */
+                        id?: string;
+                    };
                 };
             };
             /** @description The reader has had done. */

@@ -44,7 +44,7 @@ function JoinBy({ token, done }: { token: string; done: () => void }) {
         <p>
           {reset
             ? "This signs you out everywhere else."
-            : `You are invited as ${/^a/.test(role) ? "an" : "a"} ${role}. Choose a password to join.`}
+            : `You are invited as ${/^a/.test(role) ? "an" : "a"} ${role}. Choose a password.`}
         </p>
         <LabelledInput label="Email" type="email" autoComplete="username" readOnly value={email} set={() => {}} />
         <NewPassword label="Password" autoFocus value={password} set={setPassword} />

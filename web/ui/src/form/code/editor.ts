@@ -77,7 +77,8 @@ export function createEditor(parent: HTMLElement, syntax: Syntax, language: Exte
       },
     }),
   ];
-  const view = new EditorView({ parent, extensions });
+  const nonce = document.querySelector<HTMLMetaElement>("meta[name=style-nonce]")?.content ?? "";
+  const view = new EditorView({ parent, extensions: [extensions, EditorView.cspNonce.of(nonce)] });
 
   function insert(path: Path, { from, to }: { from: number; to: number } = view.state.selection.main) {
     const expression = view.state.readOnly ? undefined : form.spell(path);
