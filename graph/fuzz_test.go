@@ -3,6 +3,7 @@ package graph
 import (
 	"errors"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -138,6 +139,22 @@ func FuzzSlips(f *testing.F) {
 		}
 		if problems != nil && (problems[0].Line < 1 || problems[0].Line > len(source)+2) {
 			t.Errorf("%q has a problem on line %d", source, problems[0].Line)
+		}
+	})
+}
+
+// FuzzRename holds that an expression still compiles after its nodes are renamed, and reads none by its old id.
+func FuzzRename(f *testing.F) {
+	for _, seed := range []string{"nodes.a + nodes?.b", `nodes["a"].é + nodes['\x61']`, "nodes.नाम.a", "let nodes = x; nodes.a", "'nodes.a' // nodes.a"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, source string) {
+		if _, err := ParseExpr(source); err != nil || !utf8.ValidString(source) {
+			return
+		}
+		renamed := RenameNodesIn(source, func(id string) string { return map[bool]string{true: "renamed", false: id}[id == "a"] })
+		if e, err := ParseExpr(renamed); err != nil || slices.Contains(e.reads.names, "nodes") && slices.Contains(e.reads.fields["nodes"], "a") {
+			t.Errorf("%q became %q: %v", source, renamed, err)
 		}
 	})
 }

@@ -3,6 +3,7 @@ package tool
 import (
 	"encoding/json"
 	"encoding/xml"
+	"math/big"
 	"net/http"
 	"net/mail"
 	"net/url"
@@ -128,6 +129,36 @@ func FuzzNextLink(f *testing.F) {
 		header := "<" + address + `>; title="` + backslashed(title, `"`) + `"; rel=prev, </2>; rel="last next"`
 		if got := nextLink(header); got != "/2" && !strings.Contains(address, ">") && !strings.Contains(title, "\n") {
 			t.Errorf("%s gave %q", header, got)
+		}
+	})
+}
+
+// FuzzSlackValue holds that no value opens a mention or a link, or ends the author's.
+func FuzzSlackValue(f *testing.F) {
+	f.Add("<!channel> &lt;@U1> |x> [a](b)")
+	f.Fuzz(func(t *testing.T, value string) {
+		for _, place := range blockMarkup {
+			for before, never := range map[string]string{"Hi ": "<>", "<https://a.test/": "<>|"} {
+				if placed, err := place(before, graph.Expr{}, value); err != nil || strings.ContainsAny(placed, never) {
+					t.Errorf("after %q, %q gave %q: %v", before, value, placed, err)
+				}
+			}
+		}
+	})
+}
+
+// FuzzExactNumber holds that a column's number is given as a number only if that is the same number.
+func FuzzExactNumber(f *testing.F) {
+	for _, seed := range []string{"1.50", "0.1234567890123456789", "-0", "1e-400", "9007199254740993.0", "1e22", "NaN"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if _, exponent, _ := strings.Cut(strings.ToLower(text), "e"); len(exponent) > 4 || !json.Valid([]byte(text)) {
+			return
+		}
+		want, isNumber := new(big.Rat).SetString(text)
+		if got, _ := new(big.Rat).SetString(graph.AsText(exactNumber(text))); isNumber && (got == nil || got.Cmp(want) != 0) {
+			t.Errorf("%s became %v", text, exactNumber(text))
 		}
 	})
 }
