@@ -73,8 +73,9 @@ test("ports add, insert and refuse, each gesture is one step to undo, and an own
   await page.keyboard.press("ControlOrMeta+Shift+z");
   await node(page, "switch").waitFor();
   await button(page, "Undo").click();
-  const last = await boxOf(field(page, "Flow edge reply → result"));
+  await gone(page, "switch");
   await button(page, "Add node").click();
+  const last = await boxOf(field(page, "Flow edge reply → result"));
   await drag(button(picker, "Wait"), { x: last.x + last.width / 2, y: last.y + last.height / 2 });
   await edge(page, "Flow edge wait → result");
   await button(page, "Undo").click();

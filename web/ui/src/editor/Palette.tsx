@@ -120,7 +120,7 @@ export function Palette({ picking: asked, commands, close }: Props) {
                 key={choice.path ?? choice.title}
                 className={isSame(choice, current) ? "current" : undefined}
                 aria-description={choice.path ? choice.type?.title : choice.type?.help}
-                draggable={!choice.path && !port && !edge}
+                draggable={!choice.path && !port}
                 onDragStart={({ dataTransfer }) => {
                   dataTransfer.setData(typeFormat, choice.type?.name ?? "");
                   // Closing it at once would end the drag.
