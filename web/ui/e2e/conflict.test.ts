@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import { at } from "../src/json";
 import { openDesk } from "./desk";
-import { button, field, node, run, save, select, shows, textOf, type } from "./hands";
+import { button, field, node, save, select, shows, startRun, textOf, type } from "./hands";
 import { photograph, test } from "./rig";
 
 const outcomes = [
@@ -58,7 +58,7 @@ test("a graph that was deleted elsewhere can be saved again", async ({ page, ten
 test("an old tab does not run a draft that it has not shown", async ({ page, tenon, outside }) => {
   await openDesk(page, tenon, outside);
   await tenon.call("PUT", "/graphs/desk", { version: 1, name: "desk", nodes: { newer: { type: "input" } } });
-  await run(page, "{}");
+  await startRun(page, "{}");
   await shows(page.getByRole("alert"), "changed elsewhere");
   await node(page, "newer").waitFor();
   expect(await tenon.call("GET", "/runs")).toEqual({ runs: [] });

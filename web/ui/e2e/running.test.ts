@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import { at } from "../src/json";
 import { openDesk } from "./desk";
-import { button, field, node, region, run, runIs, shows } from "./hands";
+import { button, field, node, region, run, runIs, shows, startRun } from "./hands";
 import { photograph, test } from "./rig";
 
 const send = { call: { name: "send", arguments: '{"text": "On its way."}' } };
@@ -74,13 +74,10 @@ test("a viewer resumes after a restart, with no gap and nothing twice", async ({
 test("a run that cannot start, or that fails, names the cause", async ({ page, tenon, outside, expectedErrors }) => {
   expectedErrors.push(/status of 422/);
   await openDesk(page, tenon, outside);
-  const alert = page.getByRole("dialog").getByRole("alert");
-  await run(page, '{"id": ');
-  await shows(alert, "This is not JSON");
-  await page.keyboard.press("Escape");
-  await run(page, '{"id": "seven"}');
-  await shows(alert, "integer");
-  await page.keyboard.press("Escape");
+  await startRun(page, '{"id": ');
+  await shows(region(page, "Try"), "This is not JSON");
+  await startRun(page, '{"id": "seven"}');
+  await shows(region(page, "Try").getByRole("alert"), "integer");
   await run(page, '{"id": 7}');
   await runIs(page, "failed");
   await shows(region(page, "Error"), "the script has ended");

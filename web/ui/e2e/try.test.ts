@@ -52,7 +52,7 @@ test("a draft is previewed, pinned, run one node at a time, and then run for rea
   await shows(node(page, "clerk"), "Let me reply.");
   release();
   await shows(region(page, "send needs your approval"), "nothing is sent either way");
-  expect(await nodesOutOfView(page)).toEqual([]);
+  await expect.poll(() => nodesOutOfView(page)).toEqual([]);
   await photograph(page, "try-question", true);
   await accessible(page);
   await button(outcome, "Approve").click();

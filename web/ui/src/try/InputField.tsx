@@ -123,9 +123,14 @@ export function ParsedText({ tied, required, value, set, number }: ParsedProps) 
       set(next.value);
     },
   };
-  return number ? (
-    <input {...shared} inputMode="decimal" autoComplete="off" />
-  ) : (
-    <textarea {...shared} className="code" placeholder="JSON" />
+  return (
+    <>
+      {number ? (
+        <input {...shared} inputMode="decimal" autoComplete="off" />
+      ) : (
+        <textarea {...shared} className="code" placeholder="JSON" />
+      )}
+      {unparsed && <p className="problem bad">{unparsed.error}</p>}
+    </>
   );
 }
