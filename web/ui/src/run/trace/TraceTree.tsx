@@ -44,7 +44,7 @@ export function TraceTree({ trace, scale, now, height, folding, setFolding, pick
 
   const hidden = active < 0 ? picked : undefined;
   const reveal = useEffectEvent(() => hidden && setFolding(revealing(folding, hidden)));
-  useLayoutEffect(() => void reveal(), [picked]);
+  useLayoutEffect(() => reveal(), [picked]);
   const scrollToActive = useEffectEvent(() => {
     if (!view.current || active < 0) return;
     const { scrollTop, clientHeight } = view.current;

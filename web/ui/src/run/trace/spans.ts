@@ -141,7 +141,7 @@ class Builder implements Trace {
       case "approval.requested":
         return own("question", at(data, "kind") === "in_doubt" ? "Did it arrive?" : "Approval");
       case "approval.decided": {
-        const refused = at(data, "expired") ?? ["reject", "fail"].includes(asText(at(data, "decision")));
+        const refused = at(data, "expired") === true || ["reject", "fail"].includes(asText(at(data, "decision")));
         return this.close(own("question", "Approval"), refused ? "failed" : "succeeded");
       }
       case "wait.started":
