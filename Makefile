@@ -1,23 +1,38 @@
 GOLANGCI_LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 NPM := npm --prefix web/ui
 MODULES := web/ui/node_modules/.package-lock.json
+BIN := TENON_BIN=$(CURDIR)/bin/tenon
 VENV := .venv/installed
 GENERATED := docs/nodes.md docs/schema web/openapi.json web/ui/src/api/schema.d.ts web/ui/dist go.mod go.sum
 
-.PHONY: build test race crash-long lint generate fresh screenshot
+.PHONY: build test bench bench-canvas crash-long lint generate fresh screenshot
 
 build:
 	CGO_ENABLED=0 go build -o bin/tenon ./cmd/tenon
 
-# Every test. The browser tests need Chromium, and say so if it is missing.
-test: build $(MODULES) $(VENV)
-	go test -p 4 ./...
-	$(NPM) test
-	TENON_BIN=$(CURDIR)/bin/tenon $(NPM) run e2e
+# The packages that share memory between goroutines. Checking SQLite's own memory would only slow them.
+SHARING = $(shell go list ./runtime/... ./web ./store ./nodes/... ./fixtures/eval)
+RACE_FLAGS := -race -gcflags='modernc.org/...=-race=false -d=checkptr=0'
 
-# The packages that share memory between goroutines. Checking SQLite's own pointers would only slow it.
-race: $(MODULES) $(VENV)
-	go test -race -gcflags='modernc.org/...=-d=checkptr=0' -p 3 ./runtime ./web ./store ./nodes/... ./fixtures/eval
+# Every test. The browser tests need Chromium, and say so if it is missing. RACE=1 adds the race detector, which needs a C compiler.
+test: build $(MODULES) $(VENV)
+ifdef RACE
+	go test $(RACE_FLAGS) -p 4 $(SHARING)
+	go test -p 4 $(filter-out $(SHARING),$(shell go list ./...))
+else
+	go test -p 4 ./...
+endif
+	$(BIN) go test ./cmd/tenon/bench -short -bench . -benchtime 1x
+	$(NPM) test
+	$(BIN) $(NPM) run e2e
+
+# The figures of docs/performance.md. BENCH=Chain chooses some, and POSTGRES=URL measures on that server.
+BENCH ?= .
+bench: build
+	$(BIN) go test ./cmd/tenon/bench -bench '$(BENCH)' -benchtime 1x -timeout 0 -postgres '$(POSTGRES)'
+
+bench-canvas: build $(MODULES)
+	$(BIN) $(NPM) run bench
 
 # The tests of kill -9, with 5,000 runs each and a new seed. SEED=N repeats one.
 SEED ?= $(shell date +%s)
@@ -45,7 +60,7 @@ fresh: generate
 
 # The README's pictures, of the canvas as it is committed.
 screenshot: build $(MODULES)
-	TENON_BIN=$(CURDIR)/bin/tenon $(NPM) run screenshot
+	$(BIN) $(NPM) run screenshot
 
 $(MODULES): web/ui/package-lock.json
 	$(NPM) ci
