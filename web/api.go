@@ -2,12 +2,9 @@ package web
 
 import (
 	"context"
-	"encoding/json"
-	"net/http"
 	"reflect"
 	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humagin"
@@ -21,28 +18,6 @@ func init() {
 	huma.NewError = frameworkProblem
 }
 
-// OpenAPI returns the API's description, as committed in openapi.json.
-func OpenAPI() ([]byte, error) {
-	return describe((&Server{gate: newGate(Config{})}).declare(gin.New()))
-}
-
-func describe(api huma.API) ([]byte, error) {
-	text, err := json.MarshalIndent(api.OpenAPI(), "", "  ")
-	return append(text, '\n'), err
-}
-
-func (s *Server) serveOpenAPI(api huma.API) gin.HandlerFunc {
-	description := sync.OnceValues(func() ([]byte, error) { return describe(api) })
-	return func(c *gin.Context) {
-		text, err := description()
-		if err != nil {
-			s.fail(c, err)
-			return
-		}
-		c.Data(http.StatusOK, "application/json", text)
-	}
-}
-
 // declare adds every operation to the router.
 func (s *Server) declare(router *gin.Engine) huma.API {
 	format := huma.Format{Marshal: huma.DefaultJSONFormat.Marshal, Unmarshal: unmarshalBody}
@@ -54,8 +29,7 @@ func (s *Server) declare(router *gin.Engine) huma.API {
 				"key":     {Type: "http", Scheme: "bearer"},
 				"session": {Type: "apiKey", In: "cookie", Name: sessionCookie},
 			}},
-			Security:       []map[string][]string{{"key": {}}, {"session": {}}},
-			OnAddOperation: []huma.AddOpFunc{allowEmptyParameters},
+			Security: []map[string][]string{{"key": {}}, {"session": {}}},
 		},
 		Formats: map[string]huma.Format{"application/json": format, "json": format},
 		// A misspelt ?wait or filter would otherwise be ignored in silence.
@@ -83,13 +57,6 @@ func (s *Server) declare(router *gin.Engine) huma.API {
 	s.caseRoutes(api)
 	s.evalRoutes(api)
 	return api
-}
-
-// allowEmptyParameters describes what huma does: it reads ?cursor= as if it were left out.
-func allowEmptyParameters(_ *huma.OpenAPI, op *huma.Operation) {
-	for _, param := range op.Parameters {
-		param.AllowEmptyValue = param.In == "query" && !param.Required
-	}
 }
 
 // operation begins the declaration of a route, such as "GET /runs/{id}".

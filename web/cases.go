@@ -33,7 +33,7 @@ type guardedFixtureInput struct {
 type saveFixtureInput struct {
 	Name        string `path:"name"`
 	IfMatch     string `header:"If-Match" doc:"The fixture's ETag: if it has changed since, the answer is 412."`
-	IfNoneMatch string `header:"If-None-Match" enum:"*," doc:"Only create: if the graph has a fixture, the answer is 412."`
+	IfNoneMatch string `header:"If-None-Match" enum:"*" doc:"Only create: if the graph has a fixture, the answer is 412."`
 	RawBody     []byte `contentType:"application/yaml"`
 }
 

@@ -58,7 +58,7 @@ type guardedInput struct {
 type saveGraphInput struct {
 	Name        string `path:"name"`
 	IfMatch     string `header:"If-Match" doc:"The draft's ETag: if it has been saved since, the answer is 412."`
-	IfNoneMatch string `header:"If-None-Match" enum:"*," doc:"Only create: if the graph exists, the answer is 412."`
+	IfNoneMatch string `header:"If-None-Match" enum:"*" doc:"Only create: if the graph exists, the answer is 412."`
 	InPlace     bool   `query:"in_place" doc:"With If-Match: a draft that is stored as YAML takes the changed values and keeps its comments. If it cannot, the answer is 409."`
 	RawBody     []byte `contentType:"application/yaml"`
 }

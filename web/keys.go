@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"net/http"
 	"slices"
@@ -35,8 +36,18 @@ type apiKey struct {
 type keyRequest struct {
 	Name    string     `json:"name" minLength:"1" maxLength:"100" doc:"What it is for."`
 	Role    store.Role `json:"role,omitempty" enum:"viewer,approver,builder,admin" doc:"At most the caller's, which is the default."`
-	Graphs  *[]string  `json:"graphs,omitempty" nullable:"false" minItems:"1" maxItems:"200" doc:"Limit it to running these graphs' versions, and reading those runs."`
+	Graphs  graphNames `json:"graphs,omitempty" minItems:"1" maxItems:"200" doc:"Limit it to running these graphs' versions, and reading those runs. null is refused."`
 	Decides bool       `json:"decides,omitempty" doc:"With graphs: it may also answer those runs' questions."`
+}
+
+type graphNames []string
+
+// UnmarshalJSON refuses null, which is how some clients write an empty list, and would make a key with no limits.
+func (g *graphNames) UnmarshalJSON(text []byte) error {
+	if string(text) == "null" {
+		return errors.New("graphs cannot be null: leave it out for a key that is not limited")
+	}
+	return json.Unmarshal(text, (*[]string)(g))
 }
 
 func (s *Server) keyRoutes(api huma.API) {
@@ -58,7 +69,7 @@ func apiKeyOf(k store.APIKey) apiKey {
 func keyFor(who caller, req keyRequest) (store.APIKey, error) {
 	k := store.APIKey{Name: strings.TrimSpace(req.Name), Role: cmp.Or(req.Role, who.role), Decides: req.Decides, OwnerID: who.owner(), CreatedBy: who.name()}
 	if req.Graphs != nil {
-		k.Graphs, k.Role = slices.Compact(slices.Sorted(slices.Values(*req.Graphs))), k.Role.AtMost(store.Builder)
+		k.Graphs, k.Role = slices.Compact(slices.Sorted(slices.Values(req.Graphs))), k.Role.AtMost(store.Builder)
 	}
 	invalid := func(format string, args ...any) error {
 		return refuse(http.StatusUnprocessableEntity, "invalid_request", format, args...)

@@ -94,6 +94,8 @@ func TestAPersonJoinsAndLeaves(t *testing.T) {
 		{name: "invited again", route: invite.route, body: invite.body, status: 409, code: "already_joined"},
 		{name: "a key above its maker", route: "POST /keys", header: builder, body: `{"name":"up","role":"admin"}`, status: 403, code: "forbidden"},
 		{name: "a key that passes for the admin key", route: "POST /keys", header: builder, body: `{"name":"TENON_ADMIN_KEY"}`, status: 422, code: "invalid_request"},
+		{name: "a key limited to nothing", route: "POST /keys", header: builder, body: `{"name":"app","graphs":[]}`, status: 422, code: "invalid_request"},
+		{name: "or to null", route: "POST /keys", header: builder, body: `{"name":"app","graphs":null}`, status: 422, code: "invalid_request", detail: "null"},
 		{name: "the key builds", route: "PUT /graphs/echo", header: key, body: echo("echo"), status: 200},
 		{name: "and publishes", route: "POST /graphs/echo/publish", header: key, status: 200},
 		{name: "demote", route: "PUT " + path + "/role", header: admin, body: `{"role":"viewer"}`, status: 200},

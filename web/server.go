@@ -78,10 +78,10 @@ func New(ctx context.Context, c Config) (*Server, error) {
 	s.router.NoRoute(s.noRoute)
 	s.router.NoMethod(s.noMethod)
 
-	api := s.declare(s.router)
+	s.declare(s.router)
 	s.public("/healthz", func(c *gin.Context) { c.JSON(http.StatusOK, gin.H{"status": "ok"}) })
 	s.public("/readyz", gin.WrapF(Ready(ctx, s.engine)))
-	s.public(prefix+"/openapi.json", s.serveOpenAPI(api))
+	s.public(prefix+"/openapi.json", s.serveOpenAPI)
 	s.hookRoutes()
 	s.chatRoutes()
 	s.mcpRoutes()

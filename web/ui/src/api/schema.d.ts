@@ -1513,60 +1513,51 @@ export interface components {
         };
         ConnectionRequest: {
             /** @description Left out, the stored one stays, unless the type, the address or the way of sending it changes. */
-            api_key?: string;
-            /**
-             * @description For http and mcp: how the credential is sent. Left out, basic with a username, path with {secret} in base_url, and else bearer.
-             * @enum {string}
-             */
-            auth?: "bearer" | "header" | "basic" | "query" | "path" | "oauth2";
+            api_key?: string | null;
+            /** @description For http and mcp: how the credential is sent. Left out, basic with a username, path with {secret} in base_url, and else bearer. */
+            auth?: ("bearer" | "header" | "basic" | "query" | "path" | "oauth2") | null;
             /** @description For header and query: the name that api_key is sent under. */
-            auth_name?: string;
+            auth_name?: string | null;
             /** @description For oauth2: where a person gives consent. Left out, the grant is client credentials. */
-            authorize_url?: string;
+            authorize_url?: string | null;
             /** @description The credential is sent to this origin only. Optional for openai, anthropic, slack and a preset. A user and password in it are moved to their fields. */
-            base_url?: string;
-            /**
-             * @description For oauth2: how client_secret is sent. Left out, basic.
-             * @enum {string}
-             */
-            client_auth?: "basic" | "body";
-            client_id?: string;
+            base_url?: string | null;
+            /** @description For oauth2: how client_secret is sent. Left out, basic. */
+            client_auth?: ("basic" | "body") | null;
+            client_id?: string | null;
             /** @description Kept as api_key is. */
-            client_secret?: string;
+            client_secret?: string | null;
             /**
              * Format: int64
              * @description The context window of the models that the catalogue lacks.
              */
-            context_tokens?: number;
+            context_tokens?: number | null;
             /** @description For smtp: the sender, unless a node names another. */
-            from?: string;
+            from?: string | null;
             /** @description For oauth2: further parameters, such as audience or access_type. */
             oauth_params?: {
                 [key: string]: string;
-            };
+            } | null;
             /** @description Kept as api_key is. */
-            password?: string;
+            password?: string | null;
             /** @description It has no credential of its own: each run brings one, in secrets. */
-            per_run?: boolean;
-            /**
-             * @description For openai_compatible: a known server, which gives the address and the prices.
-             * @enum {string}
-             */
-            preset?: "gemini" | "ollama" | "openrouter";
+            per_run?: boolean | null;
+            /** @description For openai_compatible: a known server, which gives the address and the prices. */
+            preset?: ("gemini" | "ollama" | "openrouter") | null;
             /** @description US dollars for a million tokens, of the models that the catalogue lacks. */
-            price?: components["schemas"]["Price"];
+            price?: components["schemas"]["Price"] | null;
             /** @description For oauth2: the scopes, with spaces between. */
-            scope?: string;
+            scope?: string | null;
             /** @description Left out, the stored one stays, unless the type or the address changes. */
-            signing_secret?: string;
+            signing_secret?: string | null;
             /** @description For oauth2: where tokens come from. */
-            token_url?: string;
+            token_url?: string | null;
             /** @description For mcp: a tool that the server marks read-only counts as a read. */
-            trust_hints?: boolean;
+            trust_hints?: boolean | null;
             /** @enum {string} */
             type: "openai_compatible" | "http" | "openai" | "anthropic" | "mcp" | "postgres" | "smtp" | "slack";
             /** @description For postgres, smtp and the auth basic. */
-            username?: string;
+            username?: string | null;
         };
         ConnectionTest: {
             /** @description Of a failure. */
@@ -1579,11 +1570,11 @@ export interface components {
         };
         ConnectionTestRequest: {
             /** @description For a model connection: have this model say a word, which costs a few tokens. Left out, the server is asked for its list of models. */
-            model?: string;
+            model?: string | null;
             /** @description For http: GET this path, under base_url. Left out, base_url is sent a HEAD. */
-            path?: string;
+            path?: string | null;
             /** @description A token to send in place of the connection's own, as a run's secrets are. It is not kept. */
-            secret?: string;
+            secret?: string | null;
         };
         CurlCommand: {
             /** @description A curl command, as a POSIX shell would read it. It is never run. */
@@ -1605,7 +1596,7 @@ export interface components {
             /** @description An entry of the run's pending. */
             id: string;
             /** @description With reject: what the model is told. */
-            reason?: string;
+            reason?: string | null;
         };
         Diagnosis: {
             /** @description Its error's code, or cancelled. */
@@ -1751,48 +1742,45 @@ export interface components {
         };
         EvalRequest: {
             /** @description What to compare with. */
-            against?: components["schemas"]["EvalVersion"];
-            /**
-             * @description The decision where the script has none. Left out, approve.
-             * @enum {string}
-             */
-            approvals?: "approve" | "reject";
+            against?: components["schemas"]["EvalVersion"] | null;
+            /** @description The decision where the script has none. Left out, approve. */
+            approvals?: ("approve" | "reject") | null;
             /**
              * Format: int64
              * @description Runs at once. Left out, 4.
              */
-            concurrency?: number;
+            concurrency?: number | null;
             /** @description Left out, conversation. */
-            conversation_column?: string;
+            conversation_column?: string | null;
             /** @description The data set's file, CSV or JSON Lines, in base64. */
             data: string;
             /** @description The draft instead of a version. */
-            draft?: boolean;
+            draft?: boolean | null;
             /** @description Conditions on row, input, output, nodes, effects and run. With none, the expected column is compared with the output. */
-            expect?: string[];
+            expect?: string[] | null;
             /** @description Left out, expected. */
-            expected_column?: string;
+            expected_column?: string | null;
             /** @description Its name. */
-            file?: string;
+            file?: string | null;
             /**
              * Format: int64
              * @description Take only the first rows.
              */
-            limit?: number;
+            limit?: number | null;
             /**
              * Format: int64
              * @description Runs of each row. Left out, 1.
              */
-            repeat?: number;
+            repeat?: number | null;
             /** @description YAML with replies and decisions, by node. */
-            script?: string;
+            script?: string | null;
             /** @description Left out, user. */
-            user_column?: string;
+            user_column?: string | null;
             /**
              * Format: int64
              * @description Left out, the latest.
              */
-            version?: number;
+            version?: number | null;
         };
         EvalRows: {
             /** @description In the order that they finished. */
@@ -1806,12 +1794,12 @@ export interface components {
         };
         EvalVersion: {
             /** @description The draft instead of a version. */
-            draft?: boolean;
+            draft?: boolean | null;
             /**
              * Format: int64
              * @description Left out, the latest.
              */
-            version?: number;
+            version?: number | null;
         };
         Event: {
             /** Format: date-time */
@@ -2030,16 +2018,13 @@ export interface components {
         };
         KeyRequest: {
             /** @description With graphs: it may also answer those runs' questions. */
-            decides?: boolean;
-            /** @description Limit it to running these graphs' versions, and reading those runs. */
-            graphs?: string[];
+            decides?: boolean | null;
+            /** @description Limit it to running these graphs' versions, and reading those runs. null is refused. */
+            graphs?: string[] | null;
             /** @description What it is for. */
             name: string;
-            /**
-             * @description At most the caller's, which is the default.
-             * @enum {string}
-             */
-            role?: "viewer" | "approver" | "builder" | "admin";
+            /** @description At most the caller's, which is the default. */
+            role?: ("viewer" | "approver" | "builder" | "admin") | null;
         };
         ListedRun: {
             conversation?: string;
@@ -2202,12 +2187,12 @@ export interface components {
         };
         Pin: {
             /** @description The port that it leaves by, if it has named ones. */
-            port?: string;
+            port?: string | null;
             result?: unknown;
         };
         PlayRequest: {
             /** @description One of the graph's cases. Left out, the first. */
-            case?: string;
+            case?: string | null;
         };
         Point: {
             /**
@@ -2236,7 +2221,7 @@ export interface components {
              * Format: int64
              * @description Which item or turn of the frame around the node. Other frames are at their first.
              */
-            item?: number;
+            item?: number | null;
             /**
              * @description The setting's x-kind, or entry for one value in an object.
              * @enum {string}
@@ -2247,11 +2232,11 @@ export interface components {
             /** @description Results that stand in for the run's, by path. */
             pins?: {
                 [key: string]: unknown;
-            };
+            } | null;
             /** @description The run whose data is read. */
-            run?: string;
+            run?: string | null;
             /** @description The x-sees of the setting, and of those around it. */
-            sees?: string[];
+            sees?: string[] | null;
             /** @description The setting as written. */
             value: unknown;
         };
@@ -2280,7 +2265,7 @@ export interface components {
         };
         PublishRequest: {
             /** @description A reason to publish even if cases fail. If they do, it is kept with the version. */
-            override?: string;
+            override?: string | null;
         };
         Question: {
             /** Format: date-time */
@@ -2419,22 +2404,22 @@ export interface components {
         };
         RetryRequest: {
             /** @description Run the graph's draft instead. */
-            draft?: boolean;
+            draft?: boolean | null;
             /** @description What has been learned since it failed. */
-            evidence?: string[];
+            evidence?: string[] | null;
             /** @description Left out, the old run's. */
             input?: unknown;
             /** @description As at a start. The old run's are erased, so each must be given again. */
             secrets?: {
                 [key: string]: string;
-            };
+            } | null;
             /** @description Carry nothing over. */
-            start_over?: boolean;
+            start_over?: boolean | null;
             /**
              * Format: int64
              * @description Left out, the document that the old run ran.
              */
-            version?: number;
+            version?: number | null;
         };
         RoleRequest: {
             /** @enum {string} */
@@ -2524,25 +2509,25 @@ export interface components {
             searched_to?: string;
         };
         RunRequest: {
-            conversation?: string;
+            conversation?: string | null;
             /** @description Run the draft instead of a version. */
-            draft?: boolean;
+            draft?: boolean | null;
             /** @description Left out, {}. */
             input?: unknown;
             /** @description By connection: an end user's token, which this run sends in place of the connection's own. It is kept encrypted, and erased when the run ends. */
             secrets?: {
                 [key: string]: string;
-            };
+            } | null;
             /** @description With draft: preview the writes, pin results, or run one node. */
-            trial?: components["schemas"]["TrialRequest"];
+            trial?: components["schemas"]["TrialRequest"] | null;
             /** @description With draft: what expressions read as trigger, such as a webhook's headers and query. */
             trigger?: unknown;
-            user?: string;
+            user?: string | null;
             /**
              * Format: int64
              * @description Left out, the latest.
              */
-            version?: number;
+            version?: number | null;
         };
         RunSummary: {
             conversation?: string;
@@ -2696,15 +2681,15 @@ export interface components {
              * Format: int64
              * @description Which item or turn of the frame around the node. Other frames are at their first.
              */
-            item?: number;
+            item?: number | null;
             /** @description The node's path, such as each/helper. */
             node: string;
             /** @description Results that stand in for the run's, by path. */
             pins?: {
                 [key: string]: unknown;
-            };
+            } | null;
             /** @description The run whose data is read. */
-            run?: string;
+            run?: string | null;
         };
         Summary: {
             /** @description One for each time that an agent ran, in order. */
@@ -2761,9 +2746,9 @@ export interface components {
         };
         TestRequest: {
             /** @description One case's name. Left out, all run. */
-            case?: string;
+            case?: string | null;
             /** @description Run each case that passes again, with a crash at every point where one could matter. */
-            crash?: boolean;
+            crash?: boolean | null;
         };
         TimeSplit: {
             /** Format: int64 */
@@ -2828,16 +2813,13 @@ export interface components {
         };
         TrialRequest: {
             /** @description Run only this step. What it reads of other nodes must be pinned. */
-            node?: string;
+            node?: string | null;
             /** @description By path, such as fetch or each/fetch: results that stand in for nodes, in every item and call. */
             pins?: {
                 [key: string]: components["schemas"]["Pin"];
-            };
-            /**
-             * @description Left out, preview: each write is prepared and recorded, and none is sent.
-             * @enum {string}
-             */
-            writes?: "preview" | "real";
+            } | null;
+            /** @description Left out, preview: each write is prepared and recorded, and none is sent. */
+            writes?: ("preview" | "real") | null;
         };
         Unsent: {
             destination: string;
@@ -5662,7 +5644,7 @@ export interface operations {
             };
             header?: {
                 /** @description As after; the greater counts. */
-                "Last-Event-ID"?: number;
+                "Last-Event-ID"?: number | "";
             };
             path: {
                 id: string;
