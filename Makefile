@@ -12,7 +12,7 @@ build:
 
 # The packages that share memory between goroutines. Checking SQLite's own memory would only slow them.
 SHARING = $(shell go list ./runtime/... ./web ./store ./nodes/... ./fixtures/eval)
-RACE_FLAGS := -race -gcflags='modernc.org/...=-race=false -d=checkptr=0'
+RACE_FLAGS := -race -gcflags='modernc.org/...=-d=checkptr=0' $(foreach p,sqlite/lib libc,-gcflags='modernc.org/$(p)=-race=false -d=checkptr=0')
 
 # Every test. The browser tests need Chromium, and say so if it is missing. RACE=1 adds the race detector, which needs a C compiler.
 test: build $(MODULES) $(VENV)
