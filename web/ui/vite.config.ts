@@ -6,7 +6,7 @@ export default defineConfig({
   // An inlined asset is a data: URL, which a policy of 'self' refuses.
   build: {
     assetsInlineLimit: 0,
-    chunkSizeWarningLimit: 800,
+    chunkSizeWarningLimit: 600,
     license: { fileName: "licenses.txt" },
     rolldownOptions: { checks: { moduleLevelDirective: false } },
   },

@@ -74,6 +74,10 @@ cases:
     ${key}: {error: {code: invalid_input}}
 `;
   await field(page, "Fixture").fill(fixture("expct"));
+  await page.keyboard.press("Escape");
+  await link(page, "Graphs").click();
+  await button(page.getByRole("dialog", { name: "Leave with an unsaved fixture?" }), "Cancel").click();
+  await button(page, "Open it").click();
   await tenon.call("PUT", "/graphs/support-triage/fixture", { graph: "g.yaml", cases: [{ name: "theirs" }] });
   const dialog = page.getByRole("dialog");
   await button(dialog, "Save").click();

@@ -1,5 +1,5 @@
 // What a user does on the canvas, by the mouse and the keys, and how a test reads the result.
-import type { Locator, Page } from "playwright-core";
+import type { Locator, Page, Route } from "playwright-core";
 import { expect } from "vitest";
 
 export function button(scope: Page | Locator, name: string): Locator {
@@ -171,4 +171,12 @@ export function nodesOutOfView(page: Page) {
       return left < view.left || right > view.right || top < view.top || bottom > view.bottom ? [card.ariaLabel] : [];
     });
   });
+}
+
+/** Holds the next request to a URL back. The function that it gives waits for that request. */
+export async function hold(page: Page, url: string) {
+  let arrive: (route: Route) => void = () => {};
+  const arrived = new Promise<Route>((resolve) => (arrive = resolve));
+  await page.route(url, (route) => arrive(route), { times: 1 });
+  return () => arrived;
 }

@@ -7,11 +7,12 @@ import {
   checked,
   field,
   group,
+  hold,
   link,
   node,
   nodesOutOfView,
   region,
-  rename,
+  save,
   select,
   shows,
   type,
@@ -71,9 +72,22 @@ test("a draft is previewed, pinned, run one node at a time, and then run for rea
   await button(page, "Edit the pin").click();
   await type(field(page.getByRole("dialog"), "Result"), '{"text": "From the pin."}');
   await button(page.getByRole("dialog"), "Pin").click();
-  await rename(page, "agent");
+  // The pin follows a rename that a click on another node ends.
+  await type(field(page, "Node id"), "agent");
+  const renaming = await hold(page, "**/rename");
+  await select(page, "reply");
+  await (await renaming()).continue();
   await shows(pane, "Pinned: agent");
+
+  // A run that was asked for as a preview stays one, though the choice changes before it starts.
+  await save(page);
+  const catchingUp = await hold(page, "**/api/v1/graphs/desk");
+  await button(pane, "Start run").click();
   await field(pane, "Send for real").check();
+  await (await catchingUp()).continue();
+  await shows(node(page, "reply"), "previewed");
+  await testIs(page, "succeeded");
+  expect(outside.writes).toEqual([]);
   await shows(field(pane, "What is real"), "The next run is real");
   await button(pane, "Start run").click();
   await shows(region(page, "Effects"), "delivered");

@@ -94,8 +94,34 @@ test("an imported file keeps its comments, and its versions are compared and rol
   expect(await nodesOf("/versions/3")).toEqual(await nodesOf("/versions/1"));
   expect(at(await tenon.call("GET", "/graphs/shop-draft"), "document", "description")).toBe("Not in any version");
 
+  // A draft that was saved elsewhere is kept too, though this tab began with nothing to keep.
+  const theirs = { ...(at(await tenon.call("GET", "/graphs/shop"), "document") as object), description: "Theirs" };
+  await tenon.call("DELETE", "/graphs/shop-draft");
+  await tenon.call("PUT", "/graphs/shop", theirs);
+  await button(page, "Restore version 3").click();
+  await button(dialog, "Restore").click();
+  await shows(dialog, "changed elsewhere");
+  await button(dialog, "Restore").click();
+  await dialog.waitFor({ state: "detached" });
+  expect(at(await tenon.call("GET", "/graphs/shop-draft"), "document", "description")).toBe("Theirs");
+
+  // What is saved while a publish is answered is no conflict.
+  await link(page, "Editor").click();
+  await type(field(page, "Description"), "Fourth");
+  const publishing = await hands.hold(page, "**/publish");
+  await button(page, "Publish").click();
+  await button(dialog, "Publish").click();
+  const response = await (await publishing()).fetch();
+  await page.keyboard.press("Escape");
+  await type(field(page, "Description"), "Fifth");
+  await hands.save(page);
+  await (await publishing()).fulfill({ response });
+  await type(field(page, "Description"), "Sixth");
+  await hands.save(page);
+  expect(at(await tenon.call("GET", "/graphs/shop"), "document", "description")).toBe("Sixth");
+
   await button(page, "More").click();
-  await button(page, "Dark").click();
+  await field(page, "Dark").check();
   await photograph(page, "menu");
   await page.reload();
   await button(page, "More").waitFor();

@@ -8,7 +8,6 @@ import { Doorway, SetUp, SignIn } from "./pages/Doorway";
 import { makeRouter } from "./router";
 import { Join } from "./team/Join";
 import { followRole, loadSession, useMe } from "./team/role";
-import "./team/team.css";
 
 type Stage = { router: ReturnType<typeof makeRouter> } | { needsSetup: boolean } | { failure: string };
 

@@ -1,19 +1,21 @@
 import { createBrowserRouter } from "react-router";
-import { CasesPage, loadCases } from "./cases/CasesPage";
-import { Editor } from "./editor/Editor";
-import { loadWorkspace, Workspace } from "./editor/Workspace";
-import { EvalsPage } from "./evals/EvalsPage";
+import type { pages } from "./graphPages";
 import { InboxPage } from "./inbox/InboxPage";
 import { loadQuestion, QuestionFailure, QuestionPage } from "./inbox/QuestionPage";
-import { loadMemory, MemoryPage } from "./memory/MemoryPage";
 import { ConnectionsPage, loadConnections } from "./pages/ConnectionsPage";
 import { FailurePage } from "./pages/FailurePage";
 import { GraphsPage, loadGraphs } from "./pages/GraphsPage";
 import { Shell } from "./pages/Shell";
-import { loadLoneRun, LoneRunPage } from "./run/LoneRunPage";
-import { loadRun, RunPage } from "./run/RunPage";
 import { loadRuns, RunsPage } from "./run/RunsPage";
-import { loadVersions, VersionsPage } from "./versions/VersionsPage";
+
+const graphPages = () => import("./graphPages");
+const graphPage = (name: keyof typeof pages) => async () => (await graphPages()).pages[name];
+
+/** Fetches the canvas ahead of its first use. The inbox, which may be on a phone, does without. */
+export function preloadCanvas() {
+  // The page that needs it will say what went wrong.
+  if (!location.pathname.startsWith("/inbox")) graphPages().catch(() => undefined);
+}
 
 export function makeRouter() {
   return createBrowserRouter([
@@ -46,25 +48,24 @@ export function makeRouter() {
             { path: "*", Component: FailurePage },
           ],
         },
-        { path: "runs/:id", loader: loadLoneRun, Component: LoneRunPage },
+        { path: "runs/:id", lazy: graphPage("loneRun") },
         {
           path: "graphs/:name",
-          loader: loadWorkspace,
+          lazy: graphPage("workspace"),
           // Loading again would replace the draft, and its unsaved edits with it.
           shouldRevalidate: ({ currentParams, nextParams }) => currentParams.name !== nextParams.name,
-          Component: Workspace,
           children: [
             {
               // A page that fails inside the workspace leaves the draft and its toolbar standing.
               ErrorBoundary: FailurePage,
               children: [
-                { index: true, Component: Editor },
+                { index: true, lazy: graphPage("editor") },
                 { path: "runs", loader: loadRuns, Component: RunsPage },
-                { path: "runs/:id", loader: loadRun, Component: RunPage },
-                { path: "cases", loader: loadCases, Component: CasesPage },
-                { path: "evals/*", Component: EvalsPage },
-                { path: "memory", loader: loadMemory, Component: MemoryPage },
-                { path: "versions", loader: loadVersions, Component: VersionsPage },
+                { path: "runs/:id", lazy: graphPage("run") },
+                { path: "cases", lazy: graphPage("cases") },
+                { path: "evals/*", lazy: graphPage("evals") },
+                { path: "memory", lazy: graphPage("memory") },
+                { path: "versions", lazy: graphPage("versions") },
               ],
             },
           ],

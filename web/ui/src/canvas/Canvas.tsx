@@ -14,7 +14,7 @@ import { EditingContext } from "./editing";
 import { Frame, TargetContext } from "./Frame";
 import { NodeCard } from "./NodeCard";
 import { OwnerTies } from "./OwnerTies";
-import { useSceneStore } from "./sceneStore";
+import { useSceneStore } from "./scene";
 import { StickyNote } from "./StickyNote";
 import { useFlowEdges } from "./useFlowEdges";
 import { useFlowNodes } from "./useFlowNodes";

@@ -1,8 +1,8 @@
 import { useShallow } from "zustand/react/shallow";
+import { counted, whole } from "../controls/words";
 import type { Edge } from "../document/document";
 import { isList, own } from "../json";
 import { edgeKey } from "../run/passes";
-import { counted, whole } from "../run/usage";
 import { useScene, type Scene } from "./scene";
 
 /** Outside a body a flow edge is passed once, which its colour says. There the count is that of a list which it carries. */

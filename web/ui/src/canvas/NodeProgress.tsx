@@ -1,9 +1,9 @@
 import { Carried, Status } from "../controls/Status";
+import { counted, whole } from "../controls/words";
 import { own } from "../json";
 import { Counters } from "../run/agent/Counters";
 import { callsKey } from "../run/passes";
 import { drawnPath, itemsKey, waitsForTime } from "../run/repeats";
-import { counted, whole } from "../run/usage";
 import { typeAt } from "./NodeTitle";
 import { useScene, type Scene } from "./scene";
 
@@ -21,12 +21,21 @@ export function NodeProgress({ path }: { path: string }) {
       ? run?.summary.agents.findLast(({ node }) => drawnPath(node) === path)
       : undefined,
   );
+  const previewed = useScene(({ run }) =>
+    run?.effects.some(({ node, status }) => node === path && status === "previewed"),
+  );
   const calls = useScene((scene) => own(scene.passes, callsKey(path)) ?? 0);
   if (!state && !counts) return null;
   const reason = state?.error?.code ?? (state?.status === "succeeded" && agent?.stop_reason);
   return (
     <div className={counts ? "node-progress several" : "node-progress"}>
-      {state && <Status status={state.status} owner={state.owner} timed={timed} />}
+      {state && (
+        <Status
+          status={previewed && state.status === "succeeded" ? "previewed" : state.status}
+          owner={state.owner}
+          timed={timed}
+        />
+      )}
       {counts?.map(([status, count]) => (
         <Status key={status} status={status} count={count} timed={timed} />
       ))}

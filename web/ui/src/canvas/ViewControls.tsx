@@ -4,6 +4,7 @@ import { useState } from "react";
 import { contentsOf } from "../document/bodies";
 import { useScene } from "./scene";
 import { fitOptions } from "./useGestures";
+import { useRefit } from "./useRefit";
 
 /** A graph with more nodes than this shows its minimap unasked. */
 const fewNodes = 15;
@@ -15,6 +16,7 @@ export function ViewControls() {
   const large = useScene((scene) => contentsOf(scene).nodes.size > fewNodes);
   const [chosen, choose] = useState<boolean>();
   const mapped = chosen ?? large;
+  useRefit();
   return (
     <>
       <Panel position="bottom-left" className="tools" role="group" aria-label="View">

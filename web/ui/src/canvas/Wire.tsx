@@ -27,7 +27,7 @@ export function Wire({ data, ...ends }: EdgeProps<WireEdge>) {
   const long = kind !== "tool" && level && ends.targetX - ends.sourceX > nodeSize.width;
   const hidden = useScene((scene) => long && edge !== undefined && passesNode(scene, edge));
   const [path, x, y] = returns
-    ? getSmoothStepPath({ ...ends, centerY: ends.targetY - 76, borderRadius: 14 })
+    ? getSmoothStepPath({ ...ends, centerY: ends.targetY - 76, borderRadius: 12, offset: 12 })
     : hidden
       ? arch(ends)
       : getBezierPath(ends);

@@ -36,8 +36,13 @@ export interface SceneStore {
 
 export const SceneContext = createContext<SceneStore | null>(null);
 
-export function useScene<T>(slice: (scene: Scene) => T): T {
+/** For a handler, which reads the scene when it is called, and need not be made again when that changes. */
+export function useSceneStore(): SceneStore {
   const store = use(SceneContext);
-  if (!store) throw new Error("useScene needs a SceneContext");
-  return useStore(store, slice);
+  if (!store) throw new Error("useSceneStore needs a SceneContext");
+  return store;
+}
+
+export function useScene<T>(slice: (scene: Scene) => T): T {
+  return useStore(useSceneStore(), slice);
 }

@@ -5,8 +5,7 @@ import { frameSize, inset, nodeSize, type Box } from "../document/boxes";
 import { positionOf, type GraphDocument } from "../document/document";
 import { notesOf } from "../document/notes";
 import { ChangesContext } from "./changes";
-import { useScene, type Scene } from "./scene";
-import { useSceneStore } from "./sceneStore";
+import { useScene, useSceneStore, type Scene } from "./scene";
 
 type Drawn = Pick<Scene, "document" | "types" | "selection"> & { changes: ReadonlyMap<string, string> };
 

@@ -8,7 +8,7 @@ import { transfer, transferRefusal } from "../document/frames";
 import { spotFrom } from "../document/layout";
 import { changeNote } from "../document/notes";
 import { EditingContext } from "./editing";
-import { useSceneStore } from "./sceneStore";
+import { useSceneStore } from "./scene";
 import { encloses, grip, useLanding, type Move } from "./useLanding";
 
 /** The padding keeps nodes clear of the controls above and beneath. */

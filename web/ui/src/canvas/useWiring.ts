@@ -3,7 +3,7 @@ import { use, useState } from "react";
 import { nodeSize } from "../document/boxes";
 import { EditingContext } from "./editing";
 import { asToolHandle, inHandle, toolsHandle } from "./handles";
-import { useSceneStore } from "./sceneStore";
+import { useSceneStore } from "./scene";
 import { fitOptions } from "./useGestures";
 import { encloses, grip, useLanding } from "./useLanding";
 import { handleFacing, join, portFacing, wiringRefusal, type Port } from "./wiring";

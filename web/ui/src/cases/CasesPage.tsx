@@ -4,7 +4,6 @@ import { listCases } from "../api/cases";
 import { Canvas } from "../canvas/Canvas";
 import { SceneContext } from "../canvas/scene";
 import { useDraftStore } from "../editor/draft";
-import "./cases.css";
 import { CasesPanel } from "./CasesPanel";
 import { MarksContext } from "./marks";
 import { useMarks } from "./tested";

@@ -6,8 +6,8 @@ import type { CaseList, TestReport } from "../api/contract";
 import { Empty } from "../controls/Empty";
 import { Notice } from "../controls/Notice";
 import { Section } from "../controls/Section";
+import { counted } from "../controls/words";
 import { useDraft } from "../editor/draft";
-import { counted } from "../run/usage";
 import { useMay } from "../team/role";
 import { CaseRow } from "./CaseRow";
 import { Failures } from "./Failures";
@@ -29,6 +29,16 @@ export function CasesPanel({ list }: { list: CaseList }) {
 
   return (
     <aside className="panel nokey" aria-label="Cases" aria-busy={running !== undefined}>
+      {unsaved && line === undefined && (
+        <div className="run-note">
+          <Notice tone="warn">
+            Your edit of the fixture is not saved yet.{" "}
+            <button className="link" onClick={() => setLine(1)}>
+              Open it
+            </button>
+          </Notice>
+        </div>
+      )}
       {list.revision === "" ? (
         <div className="section">
           <Empty title="No cases yet">
@@ -71,7 +81,6 @@ export function CasesPanel({ list }: { list: CaseList }) {
             </div>
           )}
           {error && <Notice tone="bad">{error}</Notice>}
-          {unsaved && line === undefined && <Notice tone="warn">Your edit of the fixture is not saved yet.</Notice>}
           {whole ? (
             <Failures result={whole} open={setLine} />
           ) : (

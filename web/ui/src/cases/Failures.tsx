@@ -1,4 +1,5 @@
 import type { CaseResult } from "../api/contract";
+import { Details } from "../controls/Details";
 import { contentsOf } from "../document/bodies";
 import { useDraft } from "../editor/draft";
 import { drawnAs, readFailure } from "./marks";
@@ -17,10 +18,9 @@ export function Failures({ result, open }: { result: CaseResult; open?: (line: n
         <p>{title}</p>
         {values && <pre tabIndex={0}>{values}</pre>}
         {trace && (
-          <details>
-            <summary>Trace</summary>
+          <Details title="Trace">
             <pre tabIndex={0}>{trace.replace(/^ {10}/gm, "")}</pre>
-          </details>
+          </Details>
         )}
         {open && (
           <p className="help">

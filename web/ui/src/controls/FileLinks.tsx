@@ -1,6 +1,5 @@
 import { Download } from "lucide-react";
 import { downloadAddress, filesIn } from "../api/files";
-import "../styles/files.css";
 
 function sizeText(bytes: number): string {
   if (bytes < 1024) return `${bytes} B`;

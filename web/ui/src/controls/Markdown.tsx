@@ -1,5 +1,4 @@
 import { lazy, Suspense, type ComponentType } from "react";
-import "../styles/markdown.css";
 
 function Plain({ text }: { text: string }) {
   return <p className="markdown-plain">{text}</p>;

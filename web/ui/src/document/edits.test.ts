@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { at } from "../json";
 import { differences } from "./differences";
-import { edgesOf, nodesOf } from "./document";
+import { edgesOf } from "./document";
 import { addEdge, addNode, freeId, idRefusal, moveNode, remove, setOnNode } from "./edits";
 import { Unfinished, unfinishedProblems } from "./unfinished";
 

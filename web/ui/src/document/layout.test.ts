@@ -104,3 +104,16 @@ test("a long flow breaks into rows, where one edge passes", () => {
   expect(rowStarts([...chain, "b>e"])).toEqual(["a", "f"]);
   expect(rowStarts([...chain, "a>h"])).toEqual(["a"]);
 });
+
+test("tools leave the way free to a step below their agent", () => {
+  const nodes = Object.fromEntries(["sort", "agent", "other", "t1", "t2"].map((id) => [id, { type: "x" }]));
+  const edges = [
+    { from: "sort", to: "agent" },
+    { from: "sort", to: "other" },
+    { from: "t1", to: "agent.tools" },
+    { from: "t2", to: "agent.tools" },
+  ];
+  const laid = layOut({ nodes, edges }, []);
+  expect(positionOf(laid, "other")?.y).toBeGreaterThan(positionOf(laid, "t1")?.y ?? Infinity);
+  expect(positionOf(laid, "t1")?.x).toBe(positionOf(laid, "other")?.x);
+});

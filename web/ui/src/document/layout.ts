@@ -40,10 +40,13 @@ function place(scope: GraphDocument, id: string, wanted: Point, step: Point, typ
   return moveNode(scope, id, firstFree(boxesOf(scope, types), { ...wanted, ...sizeOf(scope, id, types) }, step));
 }
 
-/** Places an agent's tools in one level row, each with room for its own. One that joins a row takes a gap in it. */
-function hang(scope: GraphDocument, { id, tools, columns }: Branch, types: Types): GraphDocument {
+/**
+ * Places an agent's tools in one level row, each with room for its own. One that joins a row takes a gap in it.
+ * The row is centred, unless it is `flush` with the agent's left side.
+ */
+function hang(scope: GraphDocument, { id, tools, columns }: Branch, types: Types, flush = false): GraphDocument {
   const above = positionOf(scope, id) ?? { x: 0, y: 0 };
-  let left = above.x - (columns * toolColumn) / 2;
+  let left = above.x - ((flush ? 1 : columns) * toolColumn) / 2;
   const wanted = tools.map((tool) => {
     left += tool.columns * toolColumn;
     return { tool: tool.id, x: left - (tool.columns * toolColumn) / 2 };
@@ -99,12 +102,14 @@ export function layOut(document: GraphDocument, types: Types): GraphDocument {
     const x = branch.at.x - Math.max(...column.map(({ at }) => at.width)) / 2;
     // A step makes room for the tools and the bodies of those above it in its column, and is placed after those tools.
     const y = above.reduce((sum, { depth }) => sum + depth, branch.at.y - nodeSize.height / 2);
-    return { branch, x, y, tier: above.filter(({ rows }) => rows > 1).length };
+    // The wire to a step below it comes down the gap on its left, which its tools must leave free.
+    const flush = column.some(({ at }) => at.y > branch.at.y);
+    return { branch, x, y, flush, tier: above.filter(({ rows }) => rows > 1).length };
   });
   for (const tier of new Set(wanted.map((step) => step.tier).sort((a, b) => a - b))) {
     const level = wanted.filter((step) => step.tier === tier);
     for (const { branch, x, y } of level) placed = place(placed, branch.id, { x, y }, down, types);
-    for (const { branch } of level) placed = hang(placed, branch, types);
+    for (const { branch, flush } of level) placed = hang(placed, branch, types, flush);
   }
   // What is left is tools in a cycle, which no step reaches.
   for (const id of ids) placed = place(placed, id, { x: 0, y: row }, down, types);

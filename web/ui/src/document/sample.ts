@@ -36,7 +36,3 @@ export function inputSchema(document: GraphDocument, report: Report, types: read
   const [key = ""] = Object.entries(form?.properties ?? {}).find(([, field]) => field["x-kind"] === "schema") ?? [];
   return at(document, "nodes", entry, "settings", key);
 }
-
-export function sampleInput(document: GraphDocument, report: Report, types: readonly NodeType[]): unknown {
-  return sampleOf(inputSchema(document, report, types));
-}

@@ -3,6 +3,7 @@ import { Keyboard, LayoutGrid, Plus, Redo2, StickyNote, Undo2, X, type LucideIco
 import { useLayoutEffect, useMemo, useRef, useState, type ReactNode } from "react";
 import { Canvas } from "../canvas/Canvas";
 import { EditingContext, type Editing, type Picking } from "../canvas/editing";
+import { mod } from "../controls/keys";
 import { Notice } from "../controls/Notice";
 import { useAction } from "../controls/useAction";
 import { nodesOf } from "../document/document";
@@ -12,7 +13,7 @@ import { useDraft, useDraftStore, type Draft } from "./draft";
 import { EmptyCanvas } from "./EmptyCanvas";
 import { Palette } from "./Palette";
 import { pickingFor, useShortcuts } from "./shortcuts";
-import { mod, ShortcutsDialog } from "./ShortcutsDialog";
+import { ShortcutsDialog } from "./ShortcutsDialog";
 import { useCommands } from "./useCommands";
 
 /** The draft's canvas with its tools and keys, or for one who may not build, only the canvas. */

@@ -1,7 +1,7 @@
 import { Plus } from "lucide-react";
 import { TypeIcon } from "../canvas/TypeIcon";
+import { mod } from "../controls/keys";
 import { useDraft } from "./draft";
-import { mod } from "./ShortcutsDialog";
 
 export function EmptyCanvas({ open }: { open: () => void }) {
   const types = useDraft((draft) => draft.types);

@@ -3,36 +3,51 @@ import { useBeforeUnload, useBlocker } from "react-router";
 import { graphAddress } from "../addresses";
 import { ActionForm } from "../controls/ActionForm";
 import { Dialog } from "../controls/Dialog";
-import { isDirty, useDraftStore } from "./draft";
+import { isDirty, useDraftStore, type Draft } from "./draft";
+
+const holdsWork = (draft: Draft) => isDirty(draft) || draft.fixture !== undefined;
 
 /** Saves before a link or the Back button leaves the graph, and asks if that fails. A reload or closing the tab asks. */
 export function LeaveGuard() {
   const store = useDraftStore();
   useBeforeUnload((event) => {
-    if (isDirty(store.getState()) || store.getState().fixture) event.preventDefault();
+    if (holdsWork(store.getState())) event.preventDefault();
   });
   const blocker = useBlocker(({ nextLocation }) => {
     const draft = store.getState();
-    return isDirty(draft) && !`${nextLocation.pathname}/`.startsWith(`${graphAddress(draft.stored.name)}/`);
+    return holdsWork(draft) && !`${nextLocation.pathname}/`.startsWith(`${graphAddress(draft.stored.name)}/`);
   });
   return blocker.state === "blocked" && <Leaving proceed={blocker.proceed} reset={blocker.reset} />;
 }
 
 function Leaving({ proceed, reset }: { proceed: () => void; reset: () => void }) {
   const store = useDraftStore();
-  const [failed, setFailed] = useState(false);
-  const settle = useEffectEvent((saved: boolean) => (saved ? proceed() : setFailed(true)));
+  const [unsaved, setUnsaved] = useState<"graph" | "fixture">();
+  function settle(saved: boolean) {
+    if (saved && !store.getState().fixture) proceed();
+    else setUnsaved(saved ? "fixture" : "graph");
+  }
+  const settleFirst = useEffectEvent(settle);
   useEffect(() => {
     let waiting = true;
     const flushed = store.getState().flush();
-    void flushed.catch(() => false).then((saved) => waiting && settle(saved));
+    void flushed.catch(() => false).then((saved) => waiting && settleFirst(saved));
     return () => {
       waiting = false;
     };
   }, [store]);
-  if (!failed) return null;
+  if (!unsaved) return null;
+  if (unsaved === "fixture") {
+    return (
+      <Dialog title="Leave with an unsaved fixture?" close={reset}>
+        <ActionForm submit="Leave without saving" danger action={() => Promise.resolve().then(proceed)} cancel={reset}>
+          <p>Your edit of this graph’s cases is only in this tab. It waits under Cases.</p>
+        </ActionForm>
+      </Dialog>
+    );
+  }
   async function saveAndLeave() {
-    if (await store.getState().save()) proceed();
+    if (await store.getState().save()) settle(true);
     else reset();
   }
   return (

@@ -1,8 +1,8 @@
 import { Download, EllipsisVertical } from "lucide-react";
-import { useId, useState } from "react";
+import { useId } from "react";
 import { exportGraph } from "../api/graphs";
 import { download } from "../controls/download";
-import { chooseTheme, chosenTheme, themes } from "../controls/theme";
+import { ThemeChoice } from "../controls/ThemeChoice";
 import { messageOf } from "../controls/useAction";
 import { prettyJson } from "../json";
 import { useDraftStore } from "./draft";
@@ -11,7 +11,6 @@ import { useDraftStore } from "./draft";
 export function MoreMenu() {
   const store = useDraftStore();
   const id = useId();
-  const [theme, setTheme] = useState(chosenTheme);
 
   async function save(format: "yaml" | "json") {
     const { flush, stored } = store.getState();
@@ -26,7 +25,7 @@ export function MoreMenu() {
 
   return (
     <>
-      <button className="icon more" aria-label="More" title="Export, and the theme" popoverTarget={id}>
+      <button className="icon" aria-label="More" title="Export, and the theme" popoverTarget={id}>
         <EllipsisVertical />
       </button>
       <div id={id} popover="auto" className="more-menu">
@@ -39,20 +38,7 @@ export function MoreMenu() {
             <Download /> Export as {format.toUpperCase()}
           </button>
         ))}
-        <div role="group" aria-label="Theme">
-          {themes.map((one) => (
-            <button
-              key={one}
-              aria-pressed={one === theme}
-              onClick={() => {
-                setTheme(one);
-                chooseTheme(one);
-              }}
-            >
-              {one.charAt(0).toUpperCase() + one.slice(1)}
-            </button>
-          ))}
-        </div>
+        <ThemeChoice />
       </div>
     </>
   );

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { Link } from "react-router";
 import { casesAddress } from "../addresses";
-import { api, body, Refusal } from "../api/client";
+import { Refusal } from "../api/client";
 import type { TestReport } from "../api/contract";
 import { Failures } from "../cases/Failures";
 import { fails } from "../cases/tested";
@@ -11,6 +11,7 @@ import { LabelledInput } from "../controls/Labelled";
 import { Notice } from "../controls/Notice";
 import { Ways } from "../ways/Ways";
 import { isDirty, useDraft, useDraftStore } from "./draft";
+import { publish } from "./publish";
 import { Versions } from "./Versions";
 
 export function PublishDialog({ close }: { close: () => void }) {
@@ -20,16 +21,14 @@ export function PublishDialog({ close }: { close: () => void }) {
   const [stopped, setStopped] = useState<TestReport>();
   const [override, setOverride] = useState("");
 
-  async function publish() {
+  async function submit() {
     if (!(await store.getState().save())) {
       close();
       return;
     }
-    const { stored, saved: document } = store.getState();
-    const params = { path: { name }, header: { "If-Match": `"${stored.revision}"` } };
+    const document = store.getState().saved;
     try {
-      const made = await body(api.POST("/graphs/{name}/publish", { params, body: { override } }));
-      store.setState({ stored: { ...stored, version: made.version, published: true } });
+      await publish(store, override);
     } catch (error) {
       if (!(error instanceof Refusal) || error.code !== "cases_failed") throw error;
       const report = error.details as TestReport;
@@ -47,7 +46,7 @@ export function PublishDialog({ close }: { close: () => void }) {
     </Dialog>
   ) : (
     <Dialog title={`Publish ${name}`} close={close} wide={stopped !== undefined}>
-      <ActionForm submit={stopped ? "Publish anyway" : "Publish"} danger={!!stopped} action={publish} cancel={close}>
+      <ActionForm submit={stopped ? "Publish anyway" : "Publish"} danger={!!stopped} action={submit} cancel={close}>
         {stopped ? (
           <>
             <Notice tone="bad">

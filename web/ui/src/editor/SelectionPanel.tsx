@@ -1,11 +1,11 @@
 import { Trash2 } from "lucide-react";
+import { mod } from "../controls/keys";
 import { Section } from "../controls/Section";
 import { contentsOf } from "../document/bodies";
 import { changeNote, noteColors, notesOf } from "../document/notes";
 import { removeAll } from "../document/selections";
 import { useMay } from "../team/role";
 import { useDraft, useDraftStore } from "./draft";
-import { mod } from "./ShortcutsDialog";
 
 const mostListed = 12;
 

@@ -1,6 +1,5 @@
 import { Dialog } from "../controls/Dialog";
-
-export const mod = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl";
+import { mod } from "../controls/keys";
 
 const sections: Record<string, [does: string, ...keys: string[]][]> = {
   Build: [

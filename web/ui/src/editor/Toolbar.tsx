@@ -1,6 +1,7 @@
 import { useEffect, useEffectEvent } from "react";
 import { Link, NavLink } from "react-router";
 import { casesAddress, graphAddress, memoryAddress, runsAddress, versionsAddress } from "../addresses";
+import { chordOf } from "../controls/keys";
 import { Toast } from "../controls/Toast";
 import { messageOf } from "../controls/useAction";
 import { evalsAddress } from "../evals/evals";
@@ -22,7 +23,7 @@ export function Toolbar() {
       .catch((error: unknown) => store.setState({ failure: messageOf(error) }));
   }
   const onKey = useEffectEvent((event: KeyboardEvent) => {
-    if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
+    if (chordOf(event) !== "mod+s") return;
     event.preventDefault();
     save();
   });

@@ -1,7 +1,7 @@
 import { listVersions } from "../api/graphs";
 import { Notice } from "../controls/Notice";
 import { Time } from "../controls/Time";
-import { useLoaded } from "../ways/useLoaded";
+import { useLoaded } from "../controls/useLoaded";
 
 /** A graph's versions, newest first, each with its override. */
 export function Versions({ name }: { name: string }) {

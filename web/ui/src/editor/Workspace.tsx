@@ -2,12 +2,13 @@ import { useEffect } from "react";
 import { Outlet, useLoaderData, type LoaderFunctionArgs } from "react-router";
 import { api, body } from "../api/client";
 import { getDraft } from "../api/graphs";
+import { followMoves } from "../try/pins";
+import { trialOf } from "../try/trial";
 import { autosave } from "./autosave";
 import { ConflictDialog } from "./ConflictDialog";
 import { createDraft, DraftContext } from "./draft";
 import { LeaveGuard } from "./LeaveGuard";
 import { SaveTrouble } from "./SaveState";
-import "./toolbar.css";
 import { Toolbar } from "./Toolbar";
 
 export async function loadWorkspace({ params }: LoaderFunctionArgs) {
@@ -23,6 +24,7 @@ export async function loadWorkspace({ params }: LoaderFunctionArgs) {
 export function Workspace() {
   const { name, draft } = useLoaderData<typeof loadWorkspace>();
   useEffect(() => autosave(draft), [draft]);
+  useEffect(() => followMoves(draft, trialOf(name)), [draft, name]);
   return (
     <DraftContext key={name} value={draft}>
       <title>{`${name} · Tenon`}</title>

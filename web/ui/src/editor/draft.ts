@@ -63,6 +63,7 @@ export interface Draft extends Scene {
   flush: () => Promise<boolean>;
   /** Drops the document for one from the server. */
   adopt: (stored: StoredDraft) => void;
+  /** It takes the place of one of the same name. */
   addConnection: (connection: Connection) => void;
 }
 
@@ -238,7 +239,8 @@ export function createDraft(first: StoredDraft, types: readonly NodeType[], conn
       flush: () => inTurn(flush),
       save: () => inTurn(save),
       adopt: (stored) => set({ ...opened(stored, types), conflict: undefined, settling: false, unsaved: undefined }),
-      addConnection: (connection) => set({ connections: [...get().connections, connection] }),
+      addConnection: (connection) =>
+        set({ connections: [...get().connections.filter(({ name }) => name !== connection.name), connection] }),
     };
   });
 }

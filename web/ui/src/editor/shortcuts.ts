@@ -3,6 +3,7 @@ import { useEffect, useEffectEvent, useRef } from "react";
 import type { Picking } from "../canvas/editing";
 import { asToolHandle, toolsHandle } from "../canvas/handles";
 import { fitOptions } from "../canvas/useGestures";
+import { chordOf } from "../controls/keys";
 import { typingField } from "../controls/typing";
 import { contentsOf } from "../document/bodies";
 import { own } from "../json";
@@ -14,12 +15,6 @@ import { elementOf } from "./useReveal";
 
 const arrows = { arrowleft: [-1, 0], arrowright: [1, 0], arrowup: [0, -1], arrowdown: [0, 1] } as const;
 const inspector = '[aria-label="Inspector"]';
-
-/** A key's name in lower case, with mod+ for Ctrl or ⌘. A letter of another script is named by its place. */
-function chordOf({ key, code, ctrlKey, metaKey }: KeyboardEvent): string {
-  const name = /^[^\p{Script=Latin}\P{L}]$/u.test(key) && code.startsWith("Key") ? code.slice(3) : key;
-  return (ctrlKey || metaKey ? "mod+" : "") + name.toLowerCase();
-}
 
 /** What Add node is for: the edge that is selected, or else the frame. */
 export function pickingFor(draft: Draft): Picking {

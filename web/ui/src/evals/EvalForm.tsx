@@ -1,11 +1,13 @@
 import { useState } from "react";
 import { useNavigate } from "react-router";
 import { api, body } from "../api/client";
+import { listVersions } from "../api/graphs";
 import { ActionForm } from "../controls/ActionForm";
 import { Choice, type Option } from "../controls/Choice";
+import { Details } from "../controls/Details";
 import { Labelled, LabelledInput } from "../controls/Labelled";
+import { useLoaded } from "../controls/useLoaded";
 import { isDirty, useDraftStore } from "../editor/draft";
-import { useLoaded } from "../ways/useLoaded";
 import { evalsAddress } from "./evals";
 
 const maxSize = 16 * 1024 * 1024;
@@ -32,7 +34,7 @@ const blank = {
 export function EvalForm({ name, cancel }: { name: string; cancel: () => void }) {
   const navigate = useNavigate();
   const draft = useDraftStore();
-  const { value } = useLoaded(() => body(api.GET("/graphs/{name}/versions", { params: { path: { name } } })));
+  const { value } = useLoaded(() => listVersions(name));
   const [file, setFile] = useState<File>();
   const [form, setForm] = useState(blank);
   const bind = (key: keyof typeof blank) => ({
@@ -85,25 +87,22 @@ export function EvalForm({ name, cancel }: { name: string; cancel: () => void })
         help="One condition a line, on row, input, output, nodes, effects and run. With none, the column expected is compared with the output."
         {...bind("checks")}
       />
-      <details>
-        <summary>More settings</summary>
-        <div className="stack">
-          <div className="eval-fields">
-            <LabelledInput label="First rows only" type="number" min={1} placeholder="All" {...bind("limit")} />
-            <LabelledInput label="Runs at once" type="number" min={1} max={64} {...bind("concurrency")} />
-            <Choice label="Approvals" options={decisions} {...bind("approvals")} />
-            <LabelledInput label="Expected column" placeholder="expected" {...bind("expected")} />
-            <LabelledInput label="User column" placeholder="user" {...bind("user")} />
-            <LabelledInput label="Conversation column" placeholder="conversation" {...bind("conversation")} />
-          </div>
-          <Lines
-            label="Script"
-            placeholder="replies: {refund: {status: 201, body: {id: 7}}}"
-            help="YAML with replies and decisions, by node. A write with no reply here succeeds."
-            {...bind("script")}
-          />
+      <Details title="More settings">
+        <div className="eval-fields">
+          <LabelledInput label="First rows only" type="number" min={1} placeholder="All" {...bind("limit")} />
+          <LabelledInput label="Runs at once" type="number" min={1} max={64} {...bind("concurrency")} />
+          <Choice label="Approvals" options={decisions} {...bind("approvals")} />
+          <LabelledInput label="Expected column" placeholder="expected" {...bind("expected")} />
+          <LabelledInput label="User column" placeholder="user" {...bind("user")} />
+          <LabelledInput label="Conversation column" placeholder="conversation" {...bind("conversation")} />
         </div>
-      </details>
+        <Lines
+          label="Script"
+          placeholder="replies: {refund: {status: 201, body: {id: 7}}}"
+          help="YAML with replies and decisions, by node. A write with no reply here succeeds."
+          {...bind("script")}
+        />
+      </Details>
     </ActionForm>
   );
 }

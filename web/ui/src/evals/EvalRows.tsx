@@ -2,8 +2,9 @@ import { useState } from "react";
 import { Dialog } from "../controls/Dialog";
 import { duration } from "../controls/Time";
 import { useCapped } from "../controls/useCapped";
+import { counted } from "../controls/words";
 import { isObject, prettyJson, toJson } from "../json";
-import { counted, usageText } from "../run/usage";
+import { usageText } from "../run/usage";
 import { outcomeTones, type Row, type Totals, type Trial } from "./evals";
 
 const changeTones = { fixed: "good", broken: "bad", unchanged: "plain", unpaired: "plain" };

@@ -1,7 +1,6 @@
 import { useParams, useSearchParams } from "react-router";
 import { EvalList } from "./EvalList";
 import { EvalReport } from "./EvalReport";
-import "./evals.css";
 
 /** A graph's evals or, with an id after its address, one of them. */
 export function EvalsPage() {

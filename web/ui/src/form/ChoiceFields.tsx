@@ -1,11 +1,12 @@
+import { Segments } from "../controls/Segments";
 import { asText, isList } from "../json";
 import { Many, One } from "./Frames";
 import { defaultOf, isUnset, titleOf, type Setting } from "./setting";
 
 const states = [
-  ["Auto", undefined],
-  ["On", true],
-  ["Off", false],
+  [undefined, "Auto"],
+  [true, "On"],
+  [false, "Off"],
 ] as const;
 
 /** A boolean whose unset state is a third choice. */
@@ -15,14 +16,7 @@ export function AutoField(setting: Setting) {
   return (
     <One setting={setting} extra={isUnset(value) && defaultOf(form) && `Auto: ${defaultOf(form) ?? ""}.`}>
       {(control) => (
-        <div {...control} className="segments" role="radiogroup" aria-labelledby={`${control.id}-label`}>
-          {states.map(([name, state]) => (
-            <label key={name}>
-              <input type="radio" name={control.id} checked={chosen === state} onChange={() => set(state)} />
-              {name}
-            </label>
-          ))}
-        </div>
+        <Segments {...control} aria-labelledby={`${control.id}-label`} options={states} value={chosen} set={set} />
       )}
     </One>
   );

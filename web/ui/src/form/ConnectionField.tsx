@@ -2,6 +2,7 @@ import { useId, useState } from "react";
 import { useDraft } from "../editor/draft";
 import { ConnectionDialog } from "../pages/ConnectionDialog";
 import { isForModel, kinds } from "../pages/connectionDraft";
+import { useMay } from "../team/role";
 import { isUnset, type Setting } from "./setting";
 import { TextField } from "./TextField";
 
@@ -15,7 +16,7 @@ export function ConnectionField(setting: Setting) {
   const wanted = kinds.find(({ type }) => type === setting.form["x-connection"])?.type;
   const suits = (type: string) => (wanted ? type === wanted : isForModel(type) === forModel);
   const suggestion = (name: string) => (forModel ? `${name}/` : name);
-  const add = (
+  const add = useMay("admin") && (
     <button type="button" className="link" onClick={() => setAdding(true)}>
       Add a connection
     </button>

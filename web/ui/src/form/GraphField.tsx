@@ -1,9 +1,9 @@
 import { Link } from "react-router";
 import { graphAddress } from "../addresses";
 import { api, body } from "../api/client";
+import { useLoaded } from "../controls/useLoaded";
 import { useDraft } from "../editor/draft";
 import { asText } from "../json";
-import { useLoaded } from "../ways/useLoaded";
 import { One } from "./Frames";
 import type { Setting } from "./setting";
 

@@ -1,4 +1,5 @@
 import type { Form, Problem } from "../api/contract";
+import { capitalised } from "../controls/words";
 import { asText, at, isObject } from "../json";
 
 /** One setting, as every part of a form receives it. Setting undefined unsets it. */
@@ -59,10 +60,6 @@ export function titleOf(form: Form, choice: string): string {
 export function defaultOf(form: Form): string | undefined {
   if (typeof form.default === "boolean") return form.default ? "on" : "off";
   return form.default === undefined ? form["x-unset"] : titleOf(form, asText(form.default));
-}
-
-export function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 /** At its own field, a problem needs no path. */

@@ -1,7 +1,6 @@
 import { useEffect } from "react";
 import { NavLink, useMatch } from "react-router";
 import { usePolling } from "../controls/usePolling";
-import "../styles/inbox.css";
 import { readInbox, useInbox } from "./inbox";
 
 /** The way to the inbox, with the count of what waits there. It keeps the inbox fresh. */

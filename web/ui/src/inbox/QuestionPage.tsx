@@ -1,17 +1,19 @@
-import { ChevronLeft, ChevronRight } from "lucide-react";
+import { ChevronLeft } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { Link, useLoaderData, useRouteError, type LoaderFunctionArgs } from "react-router";
 import { anyRunAddress } from "../addresses";
 import { api, body } from "../api/client";
+import { getRun } from "../api/runs";
+import { Details } from "../controls/Details";
 import { Empty } from "../controls/Empty";
 import { Notice } from "../controls/Notice";
 import { Time } from "../controls/Time";
 import { messageOf } from "../controls/useAction";
+import { useLoaded } from "../controls/useLoaded";
 import { usePolling } from "../controls/usePolling";
 import { Value } from "../controls/Value";
 import { Question } from "../run/Question";
 import { sourceOf } from "../run/source";
-import { useLoaded } from "../ways/useLoaded";
 import { readInbox } from "./inbox";
 import { Settled } from "./Settled";
 
@@ -68,6 +70,9 @@ function Detail({ first }: { first: Awaited<ReturnType<typeof loadQuestion>> }) 
         </p>
       </header>
       {run.scripted && <Notice tone="info">This run is scripted, so nothing leaves this server.</Notice>}
+      {standing === "open" && !run.scripted && run.version === 0 && run.trial?.writes !== "preview" && (
+        <Notice tone="warn">This run of the draft is real: what you approve is sent.</Notice>
+      )}
       {standing === "open" ? (
         <Question run={run.id} pending={pending} answered={answered} />
       ) : (
@@ -89,17 +94,14 @@ function Back() {
 function Given({ run }: { run: string }) {
   const [open, setOpen] = useState(false);
   return (
-    <details className="inbox-given" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-      <summary>
-        <ChevronRight /> The run’s input
-      </summary>
+    <Details title="The run’s input" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       {open && <Input id={run} />}
-    </details>
+    </Details>
   );
 }
 
 function Input({ id }: { id: string }) {
-  const { value: run, error } = useLoaded(() => body(api.GET("/runs/{id}", { params: { path: { id } } })));
+  const { value: run, error } = useLoaded(() => getRun(id));
   return error ? <Notice tone="bad">{error}</Notice> : run && <Value value={run.input} />;
 }
 

@@ -5,8 +5,8 @@ import type { Remembered } from "../api/contract";
 import { forget } from "../api/memory";
 import { Time } from "../controls/Time";
 import { Value } from "../controls/Value";
+import { counted } from "../controls/words";
 import { asText } from "../json";
-import { counted } from "../run/usage";
 import type { Conversation } from "./conversations";
 import { ForgetButton } from "./ForgetButton";
 

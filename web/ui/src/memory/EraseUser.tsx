@@ -6,7 +6,7 @@ import type { components } from "../api/schema";
 import { ActionForm } from "../controls/ActionForm";
 import { Dialog } from "../controls/Dialog";
 import { LabelledInput } from "../controls/Labelled";
-import { counted } from "../run/usage";
+import { counted } from "../controls/words";
 
 type Erasure = components["schemas"]["Erasure"];
 

@@ -4,7 +4,6 @@ import { api, body } from "../api/client";
 import type { Connection } from "../api/contract";
 import { Notice } from "../controls/Notice";
 import { messageOf, useAction } from "../controls/useAction";
-import "./connections.css";
 
 // The provider sends the person to a page and not to the API, since the session's cookie does not go with another site's redirect.
 export const redirectUri = () => `${location.origin}/connections`;

@@ -8,6 +8,7 @@ export function FailurePage() {
     <main className="page">
       <Empty title={error ? "This page cannot be shown" : "There is no such page"}>
         {Boolean(error) && <p role="alert">{messageOf(error)}</p>}
+        {Boolean(error) && <button onClick={() => location.reload()}>Load it again</button>}
         <Link to="/">Go to the graphs</Link>
       </Empty>
     </main>

@@ -11,7 +11,6 @@ import { DeleteGraph, Examples } from "./Examples";
 import { Guide, loadGuide } from "./Guide";
 import { ImportGraph } from "./ImportGraph";
 import { NewGraphDialog, type Starter } from "./NewGraphDialog";
-import "./start.css";
 
 export async function loadGraphs() {
   const [{ graphs }, { connections }, runs] = await Promise.all([

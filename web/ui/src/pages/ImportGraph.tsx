@@ -9,6 +9,7 @@ import { LabelledInput } from "../controls/Labelled";
 import { Toast } from "../controls/Toast";
 import { useAction } from "../controls/useAction";
 import { asText, at } from "../json";
+import { forgetTrial } from "../try/trial";
 
 const maxSize = 2 * 1024 * 1024;
 
@@ -27,6 +28,7 @@ export function ImportGraph() {
 
   async function store(file: File, name: string) {
     await importGraph(name, file);
+    forgetTrial(name);
     await navigate(graphAddress(name));
   }
 

@@ -51,12 +51,12 @@ export function NewGraphDialog({ from, connections, close }: Props) {
           set={setTyped}
         />
         {connected && (
-          <div className="starters" role="radiogroup" aria-label="Start from">
+          <div className="answers" role="radiogroup" aria-label="Start from">
             {starters.map(([value, title, help]) => (
               <label key={value}>
                 <input type="radio" name="starter" checked={starter === value} onChange={() => setStarter(value)} />
                 <b>{title}</b>
-                <span className="help">{help}</span>
+                <small>{help}</small>
               </label>
             ))}
           </div>

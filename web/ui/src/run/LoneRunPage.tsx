@@ -1,12 +1,13 @@
 import { Link, replace, type LoaderFunctionArgs } from "react-router";
 import { runAddress } from "../addresses";
 import { api, body } from "../api/client";
+import { getRun } from "../api/runs";
 import { Mark } from "../pages/Mark";
-import { followingOf, readRun, RunPage } from "./RunPage";
+import { followingOf, RunPage } from "./RunPage";
 
 /** Goes on to the run's page among its graph's, if that graph is stored. */
 export async function loadLoneRun({ params: { id = "" } }: LoaderFunctionArgs) {
-  const [run, { graphs }] = await Promise.all([readRun(id), body(api.GET("/graphs"))]);
+  const [run, { graphs }] = await Promise.all([getRun(id), body(api.GET("/graphs"))]);
   return graphs.some(({ name }) => name === run.graph) ? replace(runAddress(run)) : followingOf(id, run);
 }
 

@@ -4,20 +4,17 @@ import { useLoaderData, type LoaderFunctionArgs } from "react-router";
 import { api, body } from "../api/client";
 import type { Run } from "../api/contract";
 import { checkDocument } from "../api/graphs";
-import { watchRun } from "../api/watch";
+import { getRun } from "../api/runs";
 import { Canvas } from "../canvas/Canvas";
 import { SceneContext } from "../canvas/scene";
 import { asDocument } from "../document/document";
 import { layOut } from "../document/layout";
-import { advance, createFollowing, FollowingContext } from "./following";
+import { follow } from "./follow";
+import { createFollowing, FollowingContext } from "./following";
 import { OfflineBanner } from "./OfflineBanner";
 import { RunPanel } from "./RunPanel";
 import { RunBanner } from "./RunBanner";
 import { TracePane } from "./trace/TracePane";
-
-export function readRun(id: string) {
-  return body(api.GET("/runs/{id}", { params: { path: { id } } }));
-}
 
 /** What the page of a run starts from. */
 export async function followingOf(id: string, reading: Run | Promise<Run>) {
@@ -34,23 +31,12 @@ export async function followingOf(id: string, reading: Run | Promise<Run>) {
 }
 
 export function loadRun({ params: { id = "" } }: LoaderFunctionArgs) {
-  return followingOf(id, readRun(id));
+  return followingOf(id, getRun(id));
 }
 
 export function RunPage() {
   const { id, store } = useLoaderData<typeof loadRun>();
-  useEffect(
-    () =>
-      watchRun(id, store.getState().events.at(-1)?.seq ?? 0, {
-        update: (update) => store.setState((known) => ({ ...advance(known, update), dropped: false })),
-        dropped() {
-          store.setState({ streams: {}, dropped: true });
-          // A refused socket does not say why. A plain request does, and a 401 asks the user to sign in.
-          api.GET("/runs/{id}", { params: { path: { id } } }).catch(() => undefined);
-        },
-      }),
-    [id, store],
-  );
+  useEffect(() => follow(store), [store]);
   return (
     <FollowingContext key={id} value={store}>
       <SceneContext value={store}>

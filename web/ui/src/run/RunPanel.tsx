@@ -1,13 +1,14 @@
 import { use } from "react";
 import { Link } from "react-router";
 import { memoryAddress } from "../addresses";
-import { api } from "../api/client";
+import { cancelRun } from "../api/runs";
 import { Section } from "../controls/Section";
 import { Status } from "../controls/Status";
 import { Time } from "../controls/Time";
 import { Toast } from "../controls/Toast";
 import { useAction } from "../controls/useAction";
 import { Value } from "../controls/Value";
+import { counted } from "../controls/words";
 import { DraftContext } from "../editor/draft";
 import { useMay } from "../team/role";
 import { Agents } from "./Agents";
@@ -24,7 +25,6 @@ import { ReuseRun } from "./ReuseRun";
 import { Selected } from "./Selected";
 import { sourceOf } from "./source";
 import { Spending } from "./Spending";
-import { counted } from "./usage";
 
 /** What needs a person comes first, then what came of the run, then how it got there. */
 export function RunPanel() {
@@ -33,7 +33,7 @@ export function RunPanel() {
   const stored = use(DraftContext) !== null;
   const edits = builds && stored;
   const { busy, error, start, dismiss } = useAction();
-  const cancel = () => start(() => api.POST("/runs/{id}/cancel", { params: { path: { id: run.id } } }));
+  const cancel = () => start(() => cancelRun(run.id));
   const limitations = run.handoff?.limitations ?? [];
   const whose = [run.user && `User ${run.user}`, run.conversation && `Conversation ${run.conversation}`].filter(
     Boolean,

@@ -3,12 +3,13 @@ import { useState } from "react";
 import { Link, useLoaderData, useNavigation, type LoaderFunctionArgs } from "react-router";
 import { anyRunAddress, runAddress } from "../addresses";
 import { api, body } from "../api/client";
+import { listVersions } from "../api/graphs";
 import { Empty } from "../controls/Empty";
 import { Notice } from "../controls/Notice";
 import { Time } from "../controls/Time";
 import { messageOf } from "../controls/useAction";
 import { usePolling } from "../controls/usePolling";
-import "../styles/runs.css";
+import { useMay } from "../team/role";
 import { FilterBar } from "./list/FilterBar";
 import { filtersIn, findRuns, queryWith } from "./list/filters";
 import { RunRow } from "./list/RunRow";
@@ -20,7 +21,7 @@ async function graphNames() {
 }
 
 async function versionsOf(name: string) {
-  const { versions } = await body(api.GET("/graphs/{name}/versions", { params: { path: { name } } }));
+  const { versions } = await listVersions(name);
   return versions.map(({ version }) => version);
 }
 
@@ -59,6 +60,7 @@ export function RunsPage() {
   const { page, error } = useFresh(loaded);
   const loading = useNavigation().state !== "idle";
   const filtered = Object.values(filters).some(Boolean);
+  const builds = useMay("builder");
   const Heading = graphs ? "h1" : "h2";
   const unsearched = page.searched_to && (
     <>
@@ -96,8 +98,12 @@ export function RunsPage() {
       ) : (
         <Empty title="No runs yet">
           <p>
-            {graphs ? "Open a graph and choose Run" : "Choose Run to try the draft"}. Runs started through the API show
-            here too.
+            {!builds
+              ? "A builder can start one"
+              : graphs
+                ? "Open a graph and choose Run"
+                : "Choose Run to try the draft"}
+            . Runs started through the API show here too.
           </p>
         </Empty>
       )}

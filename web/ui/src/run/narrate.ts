@@ -1,7 +1,8 @@
 import type { RunEvent } from "../api/contract";
 import { duration, exactTime } from "../controls/Time";
+import { counted } from "../controls/words";
 import { asText, at, isList, isNumber, own, toJson } from "../json";
-import { counted, usageText } from "./usage";
+import { usageText } from "./usage";
 
 /** An event in words. Its subject, the event's node or else the run, goes before `says`. */
 export interface Narration {

@@ -1,6 +1,6 @@
+import { whole } from "../controls/words";
 import { at } from "../json";
 
-export const whole = new Intl.NumberFormat("en");
 // A cost below a cent keeps its digits, so that it never reads as free.
 const dollars = new Intl.NumberFormat("en", {
   style: "currency",
@@ -8,10 +8,6 @@ const dollars = new Intl.NumberFormat("en", {
   minimumFractionDigits: 2,
   maximumFractionDigits: 9,
 });
-
-export function counted(n: number, thing: string): string {
-  return `${whole.format(n)} ${thing}${n === 1 ? "" : "s"}`;
-}
 
 export function tokensText(usage: unknown): string {
   if (usage == null) return "usage unknown";

@@ -5,6 +5,7 @@ import { ActionForm } from "../controls/ActionForm";
 import { Dialog } from "../controls/Dialog";
 import { LabelledInput } from "../controls/Labelled";
 import { Notice } from "../controls/Notice";
+import { ThemeChoice } from "../controls/ThemeChoice";
 import { Time } from "../controls/Time";
 import { Toast } from "../controls/Toast";
 import { useAction } from "../controls/useAction";
@@ -43,6 +44,15 @@ export function Component() {
             <Notice tone="good">Your password is changed, and your other sessions have ended.</Notice>
           )}
         </div>
+      </section>
+      <section aria-label="Appearance">
+        <header className="page-title">
+          <div>
+            <h2>Appearance</h2>
+            <p>The theme of this browser.</p>
+          </div>
+          <ThemeChoice />
+        </header>
       </section>
       <section aria-label="Sessions">
         <header className="page-title">

@@ -5,6 +5,7 @@ import { ActionForm } from "../controls/ActionForm";
 import { LabelledInput } from "../controls/Labelled";
 import { Notice } from "../controls/Notice";
 import { messageOf } from "../controls/useAction";
+import { capitalised } from "../controls/words";
 import { Doorway, NewPassword, useLinkToken } from "../pages/Doorway";
 
 type Found = { link: components["schemas"]["Invitation"] } | { failure: string };
@@ -29,7 +30,7 @@ function JoinBy({ token, done }: { token: string; done: () => void }) {
   if ("failure" in found) {
     return (
       <Doorway title="This link does not work">
-        <Notice tone="warn">{found.failure.charAt(0).toUpperCase() + found.failure.slice(1)}</Notice>
+        <Notice tone="warn">{capitalised(found.failure)}</Notice>
         <a href="/">Sign in, if you have joined already</a>
       </Doorway>
     );

@@ -1,4 +1,5 @@
 import { useId } from "react";
+import { capitalised } from "../controls/words";
 import { covers, roles, type Role } from "./role";
 
 const abilities: Record<Role, string> = {
@@ -8,10 +9,6 @@ const abilities: Record<Role, string> = {
   admin: "Also manages connections, people and everyone's keys.",
 };
 
-export function roleName(role: Role): string {
-  return role.charAt(0).toUpperCase() + role.slice(1);
-}
-
 export function RoleBadge({ role }: { role: Role }) {
   return <span className={role === "admin" ? "badge tool" : "badge plain"}>{role}</span>;
 }
@@ -19,7 +16,7 @@ export function RoleBadge({ role }: { role: Role }) {
 export function RolePicker({ role, set, atMost = "admin" }: { role: Role; set: (role: Role) => void; atMost?: Role }) {
   const options = roles
     .filter((each) => covers(atMost, each))
-    .map((value) => ({ value, name: roleName(value), help: abilities[value] }));
+    .map((value) => ({ value, name: capitalised(value), help: abilities[value] }));
   return <Options legend="Role" options={options} chosen={role} set={set} />;
 }
 

@@ -1,3 +1,5 @@
+import { capitalised } from "../controls/words";
+
 /** What each action of the audit log says between its actor and its subject. */
 export const deeds: Record<string, string> = {
   "graph.published": "published",
@@ -29,5 +31,5 @@ export const deeds: Record<string, string> = {
 /** An action as a filter names it. */
 export function actionName(action: string): string {
   const words = action.replace(/[._]/g, " ");
-  return words.charAt(0).toUpperCase() + words.slice(1);
+  return capitalised(words);
 }

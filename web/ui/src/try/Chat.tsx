@@ -3,13 +3,13 @@ import { useEffect, useRef, useState } from "react";
 import { api, body } from "../api/client";
 import { isComposing } from "../controls/composition";
 import { Notice } from "../controls/Notice";
+import { useLoaded } from "../controls/useLoaded";
 import { useDraft, useDraftStore } from "../editor/draft";
-import { useLoaded } from "../ways/useLoaded";
 import { ChatTurn } from "./ChatTurn";
 import { Refused } from "./Refused";
 import { startTest } from "./start";
-import { useTrial, useTrialStore } from "./trial";
 import { Caller } from "./TryForm";
+import { useTrial, useTrialStore } from "./useTrial";
 
 /** Talks to the draft. Each message is a test run, and those of one conversation share its memory. */
 export function Chat() {

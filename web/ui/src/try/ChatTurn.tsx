@@ -7,12 +7,13 @@ import { Markdown } from "../controls/Markdown";
 import { Status } from "../controls/Status";
 import { elapsed } from "../controls/Time";
 import { Value } from "../controls/Value";
+import { counted } from "../controls/words";
 import { Failure } from "../run/Outcome";
 import { FollowingContext } from "../run/following";
-import { counted } from "../run/usage";
 import { useFollowed } from "./followed";
 import { Obstacles } from "./TestOutcome";
-import { useTrialStore, type Turn } from "./trial";
+import { type Turn } from "./trial";
+import { useTrialStore } from "./useTrial";
 
 export function ChatTurn({ turn: { said, run } }: { turn: Turn }) {
   return (

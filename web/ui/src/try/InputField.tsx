@@ -1,7 +1,8 @@
 import { useEffect, useRef, useState } from "react";
 import { Labelled, type ControlProps } from "../controls/Labelled";
+import { propertiesOf } from "../form/schema/edits";
 import { asText, at, isList, isNumber, prettyJson, tryJson, withKey } from "../json";
-import { controlFor, propertiesOf, requires, Unparsed } from "./inputs";
+import { controlFor, requires, Unparsed } from "./inputs";
 
 interface Props {
   label: string;

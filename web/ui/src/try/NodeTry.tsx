@@ -10,7 +10,8 @@ import { useDraft, useDraftStore } from "../editor/draft";
 import { own, prettyJson } from "../json";
 import { useMay } from "../team/role";
 import { startTest } from "./start";
-import { stateOf, useTrial, useTrialStore, type Pin as Pinned } from "./trial";
+import { stateOf, type Pin as Pinned } from "./trial";
+import { useTrial, useTrialStore } from "./useTrial";
 
 /** For a node's panel: run it alone, or pin its result. */
 export function NodeTry({ node: { path, owner } }: { node: Member }) {

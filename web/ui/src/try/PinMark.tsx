@@ -3,7 +3,7 @@ import { use } from "react";
 import { SceneContext, useScene } from "../canvas/scene";
 import { DraftContext } from "../editor/draft";
 import { own } from "../json";
-import { useTrial } from "./trial";
+import { useTrial } from "./useTrial";
 
 /** On a card: in the editor, that the node has a pin, and on a run's page, that it had one. */
 export function PinMark({ path }: { path: string }) {

@@ -13,7 +13,7 @@ import { isForModel, type Kind } from "../pages/connectionDraft";
 import { ModelPicker } from "../pages/ModelPicker";
 import { useMay } from "../team/role";
 import { namesModel } from "./start";
-import { useTrial, useTrialStore } from "./trial";
+import { useTrial, useTrialStore } from "./useTrial";
 
 const typeFor: Record<string, Kind["type"]> = {
   model: "openai_compatible",
@@ -83,9 +83,7 @@ function ConnectionFix({ name, purpose, problem }: { name: string; purpose: stri
   const [mended, setMended] = useState(false);
 
   function saved(connection: Connection) {
-    draft.setState(({ connections }) => ({
-      connections: [...connections.filter(({ name }) => name !== connection.name), connection],
-    }));
+    draft.getState().addConnection(connection);
     setMended(true);
   }
   function close() {

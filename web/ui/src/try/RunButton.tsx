@@ -2,9 +2,10 @@ import { Zap } from "lucide-react";
 import { useEffect, useEffectEvent } from "react";
 import { useMatch, useNavigate } from "react-router";
 import { graphAddress } from "../addresses";
+import { chordOf, mod } from "../controls/keys";
 import { useDraft } from "../editor/draft";
 import { useMay } from "../team/role";
-import { useTrialStore } from "./trial";
+import { useTrialStore } from "./useTrial";
 
 /** Opens the try pane from any page of the graph, and holds Ctrl+Enter. */
 export function RunButton() {
@@ -20,7 +21,7 @@ export function RunButton() {
     if (!inEditor) void navigate(graphAddress(name));
   }
   const onKey = useEffectEvent((event: KeyboardEvent) => {
-    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.isComposing || !may || !inEditor) return;
+    if (chordOf(event) !== "mod+enter" || event.isComposing || !may || !inEditor) return;
     if (event.target instanceof Element && event.target.closest("dialog, .composer, .question")) return;
     event.preventDefault();
     event.stopPropagation();
@@ -34,7 +35,7 @@ export function RunButton() {
 
   if (!may) return null;
   return (
-    <button className="primary" title="Ctrl+Enter" aria-keyshortcuts="Control+Enter" onClick={() => run(false)}>
+    <button className="primary" title={`${mod}+Enter`} aria-keyshortcuts="Control+Enter" onClick={() => run(false)}>
       <Zap /> Run
     </button>
   );

@@ -4,7 +4,7 @@ import { useDraftStore } from "../editor/draft";
 import { same } from "../json";
 import { FollowingContext } from "../run/following";
 import { useFollowed } from "./followed";
-import { useTrial, useTrialStore } from "./trial";
+import { useTrial, useTrialStore } from "./useTrial";
 
 const undrawn = { run: undefined, tallies: undefined, streams: undefined, passes: undefined };
 

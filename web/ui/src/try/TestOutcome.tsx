@@ -1,7 +1,7 @@
 import { ArrowUpRight, Pin } from "lucide-react";
 import { Link } from "react-router";
 import { runAddress } from "../addresses";
-import { api } from "../api/client";
+import { cancelRun } from "../api/runs";
 import { Notice } from "../controls/Notice";
 import { Section } from "../controls/Section";
 import { Status } from "../controls/Status";
@@ -17,7 +17,7 @@ import { Questions } from "../run/Questions";
 import { drawnPath, waitsForTime } from "../run/repeats";
 import { usageText } from "../run/usage";
 import { outsideResults } from "./pins";
-import { useTrial, useTrialStore } from "./trial";
+import { useTrial, useTrialStore } from "./useTrial";
 
 /** What came of the editor's run. Its own page has the trace. */
 export function TestOutcome() {
@@ -40,11 +40,7 @@ export function TestOutcome() {
         </span>
         <span className="help">{facts.filter(Boolean).join(" · ")}</span>
         {!run.finished_at && !loaded && (
-          <button
-            className="small"
-            disabled={busy}
-            onClick={() => start(() => api.POST("/runs/{id}/cancel", { params: { path: { id: run.id } } }))}
-          >
+          <button className="small" disabled={busy} onClick={() => start(() => cancelRun(run.id))}>
             Cancel run
           </button>
         )}

@@ -1,5 +1,6 @@
 import { useEffect, useRef } from "react";
 import { isComposing } from "../controls/composition";
+import { Details } from "../controls/Details";
 import { Labelled, LabelledInput } from "../controls/Labelled";
 import { Value } from "../controls/Value";
 import { sampleOf } from "../document/sample";
@@ -10,7 +11,8 @@ import { InputField, InputFields, ParsedText } from "./InputField";
 import { InputFiles } from "./InputFiles";
 import { controlFor, suggested, unparsedIn, Unparsed } from "./inputs";
 import { connectionsIn, inputOf, schemaOf, startTest } from "./start";
-import { useTrial, useTrialStore, type Trial } from "./trial";
+import { type Trial } from "./trial";
+import { useTrial, useTrialStore } from "./useTrial";
 
 export const tryFormId = "try-form";
 
@@ -114,49 +116,46 @@ export function Caller({ chat }: { chat?: boolean }) {
     if (inUse && fold.current) fold.current.open = true;
   }, [inUse]);
   return (
-    <details ref={fold} className="try-more">
-      <summary>{chat ? "User and secrets" : "User, conversation and secrets"}</summary>
-      <div className="stack">
+    <Details ref={fold} title={chat ? "User and secrets" : "User, conversation and secrets"}>
+      <LabelledInput
+        label="User"
+        help="Whose memory the run uses."
+        placeholder="Optional"
+        value={user ?? ""}
+        set={(typed) => trial.setState({ user: typed || undefined })}
+      />
+      {!chat && (
         <LabelledInput
-          label="User"
-          help="Whose memory the run uses."
+          label="Conversation"
+          help="Runs that share it are its turns."
           placeholder="Optional"
-          value={user ?? ""}
-          set={(typed) => trial.setState({ user: typed || undefined })}
+          value={conversation ?? ""}
+          set={(typed) => trial.setState({ conversation: typed || undefined })}
         />
-        {!chat && (
-          <LabelledInput
-            label="Conversation"
-            help="Runs that share it are its turns."
-            placeholder="Optional"
-            value={conversation ?? ""}
-            set={(typed) => trial.setState({ conversation: typed || undefined })}
-          />
-        )}
-        {used.map(({ name, per_run }) => (
-          <LabelledInput
-            key={name}
-            label={`Secret for ${name}`}
-            help={per_run ? "Each run brings its own token. It is erased when the run ends." : undefined}
-            placeholder={per_run ? undefined : "The connection’s own"}
-            type="password"
-            autoComplete="new-password"
-            value={own(secrets, name) ?? ""}
-            set={(token) => trial.setState({ secrets: withKey(secrets, name, token || undefined) as Trial["secrets"] })}
-          />
-        ))}
-        {!chat && trigger !== undefined && (
-          <div className="entry" role="group" aria-label="Trigger">
-            <p className="spread">
-              <b>Trigger</b>
-              <button type="button" className="link" onClick={() => trial.setState({ trigger: undefined })}>
-                Leave it out
-              </button>
-            </p>
-            <Value value={trigger} />
-          </div>
-        )}
-      </div>
-    </details>
+      )}
+      {used.map(({ name, per_run }) => (
+        <LabelledInput
+          key={name}
+          label={`Secret for ${name}`}
+          help={per_run ? "Each run brings its own token. It is erased when the run ends." : undefined}
+          placeholder={per_run ? undefined : "The connection’s own"}
+          type="password"
+          autoComplete="new-password"
+          value={own(secrets, name) ?? ""}
+          set={(token) => trial.setState({ secrets: withKey(secrets, name, token || undefined) as Trial["secrets"] })}
+        />
+      ))}
+      {!chat && trigger !== undefined && (
+        <div className="entry" role="group" aria-label="Trigger">
+          <p className="spread">
+            <b>Trigger</b>
+            <button type="button" className="link" onClick={() => trial.setState({ trigger: undefined })}>
+              Leave it out
+            </button>
+          </p>
+          <Value value={trigger} />
+        </div>
+      )}
+    </Details>
   );
 }

@@ -1,18 +1,17 @@
 import { ChevronsDownUp, ChevronsUpDown, Pin, X, Zap } from "lucide-react";
 import { useEffect, useState } from "react";
+import { mod } from "../controls/keys";
 import { useDraft, useDraftStore } from "../editor/draft";
 import { toJson } from "../json";
 import { useMay } from "../team/role";
 import { Chat } from "./Chat";
-import { followRenames } from "./pins";
 import { Refused } from "./Refused";
 import { Shown } from "./Shown";
 import { livePins } from "./start";
 import { TestOutcome } from "./TestOutcome";
-import { showNewest, useTrial, useTrialStore } from "./trial";
-import "./try.css";
+import { showNewest } from "./trial";
 import { TryForm, tryFormId } from "./TryForm";
-import { useRefit } from "./useRefit";
+import { useTrial, useTrialStore } from "./useTrial";
 import { WritesChoice, WritesNote } from "./Writes";
 
 /** Under the editor's canvas: the form of a test run and what came of it, or a chat. */
@@ -25,10 +24,8 @@ export function TryPane() {
   const real = useTrial(({ writes }) => writes === "real");
   const [tall, setTall] = useState(false);
   const may = useMay("builder");
-  useEffect(() => followRenames(draft, trial), [draft, trial]);
   // The editor works without a run's data.
   useEffect(() => void showNewest(draft.getState().stored.name).catch(() => undefined), [draft]);
-  useRefit();
 
   const outcome = pane === "run" && !refused && <TestOutcome />;
   const shown = run && (
@@ -58,7 +55,7 @@ export function TryPane() {
                 form={tryFormId}
                 className={real ? "primary real" : "primary"}
                 aria-disabled={starting}
-                title="Ctrl+Enter"
+                title={`${mod}+Enter`}
               >
                 <Zap /> Start run
               </button>
@@ -97,7 +94,7 @@ function NoRunYet() {
     <div className="try-empty">
       <h3>Nothing has been tried yet</h3>
       <p>
-        Fill in the input, and press <kbd>Ctrl</kbd>+<kbd>Enter</kbd>. The run shows on the canvas, and its outcome
+        Fill in the input, and press <kbd>{mod}</kbd> <kbd>Enter</kbd>. The run shows on the canvas, and its outcome
         here.
       </p>
       {madeUp && <p>Addresses that end in .example are made up. Give those nodes your own, or pin their results.</p>}

@@ -1,33 +1,19 @@
 import { Eye, Send } from "lucide-react";
-import { useId } from "react";
+import { Segments } from "../controls/Segments";
 import { useDraft } from "../editor/draft";
-import { useTrial, useTrialStore } from "./trial";
+import { useTrial, useTrialStore } from "./useTrial";
 
 const choices = [
-  ["preview", "Preview writes"],
-  ["real", "Send for real"],
+  ["preview", "Preview writes", "info"],
+  ["real", "Send for real", "warn"],
 ] as const;
 
 export function WritesChoice() {
   const trial = useTrialStore();
   const writes = useTrial(({ writes }) => writes);
-  const name = useId();
-  return (
-    <div className="writes-choice" role="radiogroup" aria-label="Writes">
-      {choices.map(([value, title]) => (
-        <label key={value} className={value === "real" ? "warn" : "info"}>
-          {/* A real turn would not recall the previewed ones above it, so the chat starts anew. */}
-          <input
-            type="radio"
-            name={name}
-            checked={writes === value}
-            onChange={() => trial.setState({ writes: value, chat: undefined })}
-          />
-          {title}
-        </label>
-      ))}
-    </div>
-  );
+  // A real turn would not recall the previewed ones above it, so the chat starts anew.
+  const choose = (next: typeof writes) => trial.setState({ writes: next, chat: undefined });
+  return <Segments aria-label="Writes" options={choices} value={writes} set={choose} />;
 }
 
 /** Says plainly what the next test run does to the outside. */

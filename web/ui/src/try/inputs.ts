@@ -1,7 +1,8 @@
 // What the try form makes of a JSON Schema.
 import { sampleOf } from "../document/sample";
 import { isFileSchema } from "../document/sampleFiles";
-import { at, isList, isNumber, isObject, type JsonObject } from "../json";
+import { propertiesOf, requiredOf } from "../form/schema/edits";
+import { at, isList, isNumber, isObject } from "../json";
 
 /** Stands in the input for text that does not parse yet, so that no run can start with an older value. */
 export class Unparsed {
@@ -16,14 +17,8 @@ export function unparsedIn(value: unknown): Unparsed | undefined {
   return isObject(value) ? Object.values(value).map(unparsedIn).find(Boolean) : undefined;
 }
 
-export function propertiesOf(schema: unknown): JsonObject {
-  const properties = at(schema, "properties");
-  return isObject(properties) ? properties : {};
-}
-
 export function requires(schema: unknown, key: string): boolean {
-  const required = at(schema, "required");
-  return isList(required) && required.includes(key);
+  return requiredOf(schema).includes(key);
 }
 
 export type Control = "file" | "choice" | "text" | "number" | "tick" | "group" | "json";

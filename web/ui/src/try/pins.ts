@@ -1,7 +1,7 @@
 import type { StoreApi } from "zustand";
 import type { Run } from "../api/contract";
 import { contentsOf } from "../document/bodies";
-import { refile } from "../document/edits";
+import { movesOf } from "../document/moves";
 import type { Draft } from "../editor/draft";
 import { own } from "../json";
 import type { Pins, Trial } from "./trial";
@@ -20,16 +20,23 @@ export function outsideResults(draft: Draft, run: Run): Pins {
   return Object.fromEntries(entries);
 }
 
-/** Keeps pins and results with a node that is renamed, or whose rename is undone. Returns a function that stops. */
-export function followRenames(draft: StoreApi<Draft>, trial: StoreApi<Trial>) {
+/** Keeps pins and results with a node whose path changes, by an edit or its undoing. Returns a function that stops. */
+export function followMoves(draft: StoreApi<Draft>, trial: StoreApi<Trial>) {
   return draft.subscribe((now, before) => {
-    const [[from], [to]] = [before.selection, now.selection];
-    if (from === undefined || to === undefined || from === to || now.document === before.document) return;
-    const [had, has] = [contentsOf(before).nodes, contentsOf(now).nodes];
-    if (has.has(from) || had.has(to) || !had.has(from) || had.size !== has.size) return;
+    if (now.document === before.document) return;
+    const moves = movesOf(contentsOf(before), contentsOf(now));
+    if (moves.size === 0) return;
+    // What a deleted node left under a new path gives way.
+    const taken = new Set(moves.values());
+    const moved = <T>(byPath: Readonly<Record<string, T>>) =>
+      Object.fromEntries(
+        Object.entries(byPath)
+          .filter(([path]) => !taken.has(path))
+          .map(([path, value]) => [moves.get(path) ?? path, value]),
+      );
     trial.setState(({ pins, shown }) => ({
-      pins: refile(pins, from, to),
-      shown: shown && { ...shown, nodes: refile(shown.nodes, from, to) },
+      pins: moved(pins),
+      shown: shown && { ...shown, nodes: moved(shown.nodes) },
     }));
   });
 }

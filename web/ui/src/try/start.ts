@@ -62,10 +62,12 @@ interface Asked {
 }
 
 async function send(store: StoreApi<Draft>, trialStore: StoreApi<Trial>, { node, turn }: Asked) {
+  // Saving may take a while, and a choice that is made meanwhile is for the next run.
+  const { writes } = trialStore.getState();
   await Promise.all(trialStore.getState().uploads);
   if (!(await store.getState().save())) return undefined;
   const [draft, trial] = [store.getState(), trialStore.getState()];
-  const { writes, user, conversation, trigger } = trial;
+  const { user, conversation, trigger } = trial;
   const form = turn
     ? { ...turn, input: await turn.input() }
     : { input: inputOf(trial, schemaOf(draft)), conversation, trigger };

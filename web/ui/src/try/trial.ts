@@ -1,8 +1,8 @@
-import { createStore, useStore, type StoreApi } from "zustand";
+import { createStore, type StoreApi } from "zustand";
 import { api, body } from "../api/client";
 import type { NodeState, Run } from "../api/contract";
+import { getRun } from "../api/runs";
 import type { GraphDocument } from "../document/document";
-import { useDraft } from "../editor/draft";
 import { at, isObject, own, toJson, tryJson, withKey } from "../json";
 import { drawnPath } from "../run/repeats";
 
@@ -59,8 +59,6 @@ export interface Trial {
   /** Puts a past run's input into the try form, and makes its data the editor's. The caller then opens the editor. */
   loadRun: (id: string) => Promise<void>;
 }
-
-const getRun = (id: string) => body(api.GET("/runs/{id}", { params: { path: { id } } }));
 
 /** A webhook's headers and query are in a run's first event. */
 async function triggerOf(id: string) {
@@ -131,24 +129,10 @@ export function forgetTrial(graph: string) {
   sessionStorage.removeItem(pinsKey(graph));
 }
 
-/** The trial of the graph that is open. It works on every page of the workspace. */
-export function useTrialStore(): StoreApi<Trial> {
-  return trialOf(useDraft((draft) => draft.stored.name));
-}
-
-export function useTrial<T>(slice: (trial: Trial) => T): T {
-  return useStore(useTrialStore(), slice);
-}
-
 /** How a node fared in a run. Of one in a body, it is the first item that gave a result. */
 export function stateOf(run: Run | undefined, path: string): NodeState | undefined {
   if (!path.includes("/")) return own(run?.nodes, path);
   return Object.entries(run?.nodes ?? {}).find(
     ([at, { status }]) => status === "succeeded" && drawnPath(at) === path,
   )?.[1];
-}
-
-/** What the editor shows as a node's result: its pin, or else what it gave in the shown run. */
-export function resultOf({ pins, shown }: Pick<Trial, "pins" | "shown">, path: string): unknown {
-  return (own(pins, path) ?? stateOf(shown, path))?.result;
 }

@@ -1,38 +1,38 @@
-import { useRef, useState } from "react";
-import { api, body, Refusal } from "../api/client";
+import { useState } from "react";
+import { Refusal } from "../api/client";
 import { exportGraph, getVersion, importGraph } from "../api/graphs";
 import { ActionForm } from "../controls/ActionForm";
 import { Dialog } from "../controls/Dialog";
 import { LabelledInput } from "../controls/Labelled";
 import { asDocument } from "../document/document";
 import { layOut } from "../document/layout";
-import { useDraftStore } from "../editor/draft";
+import { isDirty, useDraft, useDraftStore } from "../editor/draft";
+import { publish } from "../editor/publish";
 
 /** Gives the draft a version's document and, unless that version is live, publishes it as the next. */
 export function RollBackDialog({ version, latest, close }: { version: number; latest: number; close: () => void }) {
   const store = useDraftStore();
-  const [{ name, published }] = useState(() => store.getState().stored);
-  const [copy, setCopy] = useState(published ? "" : `${name}-draft`);
-  const copied = useRef(false);
+  const name = useDraft((draft) => draft.stored.name);
+  const unpublished = useDraft((draft) => !draft.stored.published || isDirty(draft));
+  const [copy, setCopy] = useState(`${name}-draft`);
+  const [replaced, setReplaced] = useState(false);
   const live = version === latest;
 
   async function rollBack() {
     const { save, edit, types } = store.getState();
     const { document } = await getVersion(name, version);
     if (!(await save())) return close();
-    if (copy.trim() && !copied.current) await importGraph(copy.trim(), await exportGraph(name, "yaml"));
-    copied.current = true;
+    const keep = !replaced && !store.getState().stored.published && copy.trim();
+    if (keep) await importGraph(keep, await exportGraph(name, "yaml"));
+    setReplaced(true);
     edit(() => layOut(asDocument(document), types), null);
-    if ((await save()) && !live) await publish();
+    if ((await save()) && !live) await goLive();
     close();
   }
 
-  async function publish() {
-    const { stored } = store.getState();
-    const params = { path: { name }, header: { "If-Match": `"${stored.revision}"` } };
+  async function goLive() {
     try {
-      const made = await body(api.POST("/graphs/{name}/publish", { params, body: {} }));
-      store.setState({ stored: { ...stored, version: made.version, published: true } });
+      await publish(store);
     } catch (error) {
       if (!(error instanceof Refusal) || error.code !== "cases_failed") throw error;
       const advice = "Choose Publish to see how, or to publish it anyway.";
@@ -51,7 +51,7 @@ export function RollBackDialog({ version, latest, close }: { version: number; la
             ? "."
             : `, and if its cases pass, goes live as version ${latest + 1}. Runs under way keep their version.`}
         </p>
-        {!published && (
+        {unpublished && !replaced && (
           <LabelledInput
             label="Keep the present draft as"
             help="It has changes that no version holds. They become a graph of this name; leave it empty to drop them."

@@ -10,9 +10,9 @@ import { Empty } from "../controls/Empty";
 import { compare } from "../document/comparison";
 import { asDocument } from "../document/document";
 import { useDraft } from "../editor/draft";
+import { useMay } from "../team/role";
 import { Changes } from "./Changes";
 import { VersionList } from "./VersionList";
-import "./versions.css";
 
 /** The address says what is compared: `from` is a version, and `to` a version or, unset, the draft. */
 export async function loadVersions({ params: { name = "" }, request }: LoaderFunctionArgs) {
@@ -29,6 +29,7 @@ export function VersionsPage() {
   const { versions, from, to } = useLoaderData<typeof loadVersions>();
   const latest = useDraft((draft) => draft.stored.version);
   const { revalidate } = useRevalidator();
+  const builds = useMay("builder");
   const behind = latest > (versions[0]?.version ?? 0);
   useEffect(() => {
     if (behind) void revalidate();
@@ -39,7 +40,10 @@ export function VersionsPage() {
   ) : (
     <main className="page">
       <Empty title="No versions yet">
-        <p>Choose Publish to make the first. Each version stays as it is, to compare with and to roll back to.</p>
+        <p>
+          {builds ? "Choose Publish to make" : "A builder can publish"} the first. Each version stays as it is, to
+          compare with and to roll back to.
+        </p>
       </Empty>
     </main>
   );

@@ -2,11 +2,12 @@ import { Ear, LoaderCircle, Zap } from "lucide-react";
 import { useNavigate } from "react-router";
 import { graphAddress } from "../addresses";
 import { api, body } from "../api/client";
+import { Details } from "../controls/Details";
 import { Notice } from "../controls/Notice";
 import { Time } from "../controls/Time";
 import { useAction } from "../controls/useAction";
 import { Value } from "../controls/Value";
-import { useTrialStore } from "../try/trial";
+import { useTrialStore } from "../try/useTrial";
 import type { Webhook } from "./senders";
 
 interface Props {
@@ -67,10 +68,9 @@ export function Capture({ name, hook: { capture, listening_until, live }, set, c
       {capture?.trigger && (
         <>
           <Value value={capture.input} />
-          <details>
-            <summary>Headers and query</summary>
+          <Details title="Headers and query">
             <Value value={capture.trigger} />
-          </details>
+          </Details>
           <div className="way-row">
             <p className="help">It becomes the input of test runs. The first one previews its writes.</p>
             <button className="primary" disabled={Boolean(capture.problem)} onClick={tryIt}>

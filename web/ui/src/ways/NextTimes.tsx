@@ -1,7 +1,6 @@
 import { useEffect, useState } from "react";
 import { api, body } from "../api/client";
 import { messageOf } from "../controls/useAction";
-import "./ways.css";
 import { ZonedTime } from "./ZonedTime";
 
 const typingPauseMs = 200;

@@ -2,11 +2,12 @@ import { Link } from "react-router";
 import { runAddress } from "../addresses";
 import { api, body } from "../api/client";
 import { Notice } from "../controls/Notice";
+import { useLoaded } from "../controls/useLoaded";
 import { useDraft } from "../editor/draft";
+import { asText, at } from "../json";
 import { AddTrigger } from "./AddTrigger";
-import { hasTrigger } from "./entry";
+import { entrySettings } from "./entry";
 import { NextTimes } from "./NextTimes";
-import { useLoaded } from "./useLoaded";
 import type { WayProps } from "./way";
 import { ZonedTime } from "./ZonedTime";
 
@@ -18,7 +19,7 @@ const outcomes = {
 };
 
 export function ScheduleWay({ name, close }: WayProps) {
-  const drafted = useDraft((draft) => hasTrigger(draft, "schedule"));
+  const drafted = useDraft((draft) => at(entrySettings(draft), "schedule"));
   const { value: schedule, error } = useLoaded(
     () => body(api.GET("/graphs/{name}/schedule", { params: { path: { name } } })),
     ({ cron }) => (cron ? 2000 : undefined),
@@ -40,7 +41,11 @@ export function ScheduleWay({ name, close }: WayProps) {
           <p>
             {drafted ? "The draft has a schedule. Publish it to start it." : "A schedule starts runs at set times."}
           </p>
-          {!drafted && <AddTrigger trigger="schedule" close={close} />}
+          {drafted ? (
+            <NextTimes cron={asText(at(drafted, "cron"))} timezone={asText(at(drafted, "timezone")) || undefined} />
+          ) : (
+            <AddTrigger trigger="schedule" close={close} />
+          )}
         </>
       )}
       {schedule && schedule.ticks.length > 0 && (

@@ -1,16 +1,15 @@
 import { useState } from "react";
 import { api, body } from "../api/client";
 import { Notice } from "../controls/Notice";
+import { useLoaded } from "../controls/useLoaded";
 import { sampleOf } from "../document/sample";
 import { useDraft, useDraftStore } from "../editor/draft";
 import { unparsedIn } from "../try/inputs";
-import { useTrial } from "../try/trial";
+import { useTrial } from "../try/useTrial";
 import { ApiWay, ChatWay, McpWay, StreamWay } from "./Calls";
 import { hasTrigger } from "./entry";
 import { KeyMaker } from "./KeyMaker";
 import { ScheduleWay } from "./ScheduleWay";
-import { useLoaded } from "./useLoaded";
-import "./ways.css";
 import { WebhookWay } from "./WebhookWay";
 
 const views = {
@@ -45,7 +44,9 @@ export function Ways({ close }: { close: () => void }) {
       </div>
       <section className="stack" aria-label={way}>
         {error && <Notice tone="bad">{error}</Notice>}
-        {facts?.version === 0 && <Notice tone="info">This starts runs once the graph is published.</Notice>}
+        {facts?.version === 0 && way !== "Schedule" && (
+          <Notice tone="info">This starts runs once the graph is published.</Notice>
+        )}
         {facts && <View name={name} facts={facts} input={tried ?? sampleOf(facts.schema)} close={close} />}
       </section>
       <div hidden={way === "Webhook" || way === "Schedule"}>

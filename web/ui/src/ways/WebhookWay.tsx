@@ -4,13 +4,13 @@ import { api, body } from "../api/client";
 import { ActionForm } from "../controls/ActionForm";
 import { Copyable } from "../controls/Copyable";
 import { Notice } from "../controls/Notice";
+import { useLoaded } from "../controls/useLoaded";
 import { useDraft } from "../editor/draft";
 import { AddTrigger } from "./AddTrigger";
 import { Capture } from "./Capture";
 import { hasTrigger } from "./entry";
 import { Secret } from "./Secret";
 import { deliveryCommand, senders } from "./senders";
-import { useLoaded } from "./useLoaded";
 import type { WayProps } from "./way";
 
 export function WebhookWay({ name, facts, input, close }: WayProps) {

@@ -1,4 +1,4 @@
-import { mod } from "../../editor/ShortcutsDialog";
+import { mod } from "../../controls/keys";
 import type { Path } from "../code/paths";
 import { DataTree } from "./DataTree";
 import { readingsOf, useLookout, useSeen, type Reading } from "./lookout";

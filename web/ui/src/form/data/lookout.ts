@@ -5,7 +5,7 @@ import type { components } from "../../api/schema";
 import { messageOf } from "../../controls/useAction";
 import { useDraft } from "../../editor/draft";
 import { share, withPath, type JsonObject } from "../../json";
-import { useTrial } from "../../try/trial";
+import { useTrial } from "../../try/useTrial";
 import type { Editor } from "../code/editor";
 
 export type Vantage = components["schemas"]["Vantage"];

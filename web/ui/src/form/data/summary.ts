@@ -1,6 +1,5 @@
+import { counted } from "../../controls/words";
 import { isList, isObject, toJson } from "../../json";
-
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** A value in a few words, or the start of it. */
 export function summary(value: unknown, length: number): string {

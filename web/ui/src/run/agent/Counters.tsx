@@ -1,5 +1,4 @@
 import type { AgentSummary } from "../../api/contract";
-import "../../styles/agent.css";
 import { reasons } from "./ReasonBadge";
 
 const counters = [

@@ -1,6 +1,7 @@
 import { Search } from "lucide-react";
 import { useEffect, useEffectEvent, useState, type ComponentProps } from "react";
 import { useLocation, useNavigate, useNavigation } from "react-router";
+import { capitalised } from "../../controls/words";
 import { filtersIn, periods, queryWith, statuses, type Filters } from "./filters";
 
 interface Props {
@@ -47,7 +48,7 @@ export function FilterBar({ graphs, versions }: Props) {
         label="Status"
         any="Any status"
         value={filters.status}
-        options={statuses.map((status) => [status, status.charAt(0).toUpperCase() + status.slice(1)])}
+        options={statuses.map((status) => [status, capitalised(status)])}
         set={(status) => change({ status })}
       />
       <Choice

@@ -3,15 +3,15 @@ import { Link, useNavigate } from "react-router";
 import { anyRunAddress, runAddress } from "../../addresses";
 import { api, body, Refusal } from "../../api/client";
 import type { Diagnosis } from "../../api/contract";
+import { getVersion, listVersions } from "../../api/graphs";
 import { ActionForm } from "../../controls/ActionForm";
 import { Dialog } from "../../controls/Dialog";
 import { JsonInput, typedJson } from "../../controls/JsonInput";
 import { Labelled } from "../../controls/Labelled";
 import { Notice } from "../../controls/Notice";
+import { useLoaded } from "../../controls/useLoaded";
 import { DraftContext } from "../../editor/draft";
 import { at, prettyJson, same, toJson } from "../../json";
-import "../../styles/retry.css";
-import { useLoaded } from "../../ways/useLoaded";
 import { useFollowing } from "../following";
 import { RetryPlan, type Plan } from "./RetryPlan";
 import { RetrySecrets, type Tokens } from "./RetrySecrets";
@@ -36,9 +36,7 @@ export function RetryDialog({ diagnosis, outdated, close }: Props) {
   // Null if the run's graph is not stored.
   const drafts = use(DraftContext);
   const name = run.graph;
-  const { value: listed, error } = useLoaded(async () =>
-    drafts ? body(api.GET("/graphs/{name}/versions", { params: { path: { name } } })) : undefined,
-  );
+  const { value: listed, error } = useLoaded(async () => (drafts ? listVersions(name) : undefined));
   const [source, setSource] = useState("same");
   const [text, setText] = useState(() => prettyJson(run.input));
   const [evidence, setEvidence] = useState("");
@@ -62,8 +60,7 @@ export function RetryDialog({ diagnosis, outdated, close }: Props) {
   async function chosenDocument(): Promise<unknown> {
     if (source === "same") return ran;
     if (source === "draft") return drafts?.getState().document;
-    const path = { name, n: Number(source) };
-    return (await body(api.GET("/graphs/{name}/versions/{n}", { params: { path } }))).document;
+    return (await getVersion(name, Number(source))).document;
   }
 
   const preview = usePreview(toJson([source, text, evidence, startOver, tokens]), async (): Promise<Plan> => {

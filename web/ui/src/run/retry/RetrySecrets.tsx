@@ -1,5 +1,5 @@
-import { ChevronRight } from "lucide-react";
 import type { RetryPreview } from "../../api/contract";
+import { Details } from "../../controls/Details";
 import { LabelledInput } from "../../controls/Labelled";
 import { own } from "../../json";
 
@@ -15,28 +15,23 @@ interface Props {
 export function RetrySecrets({ uses, tokens, set }: Props) {
   if (uses.length === 0) return null;
   return (
-    <details className="fold" open={uses.some(({ required }) => required)}>
-      <summary>
-        <ChevronRight /> <span>Secrets for this run</span>
-      </summary>
-      <div className="stack">
-        {uses.map(({ connection, required }) => (
-          <LabelledInput
-            key={connection}
-            label={`Token for ${connection}`}
-            help={
-              required
-                ? "The run had a token of its own, which was erased when it ended. Give one again."
-                : "Left empty, the connection’s own credential is used."
-            }
-            type="password"
-            autoComplete="new-password"
-            required={required}
-            value={own(tokens, connection) ?? ""}
-            set={(token) => set({ ...tokens, [connection]: token })}
-          />
-        ))}
-      </div>
-    </details>
+    <Details title="Secrets for this run" open={uses.some(({ required }) => required)}>
+      {uses.map(({ connection, required }) => (
+        <LabelledInput
+          key={connection}
+          label={`Token for ${connection}`}
+          help={
+            required
+              ? "The run had a token of its own, which was erased when it ended. Give one again."
+              : "Left empty, the connection’s own credential is used."
+          }
+          type="password"
+          autoComplete="new-password"
+          required={required}
+          value={own(tokens, connection) ?? ""}
+          set={(token) => set({ ...tokens, [connection]: token })}
+        />
+      ))}
+    </Details>
   );
 }

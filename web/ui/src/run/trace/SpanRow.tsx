@@ -17,9 +17,10 @@ import {
 } from "lucide-react";
 import type { CSSProperties } from "react";
 import { duration } from "../../controls/Time";
+import { whole } from "../../controls/words";
 import { at } from "../../json";
 import { ReasonBadge } from "../agent/ReasonBadge";
-import { briefCost, usageText, whole } from "../usage";
+import { briefCost, usageText } from "../usage";
 import { noteOf } from "./notes";
 import type { Row } from "./rows";
 import type { Scale } from "./scale";

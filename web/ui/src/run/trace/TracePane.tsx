@@ -3,10 +3,10 @@ import { ChevronDown, ChevronsDownUp, ChevronsUpDown, ChevronUp } from "lucide-r
 import { useEffect, useState } from "react";
 import { create } from "zustand";
 import { duration } from "../../controls/Time";
+import { counted } from "../../controls/words";
 import { at } from "../../json";
-import "../../styles/trace.css";
 import { useFollowing, useFollowingStore } from "../following";
-import { counted, usageText } from "../usage";
+import { usageText } from "../usage";
 import { HeightGrip } from "./HeightGrip";
 import { picking } from "./picks";
 import type { Folding } from "./rows";

@@ -1,8 +1,8 @@
 import { useReactFlow, useViewportStore } from "@xyflow/react";
 import { useEffect, useEffectEvent, useRef } from "react";
-import { fitOptions } from "../canvas/useGestures";
+import { fitOptions } from "./useGestures";
 
-/** As the pane or the window resizes the canvas, a graph that was all in view stays so. A close-up is left alone. */
+/** As a pane or the window resizes the canvas, a graph that was all in view stays so. A close-up is left alone. */
 export function useRefit() {
   const flow = useReactFlow();
   const [width, height] = [useViewportStore(({ width }) => width), useViewportStore(({ height }) => height)];

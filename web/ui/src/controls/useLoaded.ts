@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useRef, useState } from "react";
-import { messageOf } from "../controls/useAction";
+import { messageOf } from "./useAction";
 
 /** Loads a value, and again after each pause that pauseMs asks for. A value given to set wins over a load under way. */
 export function useLoaded<T>(load: () => Promise<T>, pauseMs?: (value: T) => number | undefined) {
