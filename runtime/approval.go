@@ -123,16 +123,16 @@ func (p *performance) nearestEarlier() []EarlierEffect {
 
 // edit makes a person's arguments the call's, if all that depends on them can be rendered.
 func (p *performance) edit(args json.RawMessage) error {
-	trial := *p.step
-	if err := trial.bind(args); err != nil {
+	edited := *p.step
+	if err := edited.bind(args); err != nil {
 		return err
 	}
-	request, err := p.action.Prepare(trial.Env())
+	request, err := p.action.Prepare(edited.Env())
 	if err == nil && p.tool.Terminal {
 		_, err = p.caller.Answer(p.tool, args)
 	}
 	if err == nil {
-		p.request, p.args, p.names, p.edited = request, args, trial.names, true
+		p.request, p.args, p.names, p.edited = request, args, edited.names, true
 	}
 	return err
 }

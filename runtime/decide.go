@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"tenon/graph"
 	"tenon/nodes"
@@ -21,7 +20,7 @@ func (e *Engine) Decide(ctx context.Context, runID string, d Decision, by string
 	decided := nodes.Errorf("already_decided", "this has already been decided")
 	q := s.state.question(d.ID)
 	switch {
-	case d.ID != cancelKey && slices.ContainsFunc(s.inbox, func(m store.Message) bool { return m.Key == d.ID }):
+	case d.ID != cancelKey && s.answerTo(d.ID) >= 0:
 		return decided
 	case s.row.Stopped || Status(s.row.Status).Ended():
 		return runEnded()

@@ -86,7 +86,7 @@ func lastMishap(events []Event, failure *nodes.Error) *mishap {
 		if !attemptEnds[e.Type] || !under(e.Step, failure.Node) {
 			continue
 		}
-		m := &mishap{Event: e, call: e.Step[:strings.LastIndex(e.Step, attemptMark)], attemptEnd: dataOf[attemptEnd](e)}
+		m := &mishap{Event: e, call: actionOf(e.Step), attemptEnd: dataOf[attemptEnd](e)}
 		if m.Error != nil {
 			m.Message = m.Error.Message
 		} else if m.Kind != "" {

@@ -119,6 +119,12 @@ func (e *Engine) load(ctx context.Context, id string, after int) (snapshot, erro
 	return snapshot{row, fromStore(events), inbox}, orNotFound(err, id)
 }
 
+// refused tells the engine's refusals from its faults.
+func refused(err error) bool {
+	_, is := errors.AsType[*nodes.Error](err)
+	return is
+}
+
 func orNotFound(err error, id string) error {
 	if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrBadText) {
 		return nodes.Errorf("not_found", "there is no run %.80q", id)

@@ -95,11 +95,6 @@ func (e *Engine) endRunsOf(ctx context.Context, users []string, by string) (canc
 	return len(ids), nil
 }
 
-func refused(err error) bool {
-	_, is := errors.AsType[*nodes.Error](err)
-	return is
-}
-
 func (e *Engine) awaitEnd(ctx context.Context, id string) (*Run, error) {
 	if e.Working() {
 		return e.Get(ctx, id, erasePatience)

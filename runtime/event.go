@@ -65,6 +65,12 @@ const (
 	callFallback  = ".fallback"
 )
 
+const (
+	eventModelResponded = string(nodes.ActModel) + callResponded
+	eventModelRetried   = string(nodes.ActModel) + callRetried
+	eventModelFailed    = string(nodes.ActModel) + callFailed
+)
+
 // event returns the type of the event that gives an effect this status.
 func (s EffectStatus) event() string { return "effect." + string(s) }
 
@@ -108,6 +114,14 @@ type nodeEnd struct {
 	// Owner is the tool that superseded the node.
 	Owner string       `json:"owner,omitempty"`
 	Error *nodes.Error `json:"error,omitempty"`
+}
+
+// readable is the result or, for a failure, what its error port passes on.
+func (end nodeEnd) readable() json.RawMessage {
+	if e := end.Error; e != nil {
+		return graph.JSON(map[string]any{"code": e.Code, "message": e.Message, "node": e.Node, "details": e.Details})
+	}
+	return end.Result
 }
 
 // itemEnd is the data of item.finished and item.failed.

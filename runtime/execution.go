@@ -213,13 +213,18 @@ func (x *execution) site(node string, act nodes.Act) nodes.Site {
 
 // facts is the name run in expressions.
 func (x *execution) facts() map[string]any {
-	facts := map[string]any{"id": x.id, "user": nil, "conversation": nil}
+	facts := runFacts(x.id, x.row)
 	x.journal.read(func(s *state) { facts["started_at"] = s.startedAt.Format(time.RFC3339Nano) })
-	if x.row.User != "" {
-		facts["user"] = x.row.User
+	return facts
+}
+
+func runFacts(id string, row store.Run) map[string]any {
+	facts := map[string]any{"id": id, "user": nil, "conversation": nil, "started_at": nil}
+	if row.User != "" {
+		facts["user"] = row.User
 	}
-	if x.row.Conversation != "" {
-		facts["conversation"] = x.row.Conversation
+	if row.Conversation != "" {
+		facts["conversation"] = row.Conversation
 	}
 	return facts
 }

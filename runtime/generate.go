@@ -61,12 +61,16 @@ func (s *step) findAny(step string, eventTypes ...string) (Event, bool) {
 }
 
 func (s *step) Facts(ctx context.Context, name nodes.ModelName) model.Facts {
+	return factsIn(context.WithoutCancel(ctx), s.x.world, name)
+}
+
+func factsIn(ctx context.Context, world nodes.World, name nodes.ModelName) model.Facts {
 	connection, modelName := name.Split()
-	conn, err := s.x.world.Connection(context.WithoutCancel(ctx), connection, nodes.ForModel)
+	conn, err := world.Connection(ctx, connection, nodes.ForModel)
 	if err != nil { // The first call to it will say why.
 		return model.Facts{}
 	}
-	return s.x.world.Facts(conn, modelName)
+	return world.Facts(conn, modelName)
 }
 
 // attemptModel makes one attempt, and returns the event that it ended in.

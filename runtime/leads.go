@@ -121,6 +121,14 @@ var leads = map[string]lead{
 		[]string{"The write may have arrived before the worker stopped.", "It may never have left."},
 		"Look for the effect's key, sent as Idempotency-Key, at the receiver.",
 	},
+	"restored": {
+		[]string{"The write may have been sent after the backup was taken.", "The run may not have got so far before the restore."},
+		"Look for the effect's key, sent as Idempotency-Key, at the receiver.",
+	},
+	"too_many_events": {
+		[]string{"The run may have more items than one run can take.", "A loop may not be reaching its end."},
+		"Compare the number of items or turns in the trace with what you expect.",
+	},
 	"expression_failed": {
 		[]string{"This run's data may lack what the expression expects.", "The expression may name the wrong field."},
 		"Compare the expression with the input and the upstream results that this run shows.",

@@ -22,7 +22,9 @@ type entry struct {
 	Effect
 	address, digest string
 	// chosen says that a model chose it.
-	chosen           bool
+	chosen bool
+	// judged says that a person has answered the question that its last attempt raised.
+	judged           bool
 	request, receipt json.RawMessage
 }
 
@@ -35,11 +37,16 @@ const attemptMark = "/attempt/"
 // attemptAt is the address of an action's nth attempt, from 1.
 func attemptAt(address string, n int) string { return fmt.Sprint(address, attemptMark, n) }
 
-func (l *ledger) apply(e Event, carried bool) {
-	address := e.Step
-	if at := strings.LastIndex(address, attemptMark); at >= 0 {
-		address = address[:at]
+// actionOf returns the address of the action whose attempt a step is, or is under. Any other step is its own.
+func actionOf(step string) string {
+	if at := strings.LastIndex(step, attemptMark); at >= 0 {
+		return step[:at]
 	}
+	return step
+}
+
+func (l *ledger) apply(e Event, carried bool) {
+	address := actionOf(e.Step)
 	write := l.byAddress[address]
 	if write == nil {
 		first := dataOf[intent](e)
@@ -59,7 +66,7 @@ func (l *ledger) apply(e Event, carried bool) {
 	}
 	switch write.Status = EffectStatus(strings.TrimPrefix(e.Type, "effect.")); write.Status {
 	case EffectIntended:
-		write.Attempts++
+		write.Attempts, write.judged = write.Attempts+1, false
 	case EffectSuperseded:
 	case EffectPreviewed:
 		write.receipt, write.Preview = dataOf[outcome](e).Receipt, write.request

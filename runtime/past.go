@@ -32,7 +32,7 @@ func (e *Engine) Past(ctx context.Context, id string) (Past, error) {
 	if p.Source, err = e.store.Document(ctx, s.row.Document); err != nil {
 		return Past{}, err
 	}
-	if p.Plan, err = e.storedPlan(ctx, s.row.Document, e.pinned(ctx, st.started)); err != nil {
+	if p.Plan, err = e.storedPlan(ctx, s.row.Document, e.begunWith(ctx, st.started)); err != nil {
 		return Past{}, err
 	}
 	var maskers []*nodes.Masker
@@ -49,13 +49,6 @@ func (e *Engine) Past(ctx context.Context, id string) (Past, error) {
 		}
 		return text
 	}
-	p.Facts = func(name nodes.ModelName) model.Facts {
-		connection, modelName := name.Split()
-		conn, err := e.world.Connection(ctx, connection, nodes.ForModel)
-		if err != nil {
-			return model.Facts{}
-		}
-		return e.world.Facts(conn, modelName)
-	}
+	p.Facts = func(name nodes.ModelName) model.Facts { return factsIn(ctx, e.world, name) }
 	return p, nil
 }

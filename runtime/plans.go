@@ -83,8 +83,8 @@ func Beside(path string) graph.Library {
 	}
 }
 
-// pinned is the library that a run began with.
-func (e *Engine) pinned(ctx context.Context, started runStarted) graph.Library {
+// begunWith is the library that a run began with.
+func (e *Engine) begunWith(ctx context.Context, started runStarted) graph.Library {
 	return func(name string) ([]byte, error) {
 		if started.Graphs[name] == "" {
 			return nil, fmt.Errorf("there is no graph %q", name)
@@ -93,8 +93,8 @@ func (e *Engine) pinned(ctx context.Context, started runStarted) graph.Library {
 	}
 }
 
-// pins names the documents of the graphs that a plan calls.
-func pins(plan *graph.Plan) map[string]string {
+// calledDocuments names the documents of the graphs that a plan calls.
+func calledDocuments(plan *graph.Plan) map[string]string {
 	digests := map[string]string{}
 	for name, source := range plan.Called {
 		digests[name] = store.Digest(source)

@@ -2,7 +2,6 @@ package runtime
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"sync"
 	"time"
@@ -63,7 +62,7 @@ func (qs *Questions) List(ctx context.Context, e *Engine, cursor string, limit i
 			break
 		}
 		open, err := qs.of(ctx, e, row)
-		if gone, ok := errors.AsType[*nodes.Error](err); err != nil && (!ok || gone.Code != "not_found") {
+		if err != nil && !refused(err) { // A refusal says that the run has just been deleted.
 			return page, err
 		}
 		page.Questions = append(page.Questions, open...)

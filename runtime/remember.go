@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -69,16 +70,22 @@ func recorded[T any](s *step, address, eventType string, read func(context.Conte
 	if e, ok := s.x.journal.find(s.at(address), eventType); ok {
 		return dataOf[T](e), nil
 	}
-	err = s.x.engine.outlast(func() (err error) {
+	if data, err = fetch(s.x, read); err == nil {
+		s.record(eventType, s.at(address), data)
+	}
+	return data, err
+}
+
+// fetch reads memory. The database's trouble is not the node's failure: the run resumes when it is back.
+func fetch[T any](x *execution, read func(context.Context) (T, error)) (data T, err error) {
+	err = x.engine.outlast(func() (err error) {
 		data, err = read(context.Background())
 		return err
 	})
 	if err != nil {
-		// The database's trouble is not the node's failure. The run resumes when it is back.
-		s.x.journal.abandon(fmt.Errorf("cannot read memory: %w", err))
+		x.journal.abandon(fmt.Errorf("cannot read memory: %w", err))
 		return data, nodes.ErrSuspended
 	}
-	s.record(eventType, s.at(address), data)
 	return data, nil
 }
 
@@ -169,7 +176,7 @@ func (x *execution) markInterrupted(end runEnd) {
 			why = fmt.Sprintf("%s (%s)", node.Error.Message, node.Error.Code)
 		case end.Error != nil:
 			// Its message may hold that node's settings, which are not for this one's model.
-			why = fmt.Sprintf("%s failed (%s)", end.Error.Node, end.Error.Code)
+			why = fmt.Sprintf("%s failed (%s)", cmp.Or(end.Error.Node, "the run"), end.Error.Code)
 		case end.Status == Succeeded:
 			continue
 		}

@@ -15,6 +15,7 @@ func TestAfterARestoreOnlyNewRunsWriteUnasked(t *testing.T) {
 	r.handle("/w", nil)
 	// A receiver forgets its keys in time, so even an idempotent write is not sent again by itself.
 	waiting := r.run(posting("approval: always, idempotent: true"), runtime.Waiting)
+	unattended := r.run(posting("approval: always, on_doubt: fail"), runtime.Waiting)
 	restore := func() {
 		r.must(r.store.MarkRestored(t.Context()))
 		r.restart()
@@ -29,6 +30,11 @@ func TestAfterARestoreOnlyNewRunsWriteUnasked(t *testing.T) {
 	}
 	restore()
 
+	r.must(r.decide(unattended, runtime.Approve, ""))
+	d, err := r.Diagnose(t.Context(), r.rest(unattended.ID, runtime.Failed).ID)
+	if r.must(err); !strings.Contains(d.Hypotheses[0], "after the backup") {
+		t.Errorf("the diagnosis is %+v", d)
+	}
 	r.must(r.decide(waiting, runtime.Approve, ""))
 	waiting = asks(waiting.ID, 1)
 	retry, err := r.Retry(t.Context(), failed.ID, runtime.Retry{Evidence: []string{"It is allowed now."}}, patience)

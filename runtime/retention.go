@@ -89,21 +89,14 @@ func (e *Engine) expireBatch(ctx context.Context, due []store.EndedRun, done *Ex
 		}
 	}
 	deleted, err := e.store.Remove(ctx, removal(rows))
-	if err == nil {
-		done.Runs += deleted
-	}
+	done.Runs += deleted
 	return err
 }
 
 // unsettled reports whether a run has a write in doubt that no person has decided on. Its ledger is then the only sign of it.
 func (e *Engine) unsettled(ctx context.Context, id string) bool {
 	f, err := e.replay(ctx, id, false)
-	return err != nil || slices.ContainsFunc(f.state.ledger.entries, func(write *entry) bool {
-		last := attemptAt(write.address, write.Attempts)
-		return write.Status == EffectInDoubt && !slices.ContainsFunc(f.state.answered, func(q *asked) bool {
-			return q.Kind == PendingInDoubt && under(q.step, last)
-		})
-	})
+	return err != nil || slices.ContainsFunc(f.state.ledger.entries, func(write *entry) bool { return write.Status == EffectInDoubt && !write.judged })
 }
 
 // removal lists what goes with some runs.

@@ -126,6 +126,9 @@ func TestRetentionKeepsChainsWholeAndDoubtsInSight(t *testing.T) {
 	seen := r.run(posting("retries: 0"), runtime.Waiting)
 	r.must(r.decide(seen, runtime.Fail, ""))
 	r.rest(seen.ID, runtime.Failed)
+	inItem := r.run(document("each: {type: for_each, settings: {items: [1], body: {nodes: {w: {type: http, settings: {method: POST, url: $R/w}}}}}}", "in each"), runtime.Waiting)
+	r.must(r.decide(inItem, runtime.Fail, ""))
+	r.rest(inItem.ID, runtime.Failed)
 	r.handle("/w", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusForbidden) })
 	first := r.run(posting("retries: 0"), runtime.Failed)
 
@@ -133,10 +136,10 @@ func TestRetentionKeepsChainsWholeAndDoubtsInSight(t *testing.T) {
 	r.handle("/w", nil)
 	retry, err := r.Retry(t.Context(), first.ID, runtime.Retry{Evidence: []string{"It is allowed now."}}, patience)
 	r.must(err)
-	r.expire(cutoff, runtime.Expired{Runs: 1, InDoubt: 1})
+	r.expire(cutoff, runtime.Expired{Runs: 2, Documents: 1, InDoubt: 1})
 	r.wantRuns(true, unseen, first, retry)
 	r.expire(time.Now(), runtime.Expired{Runs: 2, Documents: 1, InDoubt: 1})
-	r.wantRuns(false, seen, first, retry)
+	r.wantRuns(false, seen, inItem, first, retry)
 }
 
 func TestRetentionGoesThroughManyBatchesAndTakesAPlaysStateAlong(t *testing.T) {

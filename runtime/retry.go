@@ -101,7 +101,7 @@ func (e *Engine) succeed(ctx context.Context, id string, r Retry) (*successor, e
 	if r.Graphs == nil {
 		r.Graphs = e.Published(ctx)
 	}
-	r.Graphs = either(r.Graphs, e.pinned(ctx, st.started))
+	r.Graphs = either(r.Graphs, e.begunWith(ctx, st.started))
 	return &successor{asked: r, old: old, st: st}, nil
 }
 
@@ -177,8 +177,8 @@ func (e *Engine) inherit(ctx context.Context, b *successor) (h *Handoff, stale b
 	var before *graph.Plan // The old run's comes last. It is nil if that no longer compiles.
 	for _, document := range started.Chain.Documents {
 		var err error
-		before, err = e.storedPlan(ctx, document, either(e.pinned(ctx, st.started), r.Graphs))
-		if _, broken := errors.AsType[*nodes.Error](err); err != nil && !broken {
+		before, err = e.storedPlan(ctx, document, either(e.begunWith(ctx, st.started), r.Graphs))
+		if err != nil && !refused(err) {
 			return nil, false, err
 		}
 		if before != nil {

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"tenon/graph"
-	"tenon/nodes"
 )
 
 // A splicer makes one viewer's pieces of text join up, though some were dropped, repeated,
@@ -79,12 +78,6 @@ func (s *splicer) settle(events []Event) {
 		}
 	}
 }
-
-const (
-	eventModelResponded = string(nodes.ActModel) + callResponded
-	eventModelRetried   = string(nodes.ActModel) + callRetried
-	eventModelFailed    = string(nodes.ActModel) + callFailed
-)
 
 func attemptEnded(seen *state, step string) bool {
 	return slices.ContainsFunc([]string{eventModelResponded, eventModelRetried, eventModelFailed, eventAbandoned}, func(eventType string) bool {

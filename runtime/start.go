@@ -205,7 +205,7 @@ func (e *Engine) conceive(ctx context.Context, s Start) (b *birth, earlier strin
 		b.row.Graph = b.plan.Name
 	}
 	b.events = []Event{newEvent(eventRunStarted, "", "", b.world.Now(), runStarted{
-		Input: s.Input, Trigger: s.Trigger, History: s.History, Digest: b.plan.Digest, Connections: revisions, Graphs: pins(b.plan), Trial: trial,
+		Input: s.Input, Trigger: s.Trigger, History: s.History, Digest: b.plan.Digest, Connections: revisions, Graphs: calledDocuments(b.plan), Trial: trial,
 		Trace: traceOf(ctx),
 	})}
 	b.row.CreatedAt = b.events[0].At

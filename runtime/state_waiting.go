@@ -28,6 +28,9 @@ func (s *state) applyQuestion(e Event) {
 	if i := slices.IndexFunc(s.open, func(q *asked) bool { return q.step == e.Step }); i >= 0 {
 		s.open[i].answer = dataOf[answer](e)
 		s.summarizer.time.People += inMillis(e.At.Sub(s.open[i].at))
+		if write := s.ledger.byAddress[actionOf(e.Step)]; write != nil && s.open[i].Kind == PendingInDoubt {
+			write.judged = true
+		}
 		s.answered = append(s.answered, s.open[i])
 		s.open = slices.Delete(s.open, i, i+1)
 		s.wake(e.Step)

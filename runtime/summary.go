@@ -119,9 +119,9 @@ func (a *AgentSummary) apply(e Event) {
 		a.Scores = append(a.Scores, dataOf[struct{ Score float64 }](e).Score)
 	case "agent.rewriting":
 		a.Rewrites++
-	case string(nodes.ActModel) + callResponded:
+	case eventModelResponded:
 		a.Iterations++
-	case string(nodes.ActModel) + callRetried, string(nodes.ActJudge) + callRetried:
+	case eventModelRetried, string(nodes.ActJudge) + callRetried:
 		a.ProviderRetries++
 		a.MostProviderRetries = max(a.MostProviderRetries, dataOf[modelFailure](e).Attempt)
 	case string(nodes.ActModel) + callFallback, string(nodes.ActJudge) + callFallback:

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -66,13 +65,9 @@ func (s *step) stateAside(address string, access nodes.StateAccess, m store.Memo
 	if e, ok := s.findAny(s.at(address), eventStateRead, eventStateChanged); ok {
 		return dataOf[stateUsed](e).StateValue, nil
 	}
-	var rows []store.Memory
-	if err := s.x.engine.outlast(func() (err error) {
-		rows, err = s.x.memories().Recall(context.Background(), m, 1)
-		return err
-	}); err != nil {
-		s.x.journal.abandon(fmt.Errorf("cannot read state: %w", err))
-		return nodes.StateValue{}, nodes.ErrSuspended
+	rows, err := fetch(s.x, func(ctx context.Context) ([]store.Memory, error) { return s.x.memories().Recall(ctx, m, 1) })
+	if err != nil {
+		return nodes.StateValue{}, err
 	}
 	var before json.RawMessage
 	if len(rows) > 0 && string(rows[0].Data) != deletedAside {

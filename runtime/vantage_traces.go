@@ -2,11 +2,9 @@ package runtime
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"time"
 
-	"tenon/graph"
 	"tenon/nodes"
 )
 
@@ -28,7 +26,7 @@ func (e *Engine) tracesOf(ctx context.Context, id string) (_ traces, err error) 
 	if err != nil {
 		return traces{}, orNotFound(err, id)
 	}
-	facts := map[string]any{"id": id, "user": orNil(row.User), "conversation": orNil(row.Conversation), "started_at": nil}
+	facts := runFacts(id, row)
 	t := traces{names: map[string]any{"run": facts}, ends: map[string]Event{}, calls: map[string]Event{}, kept: map[string]Event{}, items: map[string]int{}}
 	for _, event := range fromStore(rows) {
 		switch event.Type {
@@ -54,13 +52,6 @@ func (e *Engine) tracesOf(ctx context.Context, id string) (_ traces, err error) 
 		}
 	}
 	return t, nil
-}
-
-func orNil(text string) any {
-	if text == "" {
-		return nil
-	}
-	return text
 }
 
 func itemPath(frame string, index int) string { return fmt.Sprint(frame, "[", index, "]") }
@@ -100,12 +91,4 @@ func (t traces) past(path string, result any, index int) nodes.Past {
 		past.Before = dataOf[itemEnd](before).Result
 	}
 	return past
-}
-
-// readable is the result or, for a failure, what its error port passes on.
-func (end nodeEnd) readable() json.RawMessage {
-	if e := end.Error; e != nil {
-		return graph.JSON(map[string]any{"code": e.Code, "message": e.Message, "node": e.Node, "details": e.Details})
-	}
-	return end.Result
 }

@@ -151,7 +151,7 @@ func (e *Engine) resume(ctx context.Context, row store.Run) (*execution, *graph.
 	if err != nil {
 		return nil, nil, err
 	}
-	plan, err := e.storedPlan(loading, row.Document, e.pinned(loading, s.state.started))
+	plan, err := e.storedPlan(loading, row.Document, e.begunWith(loading, s.state.started))
 	broken, isBroken := errors.AsType[*nodes.Error](err)
 	if err != nil && !isBroken {
 		return nil, nil, err

@@ -40,13 +40,7 @@ func foldEmail(email string) string { return strings.ToLower(strings.TrimSpace(e
 // HasAdmin reports whether a person is an admin.
 func (s *Store) HasAdmin(ctx context.Context) (bool, error) { return hasAdmin(s.read(ctx)) }
 
-func hasAdmin(db *gorm.DB) (bool, error) {
-	_, err := one[User](db.Where("role = ?", Admin))
-	if errors.Is(err, ErrNotFound) {
-		return false, nil
-	}
-	return err == nil, err
-}
+func hasAdmin(db *gorm.DB) (bool, error) { return exists(db.Table("users").Where("role = ?", Admin)) }
 
 // NewSetupToken returns a token for CreateFirstAdmin, and on SQLite voids any earlier one.
 // Processes that share a database each print their own, so there all stay valid. It returns "" once an admin exists.

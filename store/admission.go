@@ -140,3 +140,15 @@ func (s *Store) QueueDepths(ctx context.Context) (map[string]int, error) {
 	}
 	return depths, err
 }
+
+// Tally counts a graph's runs that have one status.
+type Tally struct {
+	Graph, Status string
+	Runs          int
+}
+
+// Unfinished counts the runs that are queued, running or waiting.
+func (s *Store) Unfinished(ctx context.Context) ([]Tally, error) {
+	return all[Tally](s.read(ctx).Table("runs").Select("graph, status, count(*) AS runs").
+		Where("status IN ('queued', 'running', 'waiting')").Group("status, graph"))
+}

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"strings"
 	"time"
 
@@ -114,9 +113,12 @@ func (s *Store) GrantFile(ctx context.Context, keyID, digest string) error {
 
 // FileGranted reports whether GrantFile was called.
 func (s *Store) FileGranted(ctx context.Context, keyID, digest string) (bool, error) {
-	_, err := one[struct{ Digest string }](s.read(ctx).Table("key_files").Where("key_id = ? AND digest = ?", keyID, digest))
-	if errors.Is(err, ErrNotFound) {
-		return false, nil
-	}
-	return err == nil, err
+	return exists(s.read(ctx).Table("key_files").Where("key_id = ? AND digest = ?", keyID, digest))
+}
+
+// dropStaleGrants forgets those of files that are gone.
+func (s *Store) dropStaleGrants(ctx context.Context) error {
+	return s.write(ctx, func(t *tx) error {
+		return t.Exec("DELETE FROM key_files WHERE NOT EXISTS (SELECT 1 FROM files WHERE files.digest = key_files.digest)").Error
+	})
 }

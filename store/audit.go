@@ -103,17 +103,9 @@ type AuditFilter struct {
 
 // AuditEntries lists entries, newest first. next is empty on the last page.
 func (s *Store) AuditEntries(ctx context.Context, f AuditFilter) (entries []AuditEntry, next string, err error) {
-	limit := pageSize(f.Limit)
 	query := s.read(ctx).Where(&AuditEntry{Action: f.Action, Subject: f.Subject})
 	if f.Actor != "" {
 		query = query.Where("actor = ? OR owner = ?", f.Actor, f.Actor)
 	}
-	if f.Cursor != "" {
-		query = query.Where("id < ?", f.Cursor)
-	}
-	entries, err = all[AuditEntry](query.Order("id DESC").Limit(limit + 1))
-	if len(entries) > limit {
-		entries, next = entries[:limit], entries[limit-1].ID
-	}
-	return entries, next, err
+	return page(query, f.Cursor, f.Limit, func(e AuditEntry) string { return e.ID })
 }

@@ -92,9 +92,7 @@ func makeCopy(ctx context.Context, target string, fill func(draft *os.File) erro
 	if err != nil {
 		return errors.Join(fmt.Errorf("cannot make %s: %w", target, err), os.Remove(draft.Name()))
 	}
-	if folder, err := os.Open(filepath.Dir(target)); err == nil {
-		_ = errors.Join(folder.Sync(), folder.Close()) // Not every system can sync a folder.
-	}
+	syncFolder(filepath.Dir(target))
 	return nil
 }
 

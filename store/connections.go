@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 
 	"gorm.io/gorm/clause"
 )
@@ -33,11 +32,7 @@ func (s *Store) changeConnections(ctx context.Context, change func(*tx) error) e
 
 // ConnectionsRevision differs after any change to a connection, by any process.
 func (s *Store) ConnectionsRevision(ctx context.Context) (string, error) {
-	found, err := one[mark](s.read(ctx).Where("name = ?", connectionsMark))
-	if errors.Is(err, ErrNotFound) {
-		return "", nil
-	}
-	return found.Value, err
+	return markValue(s.read(ctx), connectionsMark)
 }
 
 // Connection returns the settings as saved, or ErrNotFound. Under another secret

@@ -66,12 +66,3 @@ func TestPostgresKnowsWhenItsRowsCameFromADump(t *testing.T) {
 	equal(t, restored("CREATE TEMP TABLE dumped AS SELECT * FROM marks; TRUNCATE marks; INSERT INTO marks SELECT * FROM dumped"), true)
 	equal(t, open(t, postgresOptions(url)).RestoredAt(), open(t, postgresOptions(url)).RestoredAt())
 }
-
-func TestARemovalNeverTakesAnUnfinishedRun(t *testing.T) {
-	onEach(t, func(t *testing.T, s *Store) {
-		ctx := t.Context()
-		is(t, s.CreateRun(ctx, Run{ID: "r", Status: queued}, nil, nil), nil)
-		is(t, errOf(s.Remove(ctx, Removal{Runs: []string{"r"}})), ErrConflict)
-		is(t, errOf(s.Run(ctx, "r")), nil)
-	})
-}

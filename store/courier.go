@@ -42,8 +42,9 @@ type parcel struct {
 func (s *Store) startCourier(config *pgx.ConnConfig) error {
 	config = config.Copy()
 	// Its one statement is planned once, and must stay quick when a table that was empty then has grown.
-	for name, value := range map[string]string{"plan_cache_mode": "force_generic_plan", "enable_seqscan": "off", "jit": "off"} {
-		config.RuntimeParams[name] = value
+	// A pooler would refuse these as parameters of the connection.
+	config.AfterConnect = func(ctx context.Context, conn *pgconn.PgConn) error {
+		return conn.Exec(ctx, "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET jit = off").Close()
 	}
 	db, _, err := s.postgresPool(config, postgresCouriers)
 	s.courier = &courier{db: db, turn: make(chan struct{}, postgresCouriers)}
@@ -88,8 +89,8 @@ func (s *Store) sendGroup(group []*parcel) {
 	}
 	err := s.writer.(*transactor).inTurn(context.Background(), true, func(ctx context.Context) error {
 		conn, err := s.courier.db.ConnPool.(*sql.DB).Conn(ctx)
-		if err != nil {
-			return translate(s.courier.db, err)
+		if err != nil { // The server may be full, and the writers may still have theirs.
+			return nil
 		}
 		defer func() { _ = conn.Close() }()
 		stored, err := s.storeGroup(ctx, conn, group)

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -77,4 +78,18 @@ func TestAGroupThatIsCutOffHasAnUnknownOutcome(t *testing.T) {
 		CREATE CONSTRAINT TRIGGER cut AFTER INSERT ON events DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION cut()`), nil)
 	_, err := s.ship(t.Context(), *parcelOf(Commit{RunID: id, Epoch: 1}))
 	is(t, err, ErrUnknownOutcome)
+}
+
+func TestACourierThatGetsNoConnectionHoldsNoWriteUp(t *testing.T) {
+	url := storetest.Database(t)
+	s := open(t, postgresOptions(url))
+	id, name := newRun(t, s, running), must(pgx.ParseConfig(url)).Database
+	var mode string
+	is(t, s.courier.db.Raw("SHOW plan_cache_mode").Scan(&mode).Error, nil)
+	equal(t, mode, "force_generic_plan")
+
+	must(s.courier.db.DB()).SetMaxIdleConns(0)
+	is(t, storetest.Exec(strings.Replace(url, name, "postgres", 1), "ALTER DATABASE "+name+" ALLOW_CONNECTIONS false"), nil)
+	is(t, s.Append(t.Context(), Commit{RunID: id, Epoch: 1, Events: numbered(1, 2)}), nil)
+	equal(t, len(journalOf(t, s, id)), 2)
 }

@@ -70,21 +70,17 @@ func (s *Store) DeleteLooseFiles(ctx context.Context) (deleted int, err error) {
 		return 0, err
 	}
 	for _, f := range loose {
-		var gone int64
-		err := s.write(ctx, func(t *tx) error {
+		gone, err := s.writeCounted(ctx, func(t *tx) (int64, error) {
 			if err := t.Exec("DELETE FROM loose_files WHERE digest = ? AND since = ?", f.Digest, f.Since).Error; err != nil || !unnamed[f.Digest] {
-				return err
+				return 0, err
 			}
-			result := t.Exec("DELETE FROM files WHERE digest = ? AND created_at <= ?", f.Digest, f.Since)
-			gone = result.RowsAffected
-			return result.Error
+			return touched(t.Exec("DELETE FROM files WHERE digest = ? AND created_at <= ?", f.Digest, f.Since))
 		})
-		if err != nil {
+		if deleted += gone; err != nil {
 			return deleted, err
 		}
-		deleted += int(gone)
 	}
-	return deleted, nil
+	return deleted, s.dropStaleGrants(ctx)
 }
 
 // Scrub rewrites a SQLite file and empties its log, so that no deleted byte is left in either. Writes wait meanwhile.

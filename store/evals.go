@@ -49,7 +49,7 @@ func runningEvals(db *gorm.DB) *gorm.DB {
 func (s *Store) CreateEval(ctx context.Context, e Eval, lease time.Duration, maxRunning int) error {
 	return s.write(ctx, func(t *tx) error {
 		// The graph's row is held, so that starts are counted one at a time.
-		if err := affected(liveGraph(t.DB, e.Graph).Update("deleted", false), ErrNotFound); err != nil {
+		if err := t.holdGraph(e.Graph); err != nil {
 			return err
 		}
 		var running int64

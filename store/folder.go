@@ -75,5 +75,13 @@ func writeWhole(path string, data []byte) error {
 	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return err
 	}
+	defer syncFolder(filepath.Dir(path))
 	return os.Rename(file.Name(), path)
+}
+
+// syncFolder makes a new name in a folder last. Windows cannot, and has no need to.
+func syncFolder(dir string) {
+	if folder, err := os.Open(dir); err == nil {
+		_ = errors.Join(folder.Sync(), folder.Close())
+	}
 }

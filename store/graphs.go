@@ -94,6 +94,11 @@ func liveGraph(db *gorm.DB, name string) *gorm.DB {
 	return db.Table("graphs").Where("name = ? AND NOT deleted", name)
 }
 
+// holdGraph keeps other writes from a graph's row until this one commits. An unknown graph is ErrNotFound.
+func (t *tx) holdGraph(name string) error {
+	return affected(liveGraph(t.DB, name).Update("deleted", false), ErrNotFound)
+}
+
 // Graph returns a graph, or ErrNotFound.
 func (s *Store) Graph(ctx context.Context, name string) (Graph, error) {
 	return one[Graph](liveGraph(s.read(ctx), name))
@@ -159,13 +164,6 @@ func (s *Store) Version(ctx context.Context, name string, number int) (Version, 
 // Versions lists a graph's versions, newest first. An unknown graph has none.
 func (s *Store) Versions(ctx context.Context, name string) ([]Version, error) {
 	return all[Version](s.read(ctx).Where("graph = ?", name).Order("number DESC"))
-}
-
-// mark is a fact of which a database has at most one.
-type mark struct{ Name, Value string }
-
-func (t *tx) setMark(name, value string) error {
-	return t.Exec("INSERT INTO marks (name, value) VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value", name, value).Error
 }
 
 // SeedGraphs stores each example once in a database's life, so that one which was

@@ -8,9 +8,6 @@ import (
 	"gorm.io/gorm"
 )
 
-// batchSize is the most rows that one statement inserts.
-const batchSize = 100
-
 // Commit is what the holder of a run adds to it in one transaction.
 type Commit struct {
 	RunID  string

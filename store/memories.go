@@ -109,23 +109,10 @@ func (f MemoryFilter) query(db *gorm.DB) *gorm.DB {
 
 // Memories lists memories, newest first. next is empty on the last page.
 func (s *Store) Memories(ctx context.Context, f MemoryFilter) (ms []Memory, next string, err error) {
-	query, limit := f.query(s.read(ctx)), pageSize(f.Limit)
-	if f.Cursor != "" {
-		query = query.Where("id < ?", f.Cursor)
-	}
-	ms, err = all[Memory](query.Order("id DESC").Limit(limit + 1))
-	if len(ms) > limit {
-		ms, next = ms[:limit], ms[limit-1].ID
-	}
-	return ms, next, err
+	return page(f.query(s.read(ctx)), f.Cursor, f.Limit, func(m Memory) string { return m.ID })
 }
 
 // Forget deletes all that a filter chooses, whatever its Cursor and Limit.
 func (s *Store) Forget(ctx context.Context, f MemoryFilter) (deleted int, err error) {
-	err = s.write(ctx, func(t *tx) error {
-		result := f.query(t.DB).Delete(&Memory{})
-		deleted = int(result.RowsAffected)
-		return result.Error
-	})
-	return deleted, err
+	return s.writeCounted(ctx, func(t *tx) (int64, error) { return touched(f.query(t.DB).Delete(&Memory{})) })
 }

@@ -23,7 +23,7 @@ func (p *params) add(value any) string {
 // plainly runs a statement as it is written.
 func (t *tx) plainly(statement string, args ...any) error {
 	_, err := t.Statement.ConnPool.ExecContext(t.Statement.Context, statement, args...)
-	return err
+	return translate(t.DB, err)
 }
 
 // plainRow reads the first row of a statement into columns, or is ErrNotFound.

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"errors"
 	"time"
 )
 
@@ -39,12 +38,9 @@ func (s *Store) noticeRestore(ctx context.Context) error {
 		if err := check(t); err != nil {
 			return err
 		}
-		found, err := one[mark](t.Where("name = ?", restoredMark))
-		if errors.Is(err, ErrNotFound) {
-			return nil
-		}
-		if err == nil {
-			s.restoredAt, err = time.Parse(time.RFC3339Nano, found.Value)
+		at, err := markValue(t.DB, restoredMark)
+		if at != "" {
+			s.restoredAt, err = time.Parse(time.RFC3339Nano, at)
 		}
 		return err
 	})

@@ -71,7 +71,7 @@ var sealedColumns = []sealedColumn{
 	{"tokens", "sealed", []string{"name", "basis"}, func(name, basis string) string { return Token{Name: name, Basis: basis}.place() }},
 	{"authorizations", "sealed", []string{"id"}, func(id, _ string) string { return authorizationPlace(id) }},
 	{"webhooks", "sealed", []string{"graph"}, func(graph, _ string) string { return sealedFor(graph) }},
-	{"runs", "secrets", []string{"id"}, func(id, _ string) string { return "run " + id }},
+	{"runs", "secrets", []string{"id"}, func(id, _ string) string { return runPlace(id) }},
 }
 
 func (s *Store) reseal(ctx context.Context, secret string) (r Rotation, err error) {

@@ -20,11 +20,11 @@ const fingerprintMark = "fingerprint key"
 
 // keptFingerprint is nil if there has been no rotation.
 func keptFingerprint(db *gorm.DB) ([]byte, error) {
-	found, err := all[mark](db.Where("name = ?", fingerprintMark))
-	if len(found) == 0 {
+	kept, err := markValue(db, fingerprintMark)
+	if kept == "" {
 		return nil, err
 	}
-	return hex.DecodeString(found[0].Value)
+	return hex.DecodeString(kept)
 }
 
 // settleKeys takes up what rotations have left, and completes or undoes one that was interrupted.
@@ -70,17 +70,7 @@ func (f folderKey) path() string { return filepath.Join(f.dir, keyFile) }
 
 func (f folderKey) proposal() string { return f.path() + ".next" }
 
-func (f folderKey) propose(key string) error {
-	if err := writeWhole(f.proposal(), []byte(key+"\n")); err != nil {
-		return err
-	}
-	folder, err := os.Open(f.dir)
-	if err != nil {
-		return err
-	}
-	_ = folder.Sync() // Windows cannot, and has no need to.
-	return folder.Close()
-}
+func (f folderKey) propose(key string) error { return writeWhole(f.proposal(), []byte(key+"\n")) }
 
 // retire puts the key aside, since earlier backups need it, and the proposed one in its place if there is one.
 func (f folderKey) retire() (aside string, err error) {

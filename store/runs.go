@@ -14,8 +14,6 @@ const (
 	waiting = "waiting"
 )
 
-const defaultPage, maxPage = 50, 1000
-
 // Run is a run's row: what lists, leases and the fence need. The rest is in its journal.
 type Run struct {
 	// ID sorts by time.
@@ -55,11 +53,15 @@ type Run struct {
 	FinishedAt *time.Time
 }
 
+func runPlace(id string) string { return "run " + id }
+
 // SealSecrets encrypts data as the Secrets of the run id.
-func (s *Store) SealSecrets(id string, data []byte) []byte { return s.keys.seal(data, "run "+id) }
+func (s *Store) SealSecrets(id string, data []byte) []byte { return s.keys.seal(data, runPlace(id)) }
 
 // OpenSecrets returns what SealSecrets was given for a run, or ErrWrongKey.
-func (s *Store) OpenSecrets(run Run) ([]byte, error) { return s.keys.open(run.Secrets, "run "+run.ID) }
+func (s *Store) OpenSecrets(run Run) ([]byte, error) {
+	return s.keys.open(run.Secrets, runPlace(run.ID))
+}
 
 // Run returns a run's row, or ErrNotFound.
 func (s *Store) Run(ctx context.Context, id string) (Run, error) {
@@ -100,19 +102,7 @@ type RunFilter struct {
 
 // Runs lists runs, newest first. next is empty on the last page.
 func (s *Store) Runs(ctx context.Context, f RunFilter) (runs []Run, next string, err error) {
-	limit := pageSize(f.Limit)
-	runs, err = all[Run](f.query(s.read(ctx)).Limit(limit + 1))
-	if len(runs) > limit {
-		runs, next = runs[:limit], runs[limit-1].ID
-	}
-	return runs, next, err
-}
-
-func pageSize(asked int) int {
-	if asked <= 0 {
-		return defaultPage
-	}
-	return min(asked, maxPage)
+	return page(f.query(s.read(ctx)), "", f.Limit, func(r Run) string { return r.ID })
 }
 
 // query walks the index of the narrowest filter. SQLite has no statistics to
@@ -149,5 +139,5 @@ func (f RunFilter) query(db *gorm.DB) *gorm.DB {
 	if start := f.start(); start != "" {
 		db = db.Where("id < ?", start)
 	}
-	return db.Order("id DESC")
+	return db
 }

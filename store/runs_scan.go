@@ -64,7 +64,7 @@ func (s *Store) ScanRuns(ctx context.Context, f RunFilter) (runs []Run, next str
 func (s *Store) scanRuns(ctx context.Context, f RunFilter, window int) (runs []Run, next string, err error) {
 	if walked, whole := f.walked(); !whole {
 		var edge []string // The window's last id, and the one after it.
-		if err := walked.query(s.read(ctx)).Table("runs").Offset(window-1).Limit(2).Pluck("id", &edge).Error; err != nil {
+		if err := walked.query(s.read(ctx)).Table("runs").Order("id DESC").Offset(window-1).Limit(2).Pluck("id", &edge).Error; err != nil {
 			return nil, "", err
 		}
 		if len(edge) == 2 {

@@ -86,9 +86,9 @@ func TestListsAndSweepsWalkAnIndex(t *testing.T) {
 		{User: "u", Graph: "g", Status: waiting}: "runs_by_user",
 		{Conversation: "c", User: "u", Graph: "g"}: "runs_by_conversation",
 	} {
-		check(filter.query(dry), index)
+		check(filter.query(dry).Order("id DESC"), index)
 		filter.Cursor = "5"
-		check(filter.query(dry), index)
+		check(filter.query(dry).Order("id DESC"), index)
 	}
 	check(dry.Where(leaseExpired, noon), "runs_by_graph_status")
 	check(dry.Where(wakeMissed, noon), "runs_by_wake")

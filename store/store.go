@@ -170,36 +170,3 @@ func (s *Store) Close() error {
 func openGorm(dialect gorm.Dialector) (*gorm.DB, error) {
 	return gorm.Open(dialect, &gorm.Config{Logger: logger.Discard, SkipDefaultTransaction: true, TranslateError: true})
 }
-
-// read starts a query. Queries are short, and interrupting one costs its
-// connection, so ctx does not cancel it.
-func (s *Store) read(ctx context.Context) *gorm.DB {
-	return s.reader.WithContext(context.WithoutCancel(ctx))
-}
-
-// snapshot runs queries that all see the same commits.
-func (s *Store) snapshot(ctx context.Context, queries func(db *gorm.DB) error) error {
-	return s.read(ctx).Transaction(queries, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead})
-}
-
-// one returns the row that a query finds, or ErrNotFound.
-func one[T any](query *gorm.DB) (T, error) {
-	var row T
-	err := affected(query.Limit(1).Find(&row), ErrNotFound)
-	return row, err
-}
-
-// all returns the rows that a query finds.
-func all[T any](query *gorm.DB) ([]T, error) {
-	var rows []T
-	err := query.Find(&rows).Error
-	return rows, err
-}
-
-// affected returns the error of a statement, or none if it touched no row.
-func affected(result *gorm.DB, none error) error {
-	if result.Error == nil && result.RowsAffected == 0 {
-		return none
-	}
-	return result.Error
-}

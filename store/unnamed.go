@@ -15,22 +15,26 @@ import (
 // A file or a document is in use while its digest stands anywhere in the database: in a journal, a value
 // of state, a draft, an eval. Finding out takes a read of everything, and costs a run nothing.
 
-// digestsIn calls found with each stretch of data that could be a digest.
-func digestsIn(data []byte, found func([]byte)) {
-	const length = 2 * sha256.Size
-	run := 0
-	for i, b := range data {
-		if run++; (b < '0' || b > '9') && (b < 'a' || b > 'f') {
-			run = 0
+const digestLength = 2 * sha256.Size
+
+// aboutFiles are the tables that have a file's digest without using the file.
+var aboutFiles = []string{"files", "loose_files", "key_files"}
+
+// hexIn calls found with each whole stretch of hex digits that is long enough to hold a digest.
+func hexIn(data []byte, found func([]byte)) {
+	for start, i := 0, 0; i <= len(data); i++ {
+		if i < len(data) && ('0' <= data[i] && data[i] <= '9' || 'a' <= data[i] && data[i] <= 'f') {
+			continue
 		}
-		if run >= length {
-			found(data[i+1-length : i+1])
+		if i-start >= digestLength {
+			found(data[start:i])
 		}
+		start = i + 1
 	}
 }
 
-// scanDigests reads every column of a query's rows, until they end or done says so.
-func scanDigests(ctx context.Context, query *gorm.DB, found func([]byte), done func() bool) (err error) {
+// scanHex reads every column of a query's rows, until they end or done says so.
+func scanHex(ctx context.Context, query *gorm.DB, found func([]byte), done func() bool) (err error) {
 	rows, err := query.Rows()
 	if err != nil {
 		return err
@@ -44,7 +48,7 @@ func scanDigests(ctx context.Context, query *gorm.DB, found func([]byte), done f
 	for err == nil && ctx.Err() == nil && !done() && rows.Next() {
 		err = rows.Scan(targets...)
 		for _, value := range values {
-			digestsIn(value, found)
+			hexIn(value, found)
 		}
 	}
 	return err
@@ -53,8 +57,10 @@ func scanDigests(ctx context.Context, query *gorm.DB, found func([]byte), done f
 // filesNamedBy returns the stored files whose digests are in the rows of some queries.
 func (s *Store) filesNamedBy(ctx context.Context, queries ...*gorm.DB) (files []string, err error) {
 	digests := map[string]bool{}
+	// An escape can put digits before a digest. Trying every place in a stretch would let a hex dump fill the memory.
+	note := func(hex []byte) { digests[string(hex[len(hex)-digestLength:])] = true }
 	for _, query := range queries {
-		if err := scanDigests(ctx, query, func(d []byte) { digests[string(d)] = true }, func() bool { return false }); err != nil {
+		if err := scanHex(ctx, query, note, func() bool { return false }); err != nil {
 			return nil, err
 		}
 	}
@@ -84,15 +90,20 @@ func (s *Store) unnamed(ctx context.Context, digests []string) (map[string]bool,
 	// Journals come last: they are most of a database, and the search may end before them.
 	journals := slices.IndexFunc(tables, func(t table) bool { return t.name == "events" })
 	tables = slices.Concat(tables[:journals], tables[journals+1:], tables[journals:journals+1])
+	strike := func(hex []byte) {
+		for ; len(hex) >= digestLength; hex = hex[1:] {
+			delete(left, string(hex[:digestLength]))
+		}
+	}
 	return left, s.snapshot(ctx, func(db *gorm.DB) error {
 		for _, t := range tables {
 			t.columns = slices.DeleteFunc(t.columns, func(c column) bool {
 				return c.Type != "TEXT" && c.Type != "BLOB" || t.name == "documents" && c.Name == "digest"
 			})
-			if t.name == "files" || t.name == "loose_files" || len(t.columns) == 0 || len(left) == 0 {
+			if slices.Contains(aboutFiles, t.name) || len(t.columns) == 0 || len(left) == 0 {
 				continue
 			}
-			if err := scanDigests(ctx, db.Raw(t.selectAll()), func(d []byte) { delete(left, string(d)) }, func() bool { return len(left) == 0 }); err != nil {
+			if err := scanHex(ctx, db.Raw(t.selectAll()), strike, func() bool { return len(left) == 0 }); err != nil {
 				return err
 			}
 		}
@@ -118,21 +129,20 @@ func (s *Store) DeleteUnnamed(ctx context.Context, before time.Time) (files, doc
 	// The age is tested again, since storing one anew is how it comes back into use.
 	remove := func(table, old string, digests []string, atOnce int) (deleted int, err error) {
 		for batch := range slices.Chunk(slices.DeleteFunc(digests, func(d string) bool { return !unnamed[d] }), atOnce) {
-			var gone int64
-			err := s.write(ctx, func(t *tx) error {
-				result := t.Exec("DELETE FROM "+table+" WHERE digest IN ? AND "+old, batch, before)
-				gone = result.RowsAffected
-				return result.Error
+			gone, err := s.writeCounted(ctx, func(t *tx) (int64, error) {
+				return touched(t.Exec("DELETE FROM "+table+" WHERE digest IN ? AND "+old, batch, before))
 			})
-			if err != nil {
+			if deleted += gone; err != nil {
 				return deleted, err
 			}
-			deleted += int(gone)
 		}
 		return deleted, nil
 	}
 	if files, err = remove("files", oldFile, oldFiles, 4); err == nil {
 		documents, err = remove("documents", oldDocument, oldDocuments, batchSize)
+	}
+	if err == nil {
+		err = s.dropStaleGrants(ctx)
 	}
 	return files, documents, err
 }

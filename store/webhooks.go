@@ -44,7 +44,7 @@ func (s *Store) WebhookAt(ctx context.Context, token string) (Webhook, error) {
 func (s *Store) changeWebhook(ctx context.Context, graph string, set map[string]any) (hook Webhook, err error) {
 	err = s.write(ctx, func(t *tx) (err error) {
 		// The graph's row is held, so that a delete leaves no webhook behind.
-		if err := affected(liveGraph(t.DB, graph).Update("deleted", false), ErrNotFound); err != nil {
+		if err := t.holdGraph(graph); err != nil {
 			return err
 		}
 		if err := t.Exec("INSERT INTO webhooks (graph, token) VALUES (?, ?) ON CONFLICT DO NOTHING", graph, newToken()).Error; err != nil {

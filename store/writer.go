@@ -49,6 +49,21 @@ func (s *Store) write(ctx context.Context, change func(*tx) error) error {
 	return s.writeAudited(ctx, change)
 }
 
+// writeCounted is write, for a change that says how many rows it touched.
+func (s *Store) writeCounted(ctx context.Context, change func(*tx) (int64, error)) (int, error) {
+	var rows int64
+	err := s.write(ctx, func(t *tx) (err error) {
+		rows, err = change(t)
+		return err
+	})
+	if err != nil {
+		return 0, err
+	}
+	return int(rows), nil
+}
+
+func touched(result *gorm.DB) (int64, error) { return result.RowsAffected, result.Error }
+
 // write is a caller that waits for its change to be on disk.
 type write struct {
 	change func(*tx) error
