@@ -142,22 +142,32 @@ type folded struct {
 	inbox []store.Message
 }
 
-// replay folds a run's journal a page at a time. Unless it is strict, it passes over what is damaged.
-func (e *Engine) replay(ctx context.Context, id string, strict bool) (folded, error) {
-	for s := fold(nil); ; {
-		row, page, inbox, err := e.store.JournalPage(ctx, id, s.applied, replayPage)
+// walk gives use a run's journal a page at a time, and returns the row and the inbox that go with the last.
+func (e *Engine) walk(ctx context.Context, id string, use func([]Event)) (store.Run, []store.Message, error) {
+	for after := 0; ; {
+		row, page, inbox, err := e.store.JournalPage(ctx, id, after, replayPage)
 		if err != nil {
-			return folded{}, orNotFound(err, id)
+			return store.Run{}, nil, orNotFound(err, id)
 		}
-		if events := fromStore(page); strict {
-			s.applyAll(events)
-		} else {
-			e.foldOnto(s, id, events)
+		if use(fromStore(page)); len(page) < replayPage {
+			return row, inbox, nil
 		}
-		if len(page) < replayPage {
-			return folded{row, s, inbox}, nil
-		}
+		after = page[len(page)-1].Seq
 	}
+}
+
+// replay folds a run's journal. Unless it is strict, it passes over what is damaged.
+func (e *Engine) replay(ctx context.Context, id string, strict bool) (folded, error) {
+	s := fold(nil)
+	apply := s.applyAll
+	if !strict {
+		apply = func(events []Event) { e.foldOnto(s, id, events) }
+	}
+	row, inbox, err := e.walk(ctx, id, apply)
+	if err != nil {
+		return folded{}, err
+	}
+	return folded{row, s, inbox}, nil
 }
 
 // given is what people have given a run: the secrets in its row, and their decisions, in order.

@@ -49,7 +49,7 @@ type Standpoint struct {
 
 // Vantage gathers what a node can read. It runs nothing, and stores nothing.
 func (e *Engine) Vantage(ctx context.Context, at Standpoint) (*Vantage, error) {
-	t, err := e.tracesOf(ctx, at.Run)
+	t, err := e.tracesOf(ctx, at.Run, at.Item)
 	if err != nil {
 		return nil, err
 	}

@@ -1,57 +1,69 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"tenon/nodes"
 )
 
-// traces is what a run left of each node, in every item, for an editor to show. The zero value stands for no run.
+// traces is what a run left of each node, for an editor to show. The zero value stands for no run.
 type traces struct {
 	// names holds input, trigger and run.
 	names map[string]any
-	// ends and calls hold a node's last outcome and a tool's last start, by path. kept holds each finished item.
+	// ends and calls hold a node's last outcome and a tool's last start, by path. kept holds the item before the one that is shown.
 	ends, calls, kept map[string]Event
 	// items counts each frame's items or turns that have ended.
 	items map[string]int
 }
 
-func (e *Engine) tracesOf(ctx context.Context, id string) (_ traces, err error) {
+// tracesOf keeps of each frame only its first item and the one that is shown, so that memory does not grow with the rest.
+func (e *Engine) tracesOf(ctx context.Context, id string, item int) (traces, error) {
 	if id == "" {
 		return traces{}, nil
 	}
-	row, rows, _, err := e.store.Journal(ctx, id, 0)
+	t := traces{ends: map[string]Event{}, calls: map[string]Event{}, kept: map[string]Event{}, items: map[string]int{}}
+	shown := strings.NewReplacer(itemPath("", 0), "", itemPath("", item), "")
+	var started runStarted
+	var startedAt any
+	row, _, err := e.walk(ctx, id, func(events []Event) {
+		for _, event := range events {
+			switch {
+			case event.Type == eventRunStarted:
+				started = dataOf[runStarted](event)
+			case event.Type == eventNodeStarted && startedAt == nil:
+				startedAt = event.At.Format(time.RFC3339Nano)
+			case !strings.Contains(shown.Replace(event.Node), "["):
+				t.note(event, item)
+			}
+		}
+	})
 	if err != nil {
-		return traces{}, orNotFound(err, id)
+		return traces{}, err
 	}
 	facts := runFacts(id, row)
-	t := traces{names: map[string]any{"run": facts}, ends: map[string]Event{}, calls: map[string]Event{}, kept: map[string]Event{}, items: map[string]int{}}
-	for _, event := range fromStore(rows) {
-		switch event.Type {
-		case eventRunStarted:
-			started := dataOf[runStarted](event)
-			if t.names["input"], err = parsed(started.Input); err != nil {
-				return traces{}, err
-			}
-			if t.names["trigger"], err = parsed(started.Trigger); err != nil {
-				return traces{}, err
-			}
-		case eventNodeStarted:
-			if facts["started_at"] == nil {
-				facts["started_at"] = event.At.Format(time.RFC3339Nano)
-			}
-		case eventNodeFinished, eventNodeFailed, eventNodeSkipped, eventToolFinished:
-			t.ends[event.Node] = event
-		case eventToolStarted:
-			t.calls[event.Node] = event
-		case eventItemFinished, eventItemFailed:
-			index := dataOf[struct{ Index int }](event).Index
-			t.kept[itemPath(event.Node, index)], t.items[event.Node] = event, max(t.items[event.Node], index+1)
+	facts["started_at"] = startedAt
+	input, badInput := parsed(started.Input)
+	trigger, badTrigger := parsed(started.Trigger)
+	t.names = map[string]any{"run": facts, "input": input, "trigger": trigger}
+	return t, cmp.Or(badInput, badTrigger)
+}
+
+func (t traces) note(event Event, item int) {
+	switch event.Type {
+	case eventNodeFinished, eventNodeFailed, eventNodeSkipped, eventToolFinished:
+		t.ends[event.Node] = event
+	case eventToolStarted:
+		t.calls[event.Node] = event
+	case eventItemFinished, eventItemFailed:
+		index := dataOf[struct{ Index int }](event).Index
+		if t.items[event.Node] = max(t.items[event.Node], index+1); index == item-1 {
+			t.kept[itemPath(event.Node, index)] = event
 		}
 	}
-	return t, nil
 }
 
 func itemPath(frame string, index int) string { return fmt.Sprint(frame, "[", index, "]") }
