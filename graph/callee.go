@@ -16,6 +16,9 @@ const (
 // Library hands compiling the document of a graph that another calls. Its error says why there is none.
 type Library func(name string) (source []byte, err error)
 
+// FileEndings are those of a graph's file, in the order that a folder is searched for one.
+var FileEndings = []string{".yaml", ".yml", ".json"}
+
 // CalledGraph is the Library of the documents that the plan was compiled with.
 func (p *Plan) CalledGraph(name string) ([]byte, error) { return p.Called[name], nil }
 

@@ -34,19 +34,18 @@ func validID(id string) bool {
 }
 
 type document struct {
-	Version     int              `json:"version" required:"true"`
-	Name        string           `json:"name" required:"true"`
-	Description string           `json:"description"`
-	Nodes       map[string]*Tree `json:"nodes"`
-	Edges       []*Tree          `json:"edges"`
-	// Layout is the canvas's. Nothing in it can stop a run.
-	Layout map[string]*Tree `json:"layout"`
+	Version     int              `json:"version" required:"true" help:"The format's version."`
+	Name        string           `json:"name" required:"true" help:"The graph's address in URLs: letters, digits, - and _."`
+	Description string           `json:"description" help:"What the graph is for."`
+	Nodes       map[string]*Tree `json:"nodes" kind:"node" help:"The nodes, by id. An id is letters, digits and _."`
+	Edges       []*Tree          `json:"edges" kind:"edge" help:"What runs after what, and which tools each agent has."`
+	Layout      map[string]*Tree `json:"layout" help:"The canvas's positions. It never affects a run."`
 }
 
 type writtenNode struct {
-	Type     string `json:"type" required:"true"`
-	Label    string `json:"label"`
-	Settings *Tree  `json:"settings"`
+	Type     string `json:"type" required:"true" help:"The node's type, which decides its settings."`
+	Label    string `json:"label" help:"What the canvas calls the node."`
+	Settings *Tree  `json:"settings" help:"The settings of the node's type."`
 }
 
 // A compiler makes one plan: a document's, or a body's.
@@ -96,7 +95,7 @@ func (b *build) attempt(src []byte) (*compiler, *Tree) {
 
 func (b *build) compile(src []byte) (*Plan, Report) {
 	c, tree := b.attempt(src)
-	slices.SortStableFunc(c.problems, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
+	c.problems.Sort()
 	report := Report{Problems: append(Problems{}, c.problems...), Nodes: c.outlines, Channels: append([]Channel{}, c.channels...)}
 	if c.problems.Failed() {
 		return nil, report
@@ -109,7 +108,7 @@ func (b *build) compile(src []byte) (*Plan, Report) {
 func (c *compiler) assemble(tree *Tree, edges []*Tree) {
 	written := cmp.Or(tree.Get("nodes"), newObject(tree.Line))
 	if c.nodeCount, c.edgeCount = c.nodeCount+len(written.Keys), c.edgeCount+len(edges); c.nodeCount > maxNodes || c.edgeCount > maxEdges {
-		c.failAt(tree.Line, "too_large", "a graph has at most %d nodes and %d edges, with those of its bodies", maxNodes, maxEdges)
+		c.problems.Add(tree.Line, "too_large", "a graph has at most %d nodes and %d edges, with those of its bodies", maxNodes, maxEdges)
 		return
 	}
 	for _, id := range written.Keys {
@@ -138,10 +137,10 @@ func (c *compiler) readDocument(tree *Tree) (doc document, ok bool) {
 	c.problems = Decode(tree, &doc)
 	c.plan.Name, c.plan.Description = doc.Name, doc.Description
 	if doc.Name != "" && !ValidName(doc.Name) {
-		c.failAt(tree.lineOf("name"), "invalid_name", "the name %.80q must be at most %d letters, digits, - and _", doc.Name, maxNameLength)
+		c.problems.Add(tree.lineOf("name"), "invalid_name", "the name %.80q must be at most %d letters, digits, - and _", doc.Name, maxNameLength)
 	}
 	if version, isNumber := tree.Get("version").Value().(int); isNumber && version != formatVersion {
-		c.failAt(tree.lineOf("version"), "unknown_version", "this Tenon reads version %d of the format, not %d", formatVersion, version)
+		c.problems.Add(tree.lineOf("version"), "unknown_version", "this Tenon reads version %d of the format, not %d", formatVersion, version)
 		return doc, false
 	}
 	return doc, true
@@ -200,11 +199,6 @@ func (c *compiler) fail(n *Node, field, code, format string, args ...any) *Probl
 	return &c.problems[len(c.problems)-1]
 }
 
-func (c *compiler) failAt(line int, code, format string, args ...any) *Problem {
-	c.problems = append(c.problems, Problem{Code: code, Line: line, Message: fmt.Sprintf(format, args...)})
-	return &c.problems[len(c.problems)-1]
-}
-
 func (c *compiler) finish() {
 	used := map[Use]bool{}
 	use := func(u Use, path string) {
@@ -234,13 +228,3 @@ func digest(data ...any) string {
 	sum := sha256.Sum256(JSON(data))
 	return hex.EncodeToString(sum[:])
 }
-
-func (n *Node) outline() Outline {
-	return Outline{
-		Entry: n.Shape.Entry, Ports: n.ports(), TakesTools: n.Shape.TakesTools,
-		CanBeTool: n.Shape.Tool != nil, IsTool: n.IsTool(), Terminal: n.terminal(),
-		Writes: n.Writes, HasBody: n.Shape.Body != nil, Summary: n.Shape.Summary,
-	}
-}
-
-func (n *Node) terminal() bool { return n.Shape.Tool != nil && n.Shape.Tool.Terminal }

@@ -12,7 +12,6 @@ import (
 	"unicode"
 
 	"github.com/expr-lang/expr"
-	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
 	"github.com/expr-lang/expr/vm"
@@ -173,12 +172,12 @@ func (e Expr) Errorf(format string, args ...any) error {
 
 // Eval returns the expression's value, in the types of ParseJSON. Its error is a *RenderError.
 func (e Expr) Eval(env Env) (any, error) {
-	value, _, err := e.eval(env)
+	value, _, err := e.EvalRaw(env)
 	return value, err
 }
 
-// eval also reports whether the author wrapped the value in raw().
-func (e Expr) eval(env Env) (value any, isRaw bool, err error) {
+// EvalRaw is Eval, and also reports whether the author wrapped the value in raw().
+func (e Expr) EvalRaw(env Env) (value any, isRaw bool, err error) {
 	for _, name := range e.reads.names {
 		if _, ok := env.Names[name]; !ok {
 			return nil, false, e.Errorf("unknown name %q", name)
@@ -232,59 +231,4 @@ func (e Expr) leftOut(env Env) bool {
 		}
 	}
 	return false
-}
-
-// reads is what an expression takes from its Env.
-type reads struct {
-	names []string
-	// fields holds, for each name, the fields that are read by a constant key.
-	fields map[string][]string
-	// whole holds the names that are also used some other way, so that any field may be read.
-	whole map[string]bool
-	clock bool
-}
-
-type visit func(ast.Node)
-
-func (v visit) Visit(node *ast.Node) { v(*node) }
-
-func readsOf(root ast.Node) reads {
-	r := reads{fields: map[string][]string{}, whole: map[string]bool{}}
-	uses, local := map[string]int{}, []string{"raw"}
-	ast.Walk(&root, visit(func(node ast.Node) {
-		switch node := node.(type) {
-		case *ast.IdentifierNode:
-			uses[node.Value]++
-		case *ast.VariableDeclaratorNode:
-			local = append(local, node.Name)
-		case *ast.BuiltinNode:
-			r.clock = r.clock || node.Name == "now"
-		case *ast.MemberNode:
-			if path := pathOf(node); len(path) == 2 {
-				r.fields[path[0]] = append(r.fields[path[0]], path[1])
-			}
-		}
-	}))
-	for _, name := range slices.Sorted(maps.Keys(uses)) {
-		if !slices.Contains(local, name) {
-			r.names = append(r.names, name)
-			r.whole[name] = uses[name] > len(r.fields[name])
-		}
-	}
-	return r
-}
-
-func pathOf(node ast.Node) []string {
-	switch node := node.(type) {
-	case *ast.IdentifierNode:
-		return []string{node.Value}
-	case *ast.ChainNode:
-		return pathOf(node.Node)
-	case *ast.MemberNode:
-		key, constant := node.Property.(*ast.StringNode)
-		if base := pathOf(node.Node); base != nil && constant {
-			return append(base, key.Value)
-		}
-	}
-	return nil
 }

@@ -134,6 +134,8 @@ func (n *Node) Handles() bool {
 	return false
 }
 
+func (n *Node) terminal() bool { return n.Shape.Tool != nil && n.Shape.Tool.Terminal }
+
 // ports lists the outgoing ports, with error last.
 func (n *Node) ports() []string {
 	if len(n.Shape.Ports) == 0 {

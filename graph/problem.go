@@ -47,6 +47,17 @@ func (p Problem) In(file string) string {
 // Problems is every problem of one file, in the order of its lines.
 type Problems []Problem
 
+// Add returns the new problem for the caller to add to, until the next one is made.
+func (ps *Problems) Add(line int, code, format string, args ...any) *Problem {
+	*ps = append(*ps, Problem{Code: code, Line: line, Message: fmt.Sprintf(format, args...)})
+	return &(*ps)[len(*ps)-1]
+}
+
+// Sort puts the problems in the order of their lines.
+func (ps Problems) Sort() {
+	slices.SortStableFunc(ps, func(a, b Problem) int { return a.Line - b.Line })
+}
+
 // Failed reports whether any problem is more than a warning.
 func (ps Problems) Failed() bool {
 	return slices.ContainsFunc(ps, func(p Problem) bool { return !p.Warning })

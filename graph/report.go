@@ -20,6 +20,14 @@ type Outline struct {
 	Summary    string   `json:"summary" doc:"One line about its settings, such as the model or the URL."`
 }
 
+func (n *Node) outline() Outline {
+	return Outline{
+		Entry: n.Shape.Entry, Ports: n.ports(), TakesTools: n.Shape.TakesTools,
+		CanBeTool: n.Shape.Tool != nil, IsTool: n.IsTool(), Terminal: n.terminal(),
+		Writes: n.Writes, HasBody: n.Shape.Body != nil, Summary: n.Shape.Summary,
+	}
+}
+
 // Channel says who delivers on a channel.
 type Channel struct {
 	Name     string `json:"name" doc:"The channel's name, or its destination as written."`

@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"maps"
 	"net/url"
 	"slices"
 	"strconv"
@@ -25,7 +24,7 @@ var (
 // expandFiles returns a schema, or a list of them, with each type: file written out as JSON Schema.
 func expandFiles(t *Tree) *Tree {
 	if t.Kind == List {
-		return t.mapped(expandFiles)
+		return t.Mapped(expandFiles)
 	}
 	isFile := false
 	fileAsObject := func(name *Tree) *Tree {
@@ -35,15 +34,15 @@ func expandFiles(t *Tree) *Tree {
 		isFile = true
 		return &Tree{Line: name.Line, Scalar: "object"}
 	}
-	expanded := t.mapped(func(field *Tree) *Tree { return field })
+	expanded := t.Mapped(func(field *Tree) *Tree { return field })
 	for key, field := range t.Fields {
 		switch {
 		case key == "type":
-			expanded.Fields[key] = fileAsObject(field.mapped(fileAsObject))
+			expanded.Fields[key] = fileAsObject(field.Mapped(fileAsObject))
 		case slices.Contains(schemaKeywords, key):
 			expanded.Fields[key] = expandFiles(field)
 		case slices.Contains(namedSchemaKeywords, key):
-			expanded.Fields[key] = field.mapped(expandFiles)
+			expanded.Fields[key] = field.Mapped(expandFiles)
 		}
 	}
 	if isFile {
@@ -53,18 +52,6 @@ func expandFiles(t *Tree) *Tree {
 		}
 	}
 	return expanded
-}
-
-// mapped copies a tree, with each of its items or fields changed.
-func (t *Tree) mapped(change func(*Tree) *Tree) *Tree {
-	c := &Tree{Line: t.Line, Kind: t.Kind, Scalar: t.Scalar, Items: slices.Clone(t.Items), Keys: slices.Clone(t.Keys), Fields: maps.Clone(t.Fields)}
-	for i, item := range c.Items {
-		c.Items[i] = change(item)
-	}
-	for key, field := range c.Fields {
-		c.Fields[key] = change(field)
-	}
-	return c
 }
 
 // fill adds the fields that an object lacks.

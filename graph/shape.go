@@ -36,17 +36,21 @@ type Shape struct {
 	Tool *Tool
 	// Output is set on a node that belongs to the runtime: its kind, as an agent upstream is told it.
 	Output string
-	// Response marks a node whose result is the run's output.
+	// Response marks a node whose result is the run's output, and Yields is that result as written.
 	Response bool
+	Yields   Value
 	// Converses marks a node that keeps its turns of a run's conversation, when it is a step.
 	Converses bool
 	// Streams marks a node whose text is for the run's end user. Revises says that its own settings, apart from
 	// any tools wired to it, can make a text other than the first that it writes its answer.
 	Streams, Revises bool
+	// Screens marks a node that may check a model's text after it has been written. An end user then sees only its answer.
+	Screens bool
 	// Writes are the node's side effects. One that offers several tools has one for each tool that writes.
 	Writes []Write
-	// Keeps marks a node that changes state which later runs read.
-	Keeps bool
+	// Keeps marks a node that changes state which later runs read, and Remembers one that stores lessons or notes.
+	// Neither is a write in the ledger.
+	Keeps, Remembers bool
 	// Body is set on a node that repeats one, and BodyNames are what it gives the body to read, such as item.
 	Body      *Body
 	BodyNames []string

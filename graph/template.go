@@ -100,7 +100,7 @@ func (t Template) Fill(env Env, place func(before string, e Expr, value any) (st
 		if b.WriteString(p.text); !p.expr.IsSet() {
 			continue
 		}
-		value, isRaw, err := p.expr.eval(env)
+		value, isRaw, err := p.expr.EvalRaw(env)
 		if err != nil && !p.expr.leftOut(env) {
 			return "", err
 		}
@@ -124,7 +124,7 @@ func (t Template) render(env Env, escape func(Expr, string) (string, error)) (st
 			b.WriteString(p.text)
 			continue
 		}
-		value, isRaw, err := p.expr.eval(env)
+		value, isRaw, err := p.expr.EvalRaw(env)
 		if err != nil {
 			return "", err
 		}
@@ -180,4 +180,19 @@ func (t Template) startsWith(prefix string) bool {
 // IsLiteral reports whether the template holds no expression.
 func (t Template) IsLiteral() bool {
 	return !slices.ContainsFunc(t.parts, func(p part) bool { return p.expr.IsSet() })
+}
+
+// Segment is a stretch of a template: an expression if Expr is set, and otherwise the author's text.
+type Segment struct {
+	Text string
+	Expr Expr
+}
+
+// Segments lets a node see, before any data, where the values stand in another language.
+func (t Template) Segments() []Segment {
+	segments := make([]Segment, len(t.parts))
+	for i, p := range t.parts {
+		segments[i] = Segment{p.text, p.expr}
+	}
+	return segments
 }

@@ -3,6 +3,8 @@ package graph
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -87,6 +89,18 @@ func (t *Tree) Value() any {
 		return fields
 	}
 	return t.Scalar
+}
+
+// Mapped copies a tree, with each of its items or fields changed, in their order.
+func (t *Tree) Mapped(change func(*Tree) *Tree) *Tree {
+	c := &Tree{Line: t.Line, Kind: t.Kind, Scalar: t.Scalar, Items: slices.Clone(t.Items), Keys: slices.Clone(t.Keys), Fields: maps.Clone(t.Fields)}
+	for i, item := range c.Items {
+		c.Items[i] = change(item)
+	}
+	for _, key := range c.Keys {
+		c.Fields[key] = change(c.Fields[key])
+	}
+	return c
 }
 
 // JSON encodes the tree with its keys in the file's order.

@@ -92,7 +92,7 @@ func (v Value) IsExpression() bool {
 func (v Value) IsRaw(env Env) bool {
 	e, ok := v.template.only()
 	if ok {
-		_, ok, _ = e.eval(env)
+		_, ok, _ = e.EvalRaw(env)
 	}
 	return ok
 }
@@ -133,4 +133,25 @@ func (f Fields) Render(env Env) (map[string]any, error) {
 		}
 	}
 	return object, nil
+}
+
+// Is reports whether the value is exactly one expression, which reads as this one when spelled uniformly.
+func (v Value) Is(expression string) bool {
+	e, ok := v.template.only()
+	return ok && e.canonical == expression
+}
+
+// Templates returns what a value holds, if it is unset, a text or a list of texts.
+func (v Value) Templates() (templates []Template, ok bool) {
+	if v.template.IsSet() {
+		return []Template{v.template}, true
+	}
+	for _, item := range v.items {
+		more, ok := item.Templates()
+		if !ok {
+			return nil, false
+		}
+		templates = append(templates, more...)
+	}
+	return templates, v.fields == nil && (v.literal == nil || v.literal == "")
 }

@@ -6,8 +6,8 @@ import (
 )
 
 type writtenEdge struct {
-	From string `json:"from" required:"true"`
-	To   string `json:"to" required:"true"`
+	From string `json:"from" required:"true" help:"A node's id, or id.port."`
+	To   string `json:"to" required:"true" help:"A node's id, or id.tools to offer a tool to that agent."`
 }
 
 // wire joins the nodes by the document's edges.
@@ -17,12 +17,12 @@ func (c *compiler) wire(edges []*Tree) {
 		var edge writtenEdge
 		if problems := Decode(written, &edge); problems != nil {
 			for _, p := range problems {
-				c.failAt(p.Line, p.Code, "in an edge, %s", p.Message).Nearest = p.Nearest
+				c.problems.Add(p.Line, p.Code, "in an edge, %s", p.Message).Nearest = p.Nearest
 			}
 			continue
 		}
 		if seen[edge] {
-			c.failAt(written.Line, "duplicate_edge", "the edge from %s to %s is written twice", edge.From, edge.To).Warning = true
+			c.problems.Add(written.Line, "duplicate_edge", "the edge from %s to %s is written twice", edge.From, edge.To).Warning = true
 			continue
 		}
 		seen[edge] = true
@@ -42,7 +42,7 @@ func (c *compiler) end(text string, line int) (*Node, string) {
 		if c.owner != nil {
 			where = " of the body of " + c.owner.ID + "; an edge cannot enter or leave a body"
 		}
-		c.failAt(line, "unknown_node", "an edge names %.80q, which is not a node%s", id, where).Nearest = Nearest(id, c.ids)
+		c.problems.Add(line, "unknown_node", "an edge names %.80q, which is not a node%s", id, where).Nearest = Nearest(id, c.ids)
 	}
 	return n, port
 }
@@ -98,7 +98,7 @@ func (c *compiler) findEntry(line int) {
 		unknown = unknown || n.Settings == nil
 	}
 	if c.plan.Entry == nil && !unknown {
-		c.failAt(line, "no_input", "the graph needs an input node, where its runs start")
+		c.problems.Add(line, "no_input", "the graph needs an input node, where its runs start")
 	}
 }
 

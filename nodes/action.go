@@ -78,6 +78,18 @@ type Delivery struct {
 	Retries         int            `json:"retries" use:"rare" default:"2" min:"0" max:"20" help:"Further attempts after a passing fault. A write is tried again only if it cannot repeat."`
 }
 
+// DeliveryOf returns a node's Delivery. It is zero for nil, and for a node that does not leave the process.
+func DeliveryOf(n *graph.Node) Delivery {
+	if n != nil {
+		if embeds, ok := n.Settings.(interface{ delivery() Delivery }); ok {
+			return embeds.delivery()
+		}
+	}
+	return Delivery{}
+}
+
+func (d Delivery) delivery() Delivery { return d }
+
 // NeedsApproval applies the approval setting.
 func (d Delivery) NeedsApproval(modelChoseWrite bool) bool {
 	return d.Approval == "always" || d.Approval == "auto" && modelChoseWrite

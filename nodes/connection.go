@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"strings"
 
+	"tenon/graph"
 	"tenon/nodes/model"
 )
 
@@ -85,3 +86,13 @@ const (
 	ForMail  Purpose = "mail"
 	ForSlack Purpose = "slack"
 )
+
+// AddTo notes on a shape that its node uses a connection for this purpose, if it names one.
+func (p Purpose) AddTo(shape *graph.Shape, connection string) {
+	if connection != "" {
+		shape.Connections = append(shape.Connections, graph.Use{Connection: connection, Purpose: string(p)})
+	}
+}
+
+// PlainHTTP reports whether an attempt for the purpose is a request, and not an Errand.
+func (p Purpose) PlainHTTP() bool { return p == ForHTTP || p == ForSlack }

@@ -19,6 +19,14 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
+// Full gives the error as a person reads it: with its node, if it has one, and its code.
+func (e *Error) Full() string {
+	if e.Node == "" {
+		return fmt.Sprintf("%s [%s]", e.Message, e.Code)
+	}
+	return fmt.Sprintf("%s: %s [%s]", e.Node, e.Message, e.Code)
+}
+
 // Errorf makes an Error with a stable code.
 func Errorf(code, format string, args ...any) *Error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}

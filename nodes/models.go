@@ -26,7 +26,7 @@ func (m ModelName) AddTo(shape *graph.Shape, field string) {
 	case connection == "" || name == "" || strings.Contains(string(m), "{{"):
 		shape.Invalid(field, "%s must be a connection, a slash and a model, such as local/qwen3, not %.80q", field, m)
 	default:
-		shape.Connections = append(shape.Connections, graph.Use{Connection: connection, Purpose: string(ForModel)})
+		ForModel.AddTo(shape, connection)
 	}
 }
 

@@ -14,18 +14,19 @@ import (
 
 // This file makes up the far side of a write that is not sent, for evals and for previews.
 
-// OnlyWrites reports whether a node uses a connection for nothing but its writes. An agent lists its MCP tools, which is a read.
-func OnlyWrites(n *graph.Node, use graph.Use) bool {
-	purpose := Purpose(use.Purpose)
-	return len(n.Shape.Writes) > 0 && purpose != ForModel && (purpose != ForMCP || !n.IsTool())
+// AlwaysReads reports whether a node needs a connection even if its own request is not sent: for a model, or for an agent to list MCP tools.
+func AlwaysReads(n *graph.Node, use graph.Use) bool {
+	return Purpose(use.Purpose) == ForModel || Purpose(use.Purpose) == ForMCP && n.IsTool()
 }
 
-// PlainHTTP reports whether an attempt for the purpose is a request, and not an Errand.
-func (p Purpose) PlainHTTP() bool { return p == ForHTTP || p == ForSlack }
+// OnlyWrites reports whether a node uses a connection for nothing but its writes.
+func OnlyWrites(n *graph.Node, use graph.Use) bool {
+	return len(n.Shape.Writes) > 0 && !AlwaysReads(n, use)
+}
 
-// MadeUp returns a connection that has no credential.
+// MadeUp returns a connection that has nothing to it but its name, which is therefore its revision.
 func MadeUp(name string, purpose Purpose) Connection {
-	types := map[Purpose]string{ForSQL: "postgres", ForMail: "smtp"}
+	types := map[Purpose]string{ForModel: "openai_compatible", ForSQL: "postgres", ForMail: "smtp"}
 	return Connection{Type: cmp.Or(types[purpose], string(purpose)), Revision: name}
 }
 

@@ -25,6 +25,8 @@ type Step interface {
 	Tool() Tool
 	// Env is what the node's expressions read, the clock included.
 	Env() graph.Env
+	// Seed is for random numbers: the same each time that a fixture's case comes to this step, and "" in any other run.
+	Seed() string
 	// Emit journals an event once, and returns the data that the journal holds for it.
 	Emit(address, eventType string, data any) json.RawMessage
 

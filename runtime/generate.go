@@ -143,6 +143,5 @@ func (s *step) audience(call nodes.ModelCall) (public, held bool) {
 	if !call.Public || s.chooser() != nil {
 		return false, false
 	}
-	screener, ok := s.node.Settings.(nodes.Screener)
-	return true, call.Screen != nil || ok && screener.ScreensText()
+	return true, call.Screen != nil || s.node.Shape.Screens
 }

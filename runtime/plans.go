@@ -74,7 +74,7 @@ func (e *Engine) Published(ctx context.Context) graph.Library {
 func Beside(path string) graph.Library {
 	return func(name string) ([]byte, error) {
 		stem := filepath.Join(filepath.Dir(path), name)
-		for _, ending := range []string{".yaml", ".yml", ".json"} {
+		for _, ending := range graph.FileEndings {
 			if source, err := os.ReadFile(stem + ending); !errors.Is(err, fs.ErrNotExist) {
 				return source, err
 			}

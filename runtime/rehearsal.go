@@ -51,7 +51,7 @@ func (x *execution) nap() bool {
 	return true
 }
 
-// Seed implements nodes.Seeder.
+// Seed implements nodes.Step.
 func (s *step) Seed() string {
 	if !s.x.rehearsed() {
 		return ""

@@ -131,8 +131,7 @@ func (f chatForm) speaker() string {
 		return ""
 	}
 	agent, end := steps[len(steps)-2], steps[len(steps)-1]
-	response, ok := end.Settings.(nodes.Responder)
-	if !ok || !response.Response().Is("nodes."+agent.ID+".text") || !agent.Shape.Streams || agent.Shape.Revises || len(agent.Tools) > 0 || agent.Handles() {
+	if !end.Shape.Yields.Is("nodes."+agent.ID+".text") || !agent.Shape.Streams || agent.Shape.Revises || len(agent.Tools) > 0 || agent.Handles() {
 		return ""
 	}
 	if slices.ContainsFunc(steps[:len(steps)-2], func(n *graph.Node) bool { return !agent.Follows(n) }) {

@@ -41,9 +41,8 @@ func mcpToolOf(name string, plan *graph.Plan) *mcp.Tool {
 
 func changesAnything(plan *graph.Plan) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Values(plan.Nodes)), func(n *graph.Node) bool {
-		keeper, ok := n.Settings.(nodes.Keeper)
 		// A node with several tools learns only as it runs which of them write.
-		return n.Writes || n.Shape.Tool != nil && n.Shape.Tool.Several || ok && keeper.Keeps() || n.Inner != nil && changesAnything(n.Inner)
+		return n.Writes || n.Shape.Tool != nil && n.Shape.Tool.Several || n.Shape.Keeps || n.Shape.Remembers || n.Inner != nil && changesAnything(n.Inner)
 	})
 }
 

@@ -5,29 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"tenon/store"
 )
-
-// dataFlag is shared by the commands that work on a server's data folder.
-type dataFlag struct {
-	Data string `env:"TENON_DATA" default:"./tenon-data" help:"The data folder."`
-}
-
-// meansPostgres reports whether the environment names Postgres, and no flag names a folder in its place.
-func (f dataFlag) meansPostgres() bool {
-	return os.Getenv("TENON_DATABASE") != "" && (f.Data == "./tenon-data" || f.Data == os.Getenv("TENON_DATA"))
-}
-
-// keyPlace says where a folder's secret key is.
-func (f dataFlag) keyPlace() string {
-	file := filepath.Join(f.Data, "secret.key")
-	if _, err := os.Stat(file); err != nil || os.Getenv("TENON_SECRET_KEY") != "" {
-		return "the server's TENON_SECRET_KEY"
-	}
-	return "the key in " + file
-}
 
 type backupCommand struct {
 	File string `arg:"" help:"The file to write. It must not exist."`
@@ -90,8 +70,8 @@ func (c restoreCommand) inPlace(ctx context.Context) error {
 	var flags engineFlags
 	if c.meansPostgres() {
 		flags.Database = os.Getenv("TENON_DATABASE")
-	} else if _, err := os.Stat(filepath.Join(c.Data, "tenon.db")); err != nil { // Opening it would make an empty one.
-		return badUsage(fmt.Errorf("cannot open --data: %w", err))
+	} else if err := checkDataFolder(c.Data); err != nil {
+		return err
 	}
 	sys, err := flags.open(ctx, c.Data, connectionsFlag{})
 	if err != nil {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"strings"
 
@@ -38,19 +37,13 @@ func (c eraseCommand) Run(ctx context.Context) error {
 }
 
 func (r remote) erase(ctx context.Context, users []string) (gone web.Erasure, err error) {
-	if r.key == "" {
-		return gone, badUsage(errors.New("set TENON_API_KEY to ask a server, or name a data folder with --data"))
-	}
-	answer, err := r.ask(ctx, http.MethodPost, "/erasures", nil, graph.JSON(web.ErasureRequest{Users: users}))
-	if err == nil {
-		err = r.decode(answer, &gone)
-	}
+	err = r.askKeeper(ctx, http.MethodPost, "/erasures", graph.JSON(web.ErasureRequest{Users: users}), &gone)
 	return gone, err
 }
 
 func (f folder) erase(ctx context.Context, users []string) (gone web.Erasure, err error) {
 	gone.Receipts = web.ErasureReceipts(f.store, users)
-	entry := store.AuditEntry{Actor: "terminal", Action: web.ErasureAction, Subject: strings.Join(gone.Receipts, " ")}
+	entry := store.AuditEntry{Actor: atTerminal, Action: web.ErasureAction, Subject: strings.Join(gone.Receipts, " ")}
 	ctx = f.store.Audited(ctx, &store.Audit{AuditEntry: entry})
 	if gone.Erased, err = f.engine.Erase(ctx, users, atTerminal); err == nil {
 		err = f.store.SettleAudit(ctx)

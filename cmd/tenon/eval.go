@@ -6,10 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
-	"path/filepath"
 	"slices"
-	"syscall"
 
 	"tenon/fixtures/eval"
 	"tenon/nodes"
@@ -70,8 +67,8 @@ func (c evalCommand) Run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if _, err := os.Stat(filepath.Join(c.Data, "tenon.db")); c.Data != "" && err != nil { // Opening it would make an empty one.
-		return badUsage(fmt.Errorf("cannot open --data: %w", err))
+	if err := checkDataFolder(c.Data); c.Data != "" && err != nil {
+		return err
 	}
 	sys, err := engineFlags{}.open(ctx, c.Data, c.connectionsFlag)
 	if err != nil {
@@ -97,9 +94,8 @@ func (c evalCommand) Run(ctx context.Context) (err error) {
 		stderr.printf("note: %s\n", note)
 	}
 
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := onSignal(ctx, func() {})
 	defer stop()
-	context.AfterFunc(ctx, stop) // A second signal kills the process.
 	result := evaluated{Summary: prepared.Total(nil), Notes: prepared.Notes, Rows: []eval.RowResult{}}
 	showEvalStart(result.Summary)
 	err = prepared.Run(ctx, func(row eval.RowResult) {

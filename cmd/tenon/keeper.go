@@ -3,9 +3,7 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
-	"path/filepath"
 
 	"tenon/fixtures"
 	"tenon/nodes"
@@ -53,8 +51,8 @@ func (f keptFlags) with(ctx context.Context, act func(keeper) error) (err error)
 }
 
 func (f keptFlags) inFolder(ctx context.Context, act func(keeper) error) error {
-	if _, err := os.Stat(filepath.Join(f.Data, "tenon.db")); err != nil { // Opening it would make an empty one.
-		return badUsage(fmt.Errorf("cannot open --data: %w", err))
+	if err := checkDataFolder(f.Data); err != nil {
+		return err
 	}
 	sys, err := openSystem(ctx, f.Data, f.connectionsFlag)
 	if err != nil {

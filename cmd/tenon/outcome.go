@@ -16,7 +16,7 @@ func refuse(asJSON bool, refusal *nodes.Error) error {
 	if asJSON {
 		stdout.json(map[string]*nodes.Error{"error": refusal})
 	}
-	return errors.New(explain(refusal))
+	return errors.New(oneLine(refusal.Full()))
 }
 
 // report prints where a run came to rest, and returns the exit that goes with it.
@@ -44,7 +44,7 @@ func report(run *runtime.Run, asJSON bool, kept string) error {
 		if kept != "" {
 			stderr.printf("To see what is known: tenon diagnose %s %s\n", run.ID, kept)
 		}
-		return errors.New("the run failed: " + explain(run.Error))
+		return errors.New("the run failed: " + oneLine(run.Error.Full()))
 	case run.Status == runtime.Cancelled:
 		return errors.New("the run was cancelled")
 	case kept == "":
@@ -102,12 +102,4 @@ func describeUsage(usage *model.Usage) string {
 		cost = "$" + strconv.FormatFloat(*usage.USD, 'f', -1, 64)
 	}
 	return fmt.Sprintf("%d tokens in, %d out, %s", usage.InputTokens, usage.OutputTokens, cost)
-}
-
-func explain(e *nodes.Error) string {
-	text := oneLine(e.Message) + " [" + e.Code + "]"
-	if e.Node != "" {
-		return e.Node + ": " + text
-	}
-	return text
 }

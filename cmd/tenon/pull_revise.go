@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"path/filepath"
 
@@ -13,7 +12,10 @@ import (
 func revised(path string, here, there []byte) ([]byte, error) {
 	wantsJSON := filepath.Ext(path) == ".json"
 	if !wantsJSON && !isJSONFile(there) { // It has comments of its own.
-		return savedLike(here, there), nil
+		if here == nil {
+			return there, nil
+		}
+		return yamledit.EncodeLike(here, yamledit.EndedLike(here, string(plainText(there))))
 	}
 	theirs, problems := graph.Parse(there)
 	if problems != nil {
@@ -31,18 +33,4 @@ func revised(path string, here, there []byte) ([]byte, error) {
 		return nil, fmt.Errorf("%s was changed on the server, but here %w", failed, err)
 	}
 	return here, nil
-}
-
-// savedLike gives text the line ends of a file, and its byte order mark.
-func savedLike(file, text []byte) []byte {
-	if file == nil {
-		return text
-	}
-	if text = plainText(text); bytes.Contains(file, []byte("\r\n")) {
-		text = bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))
-	}
-	if mark := []byte("\uFEFF"); bytes.HasPrefix(file, mark) {
-		return append(mark, text...)
-	}
-	return text
 }

@@ -162,6 +162,6 @@ func TestPushFindsAFixtureThatWasWrittenOnWindows(t *testing.T) {
 	o := newOutside(t, t.TempDir())
 	mine := clone{o, o.serve(), t.TempDir()}
 	mine.put("sums.yaml", pushedTotal)
-	mine.put("tests/sums.test.yaml", strings.Replace(pushedCases, "../", `..\`, 1))
-	mine.tenon(0, "pushed      tests/sums.test.yaml", "push")
+	mine.put("tests/sums.Test.YAML", strings.Replace(pushedCases, "../", `..\`, 1))
+	mine.tenon(0, "pushed      tests/sums.Test.YAML", "push")
 }

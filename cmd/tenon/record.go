@@ -87,7 +87,7 @@ func (c recordCommand) save(ctx context.Context, recording fixtures.Recording) e
 
 // graphFileIn returns the name of a graph's file in a folder, or "".
 func graphFileIn(folder, name string) string {
-	for _, ending := range []string{".yaml", ".yml", ".json"} {
+	for _, ending := range graph.FileEndings {
 		if _, err := os.Stat(filepath.Join(folder, name+ending)); err == nil {
 			return name + ending
 		}

@@ -73,12 +73,17 @@ func (r remote) retry(ctx context.Context, id string, request web.RetryRequest, 
 	return r.follow(ctx, run.ID)
 }
 
-// call makes a request about a run. The server's refusal comes back as a *nodes.Error.
+// call makes a request about a run.
 func (r remote) call(ctx context.Context, method, id, rest string, body []byte, into any) error {
+	return r.askKeeper(ctx, method, "/runs/"+url.PathEscape(id)+rest, body, into)
+}
+
+// askKeeper makes a request that a data folder could answer too. The server's refusal comes back as a *nodes.Error.
+func (r remote) askKeeper(ctx context.Context, method, path string, body []byte, into any) error {
 	if r.key == "" {
 		return badUsage(errors.New("set TENON_API_KEY to ask a server, or name a data folder with --data"))
 	}
-	answer, err := r.ask(ctx, method, "/runs/"+url.PathEscape(id)+rest, nil, body)
+	answer, err := r.ask(ctx, method, path, nil, body)
 	if err != nil {
 		return err
 	}

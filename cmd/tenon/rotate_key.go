@@ -24,8 +24,8 @@ func (rotateKeyCommand) Help() string {
 // Run encrypts all that is stored with the new key.
 func (c rotateKeyCommand) Run(ctx context.Context) error {
 	options, next := store.Options{Dir: c.Data, URL: c.Database, SecretKey: os.Getenv("TENON_SECRET_KEY")}, os.Getenv("TENON_NEW_SECRET_KEY")
-	if _, err := os.Stat(filepath.Join(c.Data, "tenon.db")); c.Database == "" && err != nil { // Opening it would make an empty one.
-		return badUsage(fmt.Errorf("cannot open --data: %w", err))
+	if err := checkDataFolder(c.Data); c.Database == "" && err != nil {
+		return err
 	}
 	_, noKey := os.Stat(filepath.Join(c.Data, "secret.key"))
 	if options.SecretKey == "" && (c.Database != "" || noKey != nil) {

@@ -2,13 +2,10 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
-	"strings"
 
 	"tenon/graph"
 	"tenon/nodes"
@@ -76,7 +73,7 @@ func (c runCommand) Run(ctx context.Context) (err error) {
 
 	id, err := "", c.checkTurn(ctx, sys.engine, plan.Name)
 	if err == nil {
-		id, err = sys.engine.Create(ctx, runtime.Start{Source: source, Graphs: runtime.Beside(c.Graph), Input: input, User: c.User, Conversation: c.Conversation, Secrets: secrets})
+		id, err = sys.engine.Create(ctx, runtime.Start{Source: source, Graphs: plan.CalledGraph, Input: input, User: c.User, Conversation: c.Conversation, Secrets: secrets})
 	}
 	if refusal, ok := errors.AsType[*nodes.Error](err); ok {
 		return refuse(c.JSON, refusal)
@@ -106,25 +103,4 @@ func (c runCommand) checkTurn(ctx context.Context, engine *runtime.Engine, graph
 		}
 	}
 	return err
-}
-
-// readJSON reads the value of a flag that takes JSON, @FILE or @-.
-func readJSON(name, flag string) (input json.RawMessage, err error) {
-	input = []byte(flag)
-	switch path, isFile := strings.CutPrefix(flag, "@"); {
-	case flag == "@-":
-		input, err = io.ReadAll(os.Stdin)
-	case isFile:
-		input, err = os.ReadFile(path)
-	}
-	if err == nil {
-		input, err = graph.Text(input)
-	}
-	if err != nil {
-		return nil, badUsage(fmt.Errorf("cannot read %s: %w", name, err))
-	}
-	if _, err := graph.ParseJSON(input); err != nil {
-		return nil, badUsage(fmt.Errorf(`%s is not JSON: %w; give a value such as '{"id": 7}', or @FILE`, name, err))
-	}
-	return input, nil
 }

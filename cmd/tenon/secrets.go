@@ -3,12 +3,8 @@ package main
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
 	"os"
 	"strings"
-
-	"tenon/graph"
 )
 
 // secretsFlag gives a run its own tokens. It takes none on the command line, which other users of a machine can read.
@@ -18,22 +14,15 @@ type secretsFlag struct {
 
 // secrets reads the flag. No error quotes what it read.
 func (f secretsFlag) secrets() (secrets map[string]string, err error) {
-	text := []byte(f.Secrets)
-	switch path, isFile := strings.CutPrefix(f.Secrets, "@"); {
-	case f.Secrets == "":
+	if f.Secrets == "" {
 		return nil, nil
-	case f.Secrets == "@-":
-		text, err = io.ReadAll(os.Stdin)
-	case isFile:
-		text, err = os.ReadFile(path)
-	case f.Secrets != os.Getenv("TENON_SECRETS"):
+	}
+	if !strings.HasPrefix(f.Secrets, "@") && f.Secrets != os.Getenv("TENON_SECRETS") {
 		return nil, badUsage(errors.New("--secrets takes @FILE or @-, since others can read a command line; or put the JSON in TENON_SECRETS"))
 	}
-	if err == nil {
-		text, err = graph.Text(text)
-	}
+	text, err := readValue("--secrets", f.Secrets)
 	if err != nil {
-		return nil, badUsage(fmt.Errorf("cannot read --secrets: %w", err))
+		return nil, err
 	}
 	if json.Unmarshal(text, &secrets) != nil {
 		return nil, badUsage(errors.New(`--secrets (TENON_SECRETS) must be a JSON object of texts, such as {"desk": "the-token"}`))

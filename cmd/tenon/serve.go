@@ -47,9 +47,9 @@ func (c serveCommand) Validate() error {
 
 // Run serves until a signal.
 func (c serveCommand) Run(base context.Context) (err error) {
-	listener, err := net.Listen("tcp", c.Addr)
+	listener, err := listen("--addr", c.Addr)
 	if err != nil {
-		return fmt.Errorf("cannot listen on %s: %w; choose another address with --addr", c.Addr, cmp.Or(errors.Unwrap(err), err))
+		return err
 	}
 	sys, err := c.open(base, c.Data, c.connectionsFlag)
 	if err != nil {

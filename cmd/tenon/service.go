@@ -32,8 +32,8 @@ func (f operatorFlags) operate(ctx context.Context, sys *system) (s *service, er
 	s = &service{system: sys, flags: f}
 	sys.observers = append(sys.observers, telemetry.Logs(sys.log))
 	if f.MetricsAddr != "" {
-		if s.monitor, err = net.Listen("tcp", f.MetricsAddr); err != nil {
-			return nil, fmt.Errorf("cannot listen on %s: %w; choose another address with --metrics-addr", f.MetricsAddr, cmp.Or(errors.Unwrap(err), err))
+		if s.monitor, err = listen("--metrics-addr", f.MetricsAddr); err != nil {
+			return nil, err
 		}
 		s.metrics = telemetry.NewMetrics(sys.store, version())
 		sys.observers = append(sys.observers, s.metrics.Observe)
@@ -124,4 +124,12 @@ func (s *service) httpServer(handler http.Handler) *http.Server {
 		IdleTimeout:       2 * time.Minute,
 		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
 	}
+}
+
+func listen(flag, addr string) (net.Listener, error) {
+	listener, err := net.Listen("tcp", addr)
+	if err != nil {
+		return nil, fmt.Errorf("cannot listen on %s: %w; choose another address with %s", addr, cmp.Or(errors.Unwrap(err), err), flag)
+	}
+	return listener, nil
 }

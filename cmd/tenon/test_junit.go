@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -44,14 +43,6 @@ type junitCase struct {
 type junitFault struct {
 	Message string `xml:"message,attr"`
 	Text    string `xml:",chardata"`
-}
-
-// checkReportPath keeps a report off a graph or a fixture, which a flag takes for its file if that was left out.
-func checkReportPath(flag, path string) error {
-	if _, err := os.Stat(path); err == nil && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path))) {
-		return badUsage(fmt.Errorf("%s would overwrite %s: name another file", flag, path))
-	}
-	return nil
 }
 
 func writeJUnit(path string, files []testedFile) error {

@@ -116,12 +116,3 @@ func (s *system) observe(run store.Run, c store.Commit) {
 		observe(run, c)
 	}
 }
-
-// readFile reads a file that the command line names.
-func readFile(what, path string) ([]byte, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, badUsage(fmt.Errorf("cannot read %s: %w", what, err))
-	}
-	return data, nil
-}

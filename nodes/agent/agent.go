@@ -51,6 +51,7 @@ func (s *settings) Shape() graph.Shape {
 	shape := graph.Shape{Summary: string(s.Model), TakesTools: true, Tool: s.ToolShape(), Converses: s.History > 0}
 	shape.Bars = s.OutputSchema.Bars("output_schema")
 	shape.Streams, shape.Revises = s.Stream, s.Judge != nil || s.OutputSchema.IsSet() || len(s.Guards) > 0 || s.Memory != nil
+	shape.Screens, shape.Remembers = s.guarded(afterModel) || s.guarded(roundEnd), s.Memory != nil
 	s.Model.AddTo(&shape, "model")
 	s.Fallback.AddTo(&shape, "fallback")
 	for i, g := range s.Guards {
@@ -82,4 +83,16 @@ func (s *settings) Observe(encoded json.RawMessage) string {
 	var r result
 	_ = json.Unmarshal(encoded, &r) // Run wrote it.
 	return r.Text
+}
+
+// Sample implements nodes.Sampler: rules and guards are tried on the last answer.
+func (s *settings) Sample(_ graph.Env, past nodes.Past) (map[string]any, bool) {
+	answer, answered := past.Result.(map[string]any)
+	tally, counted := answer["counts"]
+	if !counted {
+		tally, _ = graph.ParseJSON(graph.JSON(counts{}))
+	}
+	return map[string]any{
+		"candidate": map[string]any{"text": answer["text"], "data": answer["data"]}, "text": answer["text"], "counts": tally,
+	}, answered
 }

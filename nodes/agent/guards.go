@@ -43,8 +43,8 @@ func (g guard) addTo(shape *graph.Shape, field string) {
 	}
 }
 
-func (l *loop) guarded(point string) bool {
-	return slices.ContainsFunc(l.Guards, func(g guard) bool { return g.At == point })
+func (s *settings) guarded(point string) bool {
+	return slices.ContainsFunc(s.Guards, func(g guard) bool { return g.At == point })
 }
 
 // screen applies a point's guards in order, redacting the texts in place. It returns why one blocks, or "".

@@ -1,4 +1,4 @@
-// Package builtin lists the node types that Tenon ships with.
+// Package builtin lists the node types that Tenon ships with. It knows nothing of them but their Type.
 package builtin
 
 import (

@@ -98,3 +98,12 @@ func itemsFailed(results []json.RawMessage, failures []*nodes.Error) error {
 	first.Details = graph.JSON(map[string]any{"count": count, "failed": listed, "results": results})
 	return &first
 }
+
+// Sample implements nodes.Sampler. It reads items as the draft has it, so a body has data before it has ever run.
+func (n *forEach) Sample(env graph.Env, past nodes.Past) (map[string]any, bool) {
+	items, err := n.list(env)
+	if err != nil || past.Index >= len(items) {
+		return nil, false
+	}
+	return map[string]any{"item": items[past.Index], "index": past.Index}, true
+}

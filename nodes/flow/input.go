@@ -1,5 +1,5 @@
 // Package flow holds the nodes that start a run, shape its data and steer it.
-// None of them has a side effect.
+// None of them writes to the outside, and none knows how a body, a wait or a value of state is stored.
 package flow
 
 import (

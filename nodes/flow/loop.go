@@ -64,3 +64,19 @@ func (n *loop) end(env graph.Env) (any, error) {
 	done, err := n.Until.Bool(env.With("result", result))
 	return turn{Result: graph.JSON(result), Done: done}, err
 }
+
+// Sample implements nodes.Sampler.
+func (n *loop) Sample(env graph.Env, past nodes.Past) (map[string]any, bool) {
+	var before turn
+	var previous any
+	if json.Unmarshal(past.Before, &before) == nil {
+		previous, _ = graph.ParseJSON(before.Result) // The turn after it has read it too.
+	} else if past.Index > 0 {
+		return nil, false
+	}
+	names := map[string]any{"previous": previous, "index": past.Index}
+	if result, err := n.Result.Render(env.With("previous", previous).With("index", past.Index)); err == nil {
+		names["result"] = result
+	}
+	return names, true
+}

@@ -1,5 +1,6 @@
 // Package output holds the nodes that deliver a run's outcome. They belong to the
-// runtime, which sends each once: no agent can call them.
+// runtime, which sends each once: no agent can call them. It must not know the protocols,
+// which it takes from the package tool.
 package output
 
 import (
@@ -21,7 +22,9 @@ type response struct {
 	Value graph.Value `json:"value" suggest:"fields" unset:"nil" help:"The run's output: text, a template such as {{ input.name }}, or fields and lists of these."`
 }
 
-func (n *response) Shape() graph.Shape { return graph.Shape{Output: "response", Response: true} }
+func (n *response) Shape() graph.Shape {
+	return graph.Shape{Output: "response", Response: true, Yields: n.Value}
+}
 
 func (n *response) Run(_ context.Context, step nodes.Step) (nodes.Result, error) {
 	value, err := n.Value.Render(step.Env())

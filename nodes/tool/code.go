@@ -54,12 +54,8 @@ func (n *codeNode) Run(ctx context.Context, step nodes.Step) (nodes.Result, erro
 	if err != nil {
 		return nodes.Result{}, err
 	}
-	var seed string
-	if seeder, ok := step.(nodes.Seeder); ok {
-		seed = seeder.Seed()
-	}
 	result, log, err := sandbox.Run(ctx, sandbox.Job{
-		Code: n.Code, Input: graph.JSON(input), Now: step.Env().Now, Seed: seed,
+		Code: n.Code, Input: graph.JSON(input), Now: step.Env().Now, Seed: step.Seed(),
 		Timeout: time.Duration(n.Timeout), MemoryMB: n.MemoryMB, MaxResult: nodes.MaxResultSize,
 	})
 	if errors.Is(err, context.Canceled) {

@@ -41,6 +41,7 @@ func TestCodeProblems(t *testing.T) {
 type codeStep struct{ nodes.Step }
 
 func (codeStep) Env() graph.Env { return graph.Env{} }
+func (codeStep) Seed() string   { return "" }
 
 func TestCodeIsSuspendedWithItsRun(t *testing.T) {
 	t.Parallel()

@@ -65,9 +65,7 @@ func (l Letter) addressSettings() []addressSetting {
 func (m Mailing) Shape() graph.Shape {
 	write := m.write()
 	shape := graph.Shape{Summary: write.Destination, Writes: []graph.Write{*write}}
-	if m.Connection != "" {
-		shape.Connections = []graph.Use{{Connection: m.Connection, Purpose: string(nodes.ForMail)}}
-	}
+	nodes.ForMail.AddTo(&shape, m.Connection)
 	for _, setting := range m.addressSettings() {
 		if err := setting.check(); err != nil {
 			shape.Invalid(setting.field, "%v", err)

@@ -62,9 +62,7 @@ func (p prepared) header(name string) string {
 func (x Exchange) Shape() graph.Shape {
 	shape := graph.Shape{Summary: x.Method + " " + x.URL.String()}
 	x.check(&shape)
-	if x.Connection != "" {
-		shape.Connections = []graph.Use{{Connection: x.Connection, Purpose: string(nodes.ForHTTP)}}
-	}
+	nodes.ForHTTP.AddTo(&shape, x.Connection)
 	if write := x.write(); write != nil {
 		shape.Writes = []graph.Write{*write}
 	}

@@ -1,5 +1,5 @@
 // Package tool holds the nodes that reach outside. Each serves as a step or as an
-// agent's tool, and leaves approval, retries and the ledger to its Step.
+// agent's tool, and makes one attempt. It must not know of approval, retries or the ledger, which are its Step's.
 package tool
 
 import (
@@ -77,4 +77,15 @@ func (n *httpNode) Observe(result json.RawMessage) string {
 		seen.Body = nil
 	}
 	return string(graph.JSON(seen))
+}
+
+// Sample implements nodes.Sampler: paging is tried on the last reply.
+func (n *httpNode) Sample(_ graph.Env, past nodes.Past) (map[string]any, bool) {
+	reply, replied := past.Result.(map[string]any)
+	page := map[string]any{"status": reply["status"], "headers": reply["headers"], "body": reply["body"], "number": 1}
+	names := map[string]any{"page": page}
+	if pages, paged := reply["pages"]; paged {
+		page["number"], names["items"] = pages, reply["items"]
+	}
+	return names, replied
 }

@@ -88,9 +88,7 @@ func (n *mcpNode) Shape() graph.Shape {
 	if !n.Parameters.IsSet() && !n.Args.IsSet() {
 		shape.Tool.Parameters = mcpAnyArguments
 	}
-	if n.Connection != "" {
-		shape.Connections = []graph.Use{{Connection: n.Connection, Purpose: string(nodes.ForMCP)}}
-	}
+	nodes.ForMCP.AddTo(&shape, n.Connection)
 	if names == nil {
 		names = []string{"*"}
 	}

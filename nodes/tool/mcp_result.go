@@ -13,6 +13,7 @@ import (
 
 	"tenon/graph"
 	"tenon/nodes"
+	"tenon/nodes/tool/mcpclient"
 )
 
 const (
@@ -129,7 +130,7 @@ func (c mcpContent) store(ctx context.Context, attempt nodes.Attempt, number int
 	mask := attempt.Connection.Masker().Mask
 	data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(cmp.Or(c.Data, c.Resource.Blob), "=\r\n"))
 	if err != nil {
-		return nodes.File{}, nodes.Errorf("mcp_error", "the result's %s is not valid base64", c.Type)
+		return nodes.File{}, nodes.Errorf(mcpclient.CodeError, "the result's %s is not valid base64", c.Type)
 	}
 	upload := nodes.Upload{Type: mask(cmp.Or(c.MimeType, c.Resource.MimeType)), Bytes: []byte(mask(string(data) + c.Resource.Text))}
 	if upload.Name = path.Base(mask(c.Resource.URI)); c.Resource.URI == "" {

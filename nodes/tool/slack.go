@@ -84,9 +84,7 @@ type slackPayload struct {
 // Shape returns what every node that makes this post has in its shape.
 func (p SlackPost) Shape() graph.Shape {
 	shape := graph.Shape{Summary: "to " + p.To.String(), Writes: []graph.Write{*p.write()}}
-	if p.Connection != "" {
-		shape.Connections = []graph.Use{{Connection: p.Connection, Purpose: string(nodes.ForSlack)}}
-	}
+	nodes.ForSlack.AddTo(&shape, p.Connection)
 	if p.Idempotent {
 		shape.Invalid("idempotent", "Slack takes no idempotency key, so a message that is sent again would be posted twice")
 	}

@@ -52,9 +52,7 @@ func (n *sqlNode) Shape() graph.Shape {
 		Summary: fmt.Sprintf("%.200s", sqlPlace(n.Connection, n.Query.String())),
 		Tool:    n.ToolShape(), Bars: n.Bars(n.writes() && n.Description != ""),
 	}
-	if n.Connection != "" {
-		shape.Connections = []graph.Use{{Connection: n.Connection, Purpose: string(nodes.ForSQL)}}
-	}
+	nodes.ForSQL.AddTo(&shape, n.Connection)
 	if write := n.write(); write != nil {
 		shape.Writes = []graph.Write{*write}
 	}

@@ -1,4 +1,4 @@
-// Package slacktest is a Slack for tests: chat.postMessage, on loopback.
+// Package slacktest is a Slack for tests: chat.postMessage, on loopback. It knows nothing of Tenon.
 package slacktest
 
 import (

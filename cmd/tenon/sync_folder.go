@@ -15,12 +15,8 @@ import (
 	"tenon/graph"
 )
 
-var (
-	documentEnding = regexp.MustCompile(`\.(yaml|yml|json)$`)
-	fixtureEnding  = regexp.MustCompile(`\.test\.(yaml|yml)$`)
-	// nodesKey tells a graph with a syntax error from a folder's other files.
-	nodesKey = regexp.MustCompile(`(?m)^(nodes|\s*"nodes"):`)
-)
+// nodesKey tells a graph with a syntax error from a folder's other files.
+var nodesKey = regexp.MustCompile(`(?m)^(nodes|\s*"nodes"):`)
 
 // checkout is the graphs and fixtures in some folders.
 type checkout struct {
@@ -40,7 +36,7 @@ func readCheckout(paths []string) (checkout, error) {
 			return c, badUsage(err)
 		case info.IsDir():
 			err = c.addFolder(path)
-		case fixtureEnding.MatchString(path):
+		case fixtures.Ending.MatchString(path):
 			err = c.addGraph(c.addFixture(path), true)
 		default:
 			err = errors.Join(c.addGraph(path, true), c.addFixturesIn(filepath.Dir(path)))
@@ -57,9 +53,9 @@ func (c checkout) addFolder(root string) error {
 	err := fixtures.WalkVisible(root, func(path string, item fs.DirEntry) {
 		switch {
 		case fault != nil || item.IsDir():
-		case fixtureEnding.MatchString(path):
+		case fixtures.Ending.MatchString(path):
 			c.addFixture(path)
-		case documentEnding.MatchString(path):
+		case slices.Contains(graph.FileEndings, filepath.Ext(path)):
 			fault = c.addGraph(path, false)
 		}
 	})
@@ -69,7 +65,7 @@ func (c checkout) addFolder(root string) error {
 func (c checkout) addFixturesIn(folder string) error {
 	items, err := os.ReadDir(folder)
 	for _, item := range items {
-		if fixtureEnding.MatchString(item.Name()) {
+		if fixtures.Ending.MatchString(item.Name()) {
 			c.addFixture(filepath.Join(folder, item.Name()))
 		}
 	}
@@ -105,7 +101,7 @@ func (c checkout) addFixture(path string) string {
 	text, _ := os.ReadFile(path)
 	target := testedBy(path, text)
 	if target == "" {
-		target = fixtureEnding.ReplaceAllString(path, ".$1")
+		target = fixtures.Ending.ReplaceAllString(path, "$1")
 	}
 	key := fullPath(target)
 	if !slices.ContainsFunc(c.fixtures[key], func(other string) bool { return fullPath(other) == fullPath(path) }) {
@@ -116,7 +112,7 @@ func (c checkout) addFixture(path string) string {
 
 // fixtureOf chooses the one file that stands for a server's fixture. It need not exist.
 func (c checkout) fixtureOf(graphFile string) (string, error) {
-	usual := documentEnding.ReplaceAllString(graphFile, "") + ".test.yaml"
+	usual := strings.TrimSuffix(graphFile, filepath.Ext(graphFile)) + ".test.yaml"
 	found := c.fixtures[fullPath(graphFile)]
 	if len(found) == 1 {
 		return found[0], nil

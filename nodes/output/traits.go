@@ -1,6 +1,0 @@
-package output
-
-import "tenon/graph"
-
-// Response returns the value as written.
-func (n *response) Response() graph.Value { return n.Value }
