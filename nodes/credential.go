@@ -70,6 +70,11 @@ func (c Connection) RoundTrip(request *http.Request, send func(*http.Request) (*
 	if err != nil || Origin(base) != Origin(request.URL) {
 		return nil, misdirected("nothing was sent to %s, which is not the origin of its connection", Origin(request.URL))
 	}
+	// Where sites share an address, the Host header chooses which of them gets the request.
+	named := &url.URL{Scheme: base.Scheme, Host: cmp.Or(request.Host, base.Host)}
+	if Origin(named) != Origin(base) && (c.APIKey != "" || c.Username != "" || c.Tokens != nil) {
+		return nil, misdirected("nothing was sent: the Host header, %.100q, is not the host of its connection", request.Host)
+	}
 	secret := c.APIKey
 	if c.Tokens != nil {
 		if secret, err = c.Tokens.Token(request.Context()); err != nil {
