@@ -61,7 +61,15 @@ func AsFile(value any) (file File, ok bool) {
 	if digest, _ := fields["digest"].(string); !fileDigest.MatchString(digest) || fields["name"] == nil || fields["size"] == nil {
 		return File{}, false
 	}
-	return file, json.Unmarshal(graph.JSON(fields), &file) == nil
+	// The rest is not read: it may be large, and a decoder would take a key that folds to digest for it.
+	own := map[string]any{}
+	for _, key := range []string{"name", "type", "size", "digest"} {
+		switch own[key] = fields[key]; fields[key].(type) {
+		case map[string]any, []any:
+			return File{}, false
+		}
+	}
+	return file, json.Unmarshal(graph.JSON(own), &file) == nil
 }
 
 // RenderFiles reads a setting that gives a file, or a list of files and of such lists. nil stands for none.
