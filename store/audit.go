@@ -46,10 +46,13 @@ func (s *Store) Audited(ctx context.Context, a *Audit) context.Context {
 
 // AuditedAs is Audited, for a change that must leave an entry whoever asks for it. If ctx has
 // one waiting, that one is kept, since it knows more of the actor, and takes e's subject and detail.
+// One for another action tells e whose key asked, and from where.
 func (s *Store) AuditedAs(ctx context.Context, e AuditEntry) context.Context {
 	if a := s.Audit(ctx); a != nil && a.Action == e.Action && !a.stored.Load() {
 		a.Describe(e.Subject, e.Detail)
 		return ctx
+	} else if a != nil && a.Actor == e.Actor {
+		e.Owner, e.Address = a.Owner, a.Address
 	}
 	return s.Audited(ctx, &Audit{AuditEntry: e})
 }

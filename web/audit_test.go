@@ -27,3 +27,12 @@ func TestChangesToConnectionsGraphsAndRunsAreAudited(t *testing.T) {
 	s.audit("", key+"graph.published desk version 1", key+"connection.saved shop", key+"connection.deleted shop",
 		key+"webhook.rotated desk", key+"webhook.secret_set desk", key+"webhook.secret_removed desk", key+"graph.deleted desk", "terminal run.cancelled "+id)
 }
+
+func TestARunThatAnErasureCancelsNamesTheKeysOwner(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.publish("asks", asking("asks"))
+	run := s.expect(call{route: "POST /graphs/asks/runs?wait=60s", body: `{"user":"7"}`, status: 200}).text("id")
+	s.expect(call{route: "POST /erasures", header: s.key(s.member("admin"), `{"name":"privacy"}`), body: `{"users":["7"]}`, status: 200})
+	s.audit("action=run.cancelled", "key:privacy admin@example.com run.cancelled "+run)
+}
