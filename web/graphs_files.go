@@ -6,19 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
-	"slices"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"tenon/fixtures/yamledit"
 	"tenon/graph"
-	"tenon/store"
-)
-
-// Each edit in place reads the whole file again. These bound the edits times the file's size, and the moves made one by one.
-const (
-	inPlaceBudget = 4 << 20
-	mostMoves     = 8
 )
 
 type importInput struct {
@@ -103,34 +95,4 @@ func (s *Server) exportGraph(ctx context.Context, in *exportInput) (*sourceReply
 func isJSON(source []byte) bool {
 	text, _ := graph.Text(source)
 	return json.Valid(text)
-}
-
-// inPlace gives a draft that is stored as YAML the values of the one that replaces it, so that it keeps its comments.
-func inPlace(old []byte, next store.Draft) (store.Draft, error) {
-	if isJSON(old) {
-		return next, nil
-	}
-	from, _ := graph.ParseStored(old)
-	to, _ := graph.Parse(next.Source)
-	edits := withLayoutWhole(yamledit.Between(from, to), from, to)
-	edited, failed, err := old, "much of it", errors.New("so many changes cannot be made in place")
-	if len(edits)*max(len(old), len(next.Source)) <= inPlaceBudget {
-		edited, failed, err = yamledit.ApplyAll(old, edits)
-	}
-	switch {
-	case err == nil:
-		next.Source = edited
-	case bytes.Contains(old, []byte("#")):
-		return next, refuse(http.StatusConflict, "not_in_place", "the draft is YAML whose comments this save would lose: it changes %s, and %v", failed, err)
-	}
-	return next, nil
-}
-
-// withLayoutWhole makes one edit of many moves.
-func withLayoutWhole(edits []yamledit.Edit, from, to *graph.Tree) []yamledit.Edit {
-	others := slices.DeleteFunc(slices.Clone(edits), func(e yamledit.Edit) bool { return len(e.Path) > 1 && e.Path[0] == "layout" })
-	if len(edits)-len(others) <= mostMoves {
-		return edits
-	}
-	return append(others, yamledit.Edit{Path: []string{"layout"}, Old: from.Get("layout"), New: to.Get("layout")})
 }

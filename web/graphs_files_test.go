@@ -52,6 +52,31 @@ func TestASaveInPlaceKeepsComments(t *testing.T) {
 	save(`"5"`, parted, 200)
 }
 
+func TestASaveInPlaceKeepsTheOrderOfAFormsFields(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	const head = "name: form # Mine.\nnodes:\n  start:\n    schema:\n      properties:"
+	const a, b = "\n        a: {type: string} # Beside a.", "\n        # Above b.\n        b:\n          type: string"
+	for name, c := range map[string]struct{ before, keys, after string }{
+		"moved":              {a + b + "\n", "b a", b + a + "\n"},
+		"added between":      {a + b + "\n", "a c b", a + "\n        c:\n          type: string" + b + "\n"},
+		"in brackets":        {" {a: {type: string}, b: {type: string}}", "b a", " {b: {type: string}, a: {type: string}}"},
+		"shared, so refused": {" &x {a: {type: string}, b: {type: string}}\nalso: *x", "b a", ""},
+	} {
+		fields := `{"` + strings.ReplaceAll(c.keys, " ", `": {"type": "string"}, "`) + `": {"type": "string"}}`
+		also, status := "", 200
+		if c.after == "" {
+			also, status, c.after = `, "also": `+fields, 409, c.before
+		}
+		saved := s.expect(call{route: "PUT /graphs/form", body: head + c.before, status: 200})
+		a := s.send(t.Context(), call{route: "PUT /graphs/form?in_place=true", header: headers{"If-Match": saved.header.Get("ETag")},
+			body: `{"name": "form", "nodes": {"start": {"schema": {"properties": ` + fields + `}}}` + also + `}`})
+		if got := s.expect(call{route: "GET /graphs/form/source", status: 200}).body; a.status != status || got != head+c.after {
+			t.Errorf("%s: got %d and %q, want %q", name, a.status, got, head+c.after)
+		}
+	}
+}
+
 func TestRenamingOverTheAPI(t *testing.T) {
 	t.Parallel()
 	const document = `{"nodes": {"z": {"type": "input"}, "a": {"type": "transform", "settings": {"value": ["{{ nodes.z }}", ` + bigID + `]}}}}`
