@@ -24,6 +24,10 @@ const (
 	bodyTimeout = time.Minute
 	// maxNesting has room for the deepest input that a run takes, and for the request around it.
 	maxNesting = 512
+	// maxValues is as many as a largeBody has room for. A body that may be larger is so for its files.
+	maxValues = largeBody / 2
+	// maxParts bounds a delivery's parts, and a message's files: each may be a write.
+	maxParts = 256
 )
 
 // expectBody bounds the time that any body may take, since the server waits even for one that no handler reads.
@@ -85,9 +89,9 @@ func badBody(format string, args ...any) error {
 	return refuse(http.StatusBadRequest, "invalid_body", format, args...)
 }
 
-// checkNesting takes one pass over JSON, before a decoder recurses into it.
-func checkNesting(text []byte) error {
-	depth, quoted := 0, false
+// checkBounds takes one pass over JSON, before a decoder recurses into it.
+func checkBounds(text []byte) error {
+	depth, values, quoted := 0, 0, false
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
 		case c == '"':
@@ -102,6 +106,10 @@ func checkNesting(text []byte) error {
 			}
 		case c == ']' || c == '}':
 			depth--
+		case c == ',':
+			if values++; values > maxValues {
+				return fmt.Errorf("it has more than %d values", maxValues)
+			}
 		}
 	}
 	return nil
@@ -113,7 +121,7 @@ func unmarshalBody(data []byte, into any) error {
 	if err != nil {
 		return errors.New("it is not UTF-8 text")
 	}
-	if err := checkNesting(text); err != nil {
+	if err := checkBounds(text); err != nil {
 		return err
 	}
 	decoder := json.NewDecoder(bytes.NewReader(text))

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"crypto/subtle"
@@ -35,6 +36,9 @@ func (c caller) name() string {
 	}
 	return c.email
 }
+
+// id tells callers apart, as a key's name does not.
+func (c caller) id() string { return cmp.Or(c.keyID, c.userID) }
 
 // owner is the person whose role the caller's doings rest on, or nil.
 func (c caller) owner() *string {

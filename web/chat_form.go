@@ -108,10 +108,11 @@ func (f chatForm) start(ctx context.Context, req chatRequest, files nodes.Files)
 
 // withSpeech adds an earlier message to the turns, each of which the user begins. As in any conversation, its files leave only their names.
 func withSpeech(turns []nodes.Turn, m said) []nodes.Turn {
-	speech := nodes.Speech{Role: m.role, Text: m.text}
+	text := []byte(m.text)
 	for _, upload := range m.uploads {
-		speech.Text += fmt.Sprintf("\n\n[Attached to this message, and no longer shown: %q]", cmp.Or(upload.Name, "file"))
+		text = fmt.Appendf(text, "\n\n[Attached to this message, and no longer shown: %q]", cmp.Or(upload.Name, "file"))
 	}
+	speech := nodes.Speech{Role: m.role, Text: string(text)}
 	if strings.TrimSpace(speech.Text) == "" { // Providers refuse an empty message.
 		return turns
 	}

@@ -86,6 +86,15 @@ type said struct {
 	uploads    []nodes.Upload
 }
 
+// size counts all that a journal would hold of it.
+func (m said) size() int {
+	size := len(m.text)
+	for _, upload := range m.uploads {
+		size += len(upload.Name) + len(upload.Type)
+	}
+	return size
+}
+
 // transcript reads the messages, and parts the client's instructions from the rest.
 func (r chatRequest) transcript() (system string, messages []said, err error) {
 	var instructions []string
@@ -99,7 +108,7 @@ func (r chatRequest) transcript() (system string, messages []said, err error) {
 		if err != nil {
 			return "", nil, err
 		}
-		if size += len(message.text); size > largeBody {
+		if size += message.size(); size > largeBody {
 			return "", nil, refuse(http.StatusRequestEntityTooLarge, "body_too_large", "messages: they hold more than %d MiB of text", largeBody>>20)
 		}
 		switch m.Role {
@@ -134,7 +143,9 @@ func (m chatMessage) read(at string) (said, error) {
 			if err != nil {
 				return message, err
 			}
-			message.uploads = append(message.uploads, upload)
+			if message.uploads = append(message.uploads, upload); len(message.uploads) > maxParts {
+				return message, refuse(http.StatusRequestEntityTooLarge, "body_too_large", "%s: a message has at most %d files", at, maxParts)
+			}
 		default:
 			return message, unsupportedChat("%s: a part of the type %.40q is not taken; send text, or in a user's message image_url or file", at, part.Type)
 		}

@@ -132,6 +132,9 @@ func TestAConversationBecomesAnInput(t *testing.T) {
 		refused("an address", parts("any", `{"type":"image_url","image_url":{"url":"`+s.receiver.url+`/a.png"}}`), 400, "unsupported"),
 		refused("bad base64", parts("any", `{"type":"file","file":{"file_data":"!"}}`), 400, "invalid_request"),
 		refused("no place for a file", parts("one", image), 400, "unsupported"),
+		refused("too many files", parts("any", strings.Repeat(image+",", maxParts)+image), 413, "body_too_large"),
+		refused("too long a name", parts("any", `{"type":"file","file":{"file_data":"AAEC","filename":"`+strings.Repeat("a", largeBody+1)+`"}}`), 413, "body_too_large"),
+		refused("too many values", chatWith("any", `,"novelty":[`+strings.Repeat("0,", largeBody/2)+`0]`), 400, "invalid_body"),
 		refused("too much text", parts("any", `{"type":"text","text":"`+strings.Repeat("a", largeBody+1)+`"}`), 413, "body_too_large"),
 	})
 	s.received()

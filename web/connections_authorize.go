@@ -36,7 +36,7 @@ func (s *Server) authorizationRoutes(api huma.API) {
 // authorizer names a caller for an authorization. A person's is that of one browser.
 func authorizer(ctx context.Context) string {
 	who := callerOf(ctx)
-	return fmt.Sprintf("%q %q", who.name(), who.session)
+	return fmt.Sprintf("%q %q", who.id(), who.session)
 }
 
 func (s *Server) beginAuthorization(ctx context.Context, in *beginAuthorizationInput) (*reply[begunAuthorization], error) {

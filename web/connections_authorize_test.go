@@ -14,7 +14,7 @@ func TestAnAuthorizationIsCompletedOnlyByTheCallerThatBeganIt(t *testing.T) {
 	s := newSite(t)
 	provider := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, "access_token="+token) }))
 	defer provider.Close()
-	other := headers{"Authorization": "Bearer " + s.expect(call{route: "POST /keys", body: `{"name":"other"}`, status: 201}).text("key")}
+	own, other := s.key(nil, `{"name":"ci"}`), s.key(nil, `{"name":"ci"}`)
 	const begin, back = "POST /connections/desk/authorization", `{"redirect_uri":"https://tenon.example/connections"}`
 	for _, c := range []call{
 		{route: begin, body: back, status: 404, code: "not_found", detail: "desk"},
@@ -25,11 +25,11 @@ func TestAnAuthorizationIsCompletedOnlyByTheCallerThatBeganIt(t *testing.T) {
 	} {
 		s.expect(c)
 	}
-	address, err := url.Parse(s.expect(call{route: begin, body: back, status: 200}).text("url"))
+	address, err := url.Parse(s.expect(call{route: begin, header: own, body: back, status: 200}).text("url"))
 	must(t, err)
 	answer := fmt.Sprintf(`{"state":%q,"code":"c"}`, address.Query().Get("state"))
 	s.expect(call{route: "POST /authorizations", header: other, body: answer, status: 422, code: "invalid_state"})
-	s.expect(call{route: "POST /authorizations", body: answer, status: 200, want: fields{"name": `"desk"`, "authorization": `"connected"`}})
+	s.expect(call{route: "POST /authorizations", header: own, body: answer, status: 200, want: fields{"name": `"desk"`, "authorization": `"connected"`}})
 	s.notOnDisk(token)
 	s.expect(call{route: "DELETE /connections/desk/authorization", status: 204})
 	s.expect(call{route: "GET /connections", status: 200, want: fields{"connections.0.authorization": `"needed"`}})

@@ -84,7 +84,7 @@ func (s *Server) admit(c *gin.Context, held credential, allowed access) (caller,
 	if err != nil && !stranger {
 		return who, err
 	}
-	counted, name := s.gate.callers, cmp.Or(who.keyID, who.userID)
+	counted, name := s.gate.callers, who.id()
 	if stranger {
 		counted, name = s.gate.strangers, who.network()
 	}

@@ -18,10 +18,7 @@ import (
 	"tenon/nodes"
 )
 
-const (
-	maxMultipart = 32 << 20
-	maxParts     = 256
-)
+const maxMultipart = 32 << 20
 
 // hookBody is a delivery's bytes, as they were signed.
 type hookBody struct {
@@ -88,7 +85,7 @@ func parseForm(text string) (url.Values, error) {
 }
 
 func hookJSON(text []byte) (any, error) {
-	if err := checkNesting(text); err != nil {
+	if err := checkBounds(text); err != nil {
 		return nil, badBody("%v", err)
 	}
 	value, err := graph.ParseJSON(text)

@@ -13,6 +13,7 @@ import (
 	"net/url"
 	"runtime/debug"
 	"strings"
+	"sync/atomic"
 
 	"github.com/gin-gonic/gin"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -34,6 +35,16 @@ type mcpExchange struct {
 	c      *gin.Context
 	out    *sharedWriter
 	server *mcp.Server
+	// counted says that the guard's count of the request has been used.
+	counted atomic.Bool
+}
+
+// admit counts each further listing or call of a batch as a request of its own.
+func (x *mcpExchange) admit(ctx context.Context) error {
+	if !x.counted.Swap(true) {
+		return nil
+	}
+	return x.gate.callers.admit(callerOf(ctx).id())
 }
 
 func (s *Server) serveMCP(c *gin.Context) {
@@ -46,7 +57,7 @@ func (s *Server) serveMCP(c *gin.Context) {
 		s.fail(c, err)
 		return
 	}
-	if err := checkNesting(body); err != nil {
+	if err := checkBounds(body); err != nil {
 		s.fail(c, badBody("%v", err))
 		return
 	}
@@ -96,6 +107,9 @@ func (x *mcpExchange) internal(err error) error {
 }
 
 func (x *mcpExchange) list(ctx context.Context) (mcp.Result, error) {
+	if err := x.admit(ctx); err != nil {
+		return nil, x.internal(err)
+	}
 	offered, err := x.offerings(ctx)
 	if err != nil {
 		return nil, x.internal(err)
@@ -132,6 +146,9 @@ func (x *mcpExchange) call(ctx context.Context, req *mcp.CallToolRequest) (*mcp.
 }
 
 func (x *mcpExchange) begin(ctx context.Context, call *mcp.CallToolParamsRaw, patience wait) (*runtime.Run, error) {
+	if err := x.admit(ctx); err != nil {
+		return nil, err
+	}
 	name, err := x.graphOf(ctx, call.Name)
 	if err != nil {
 		return nil, err

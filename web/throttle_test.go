@@ -100,3 +100,19 @@ func TestAskingTooOftenIsRefused(t *testing.T) {
 		{name: "another key", route: "GET /graphs", status: 200},
 	})
 }
+
+func TestEachCallOfAnMCPBatchIsCounted(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.publish("echo", echo("echo"))
+	s.server.gate.callers = newRates(0, 3)
+	batch := rawMCP("tools/call", `{"name":"echo"}`)
+	var calls []string
+	for id := range 5 {
+		calls = append(calls, strings.Replace(batch.body, `"id":1`, fmt.Sprint(`"id":`, id+1), 1))
+	}
+	batch.body, batch.status = "["+strings.Join(calls, ",")+"]", 200
+	if got := s.expect(batch).body; strings.Count(got, `"tenon/run"`) != 3 || strings.Count(got, "rate_limited") != 2 {
+		t.Errorf("three of five calls should run, but got %s", got)
+	}
+}
