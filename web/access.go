@@ -125,7 +125,7 @@ func (s *Server) permit(ctx context.Context, who caller, a access, param func(st
 	if err == nil && !who.readsRun(run) {
 		err = store.ErrNotFound
 	}
-	return missing(err, "there is no run %q", param("id"))
+	return missing(err, noRun, param("id"))
 }
 
 // mayRun answers alike for a graph that is another's and for one that does not exist.

@@ -29,10 +29,6 @@ type sessionSummary struct {
 	ExpiresAt time.Time  `json:"expires_at"`
 }
 
-type idInput struct {
-	ID string `path:"id"`
-}
-
 func (s *Server) accountRoutes(api huma.API) {
 	handle(s, api, audited("person.password_changed", signedIn(operation("changePassword", "PUT /account/password", "Change one's password, which ends one's other sessions"))), s.changePassword)
 	handle(s, api, signedIn(operation("listSessions", "GET /account/sessions", "List one's sessions")), s.listSessions)

@@ -36,9 +36,13 @@ func (s *Server) declare(router *gin.Engine) huma.API {
 		RejectUnknownQueryParameters: true,
 	})
 	s.sessionRoutes(api)
+	s.accountRoutes(api)
+	s.peopleRoutes(api)
+	s.invitationRoutes(api)
 	s.keyRoutes(api)
 	s.auditRoutes(api)
 	s.connectionRoutes(api)
+	s.authorizationRoutes(api)
 	s.checkRoutes(api)
 	s.graphRoutes(api)
 	s.graphFileRoutes(api)
@@ -46,13 +50,17 @@ func (s *Server) declare(router *gin.Engine) huma.API {
 	s.versionRoutes(api)
 	s.startRoutes(api)
 	s.runRoutes(api)
+	s.questionRoutes(api)
 	s.recoveryRoutes(api)
 	s.memoryRoutes(api)
+	s.erasureRoutes(api)
 	s.eventRoutes(api)
+	s.streamRoutes(api)
 	s.watchRoutes(api)
 	s.fileRoutes(api)
 	s.curlRoutes(api)
 	s.previewRoutes(api)
+	s.hookStateRoutes(api)
 	s.triggerRoutes(api)
 	s.caseRoutes(api)
 	s.evalRoutes(api)
@@ -100,11 +108,26 @@ func response[T any](api huma.API, description, contentType string) *huma.Respon
 	return &huma.Response{Description: description, Content: map[string]*huma.MediaType{contentType: {Schema: schema}}}
 }
 
+// raw is an answer that is written without huma.
+func raw(write gin.HandlerFunc) *huma.StreamResponse {
+	return &huma.StreamResponse{Body: func(ctx huma.Context) { write(humagin.Unwrap(ctx)) }}
+}
+
 // reply is an answer that is only a body.
 type reply[T any] struct{ Body T }
 
 // nothing is a request or an answer that carries nothing.
 type nothing struct{}
+
+type idInput struct {
+	ID string `path:"id"`
+}
+
+// Paging is the parameters that choose a page of a list. huma reads only an embedded struct that is exported.
+type Paging struct {
+	Cursor string `query:"cursor" format:"uuid" doc:"The next_cursor of the page before."`
+	Limit  int    `query:"limit" default:"50" minimum:"1" maximum:"200"`
+}
 
 // list keeps an empty list from being written as null.
 func list[S ~[]E, E any](items S) S {

@@ -75,8 +75,7 @@ type listAuditInput struct {
 	Actor   string `query:"actor" doc:"A person's email chooses their keys too."`
 	Action  string `query:"action"`
 	Subject string `query:"subject"`
-	Cursor  string `query:"cursor" format:"uuid" doc:"The next_cursor of the page before."`
-	Limit   int    `query:"limit" default:"50" minimum:"1" maximum:"200"`
+	Paging
 }
 
 func (s *Server) auditRoutes(api huma.API) {
@@ -84,7 +83,7 @@ func (s *Server) auditRoutes(api huma.API) {
 }
 
 func (s *Server) listAudit(ctx context.Context, in *listAuditInput) (*reply[auditPage], error) {
-	stored, next, err := s.store.AuditEntries(ctx, store.AuditFilter(*in))
+	stored, next, err := s.store.AuditEntries(ctx, store.AuditFilter{Actor: in.Actor, Action: in.Action, Subject: in.Subject, Cursor: in.Cursor, Limit: in.Limit})
 	entries := make([]auditEntry, len(stored))
 	for i, e := range stored {
 		entries[i] = auditEntry(e)

@@ -71,11 +71,7 @@ func credentialOf(r *http.Request) credential {
 	return credential{}
 }
 
-// identify finds a request's caller. If there is no such caller, the error is an *httpProblem.
-func (s *Server) identify(r *http.Request) (caller, error) {
-	return s.holderOf(r.Context(), credentialOf(r))
-}
-
+// holderOf finds who has a credential. If nobody has, the error is an *httpProblem.
 func (s *Server) holderOf(ctx context.Context, c credential) (caller, error) {
 	if c.bearer {
 		return s.holderOfKey(ctx, c.secret)

@@ -43,9 +43,7 @@ const (
 )
 
 func (s *Server) caseRoutes(api huma.API) {
-	read := viewers(operation("getFixture", "GET /graphs/{name}/fixture", "Read a graph's fixture as it was saved"))
-	read.Responses["200"] = response[string](api, "JSON or YAML", "text/plain")
-	handle(s, api, read, s.getFixture)
+	handle(s, api, givesSource(api, viewers(operation("getFixture", "GET /graphs/{name}/fixture", "Read a graph's fixture as it was saved"))), s.getFixture)
 
 	save := takesDocument(builders(operation("saveFixture", "PUT /graphs/{name}/fixture", "Save a graph's fixture, which may have problems")))
 	save.RequestBody.Description = "A fixture, in JSON or YAML."
@@ -66,7 +64,7 @@ func (s *Server) getFixture(ctx context.Context, in *graphInput) (*sourceReply, 
 	if err == nil && len(g.Fixture) == 0 {
 		err = notFound(noFixture, in.Name)
 	}
-	return &sourceReply{ETag: `"` + store.Digest(g.Fixture) + `"`, ContentType: "text/plain; charset=utf-8", Body: g.Fixture}, err
+	return &sourceReply{ETag: etag(store.Digest(g.Fixture)), ContentType: plainText, Body: g.Fixture}, err
 }
 
 func (s *Server) listCases(ctx context.Context, in *graphInput) (*casesReply, error) {
@@ -123,5 +121,5 @@ func showCases(fixture []byte) *casesReply {
 	cases, problems := fixtures.Contents(fixture)
 	text, _ := graph.Text(fixture) // Only text is stored.
 	revision := store.Digest(fixture)
-	return &casesReply{ETag: `"` + revision + `"`, Body: caseList{Cases: list(cases), Problems: list(problems), Text: string(text), Revision: revision}}
+	return &casesReply{ETag: etag(revision), Body: caseList{Cases: list(cases), Problems: list(problems), Text: string(text), Revision: revision}}
 }

@@ -17,10 +17,6 @@ type deleteCaseInput struct {
 	IfMatch string `header:"If-Match" doc:"The fixture's ETag: if it has changed since, the answer is 412."`
 }
 
-type keepRunInput struct {
-	ID string `path:"id"`
-}
-
 // deleteCase deletes the fixture with its last case, since one with no cases fails.
 func (s *Server) deleteCase(ctx context.Context, in *deleteCaseInput) (*casesReply, error) {
 	return s.changeFixture(ctx, in.Name, in.IfMatch, func(old []byte) ([]byte, error) {
@@ -42,7 +38,7 @@ func (s *Server) deleteCase(ctx context.Context, in *deleteCaseInput) (*casesRep
 }
 
 // keepRun records a run, and adds it to its graph's fixture.
-func (t tester) keepRun(ctx context.Context, in *keepRunInput) (*casesReply, error) {
+func (t tester) keepRun(ctx context.Context, in *idInput) (*casesReply, error) {
 	run, err := t.engine.Get(ctx, in.ID, 0)
 	if err != nil {
 		return nil, err

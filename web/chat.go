@@ -3,7 +3,6 @@ package web
 import (
 	"context"
 	"errors"
-	"maps"
 	"net/http"
 	"time"
 
@@ -114,7 +113,7 @@ func (s *Server) completeChat(c *gin.Context) error {
 		return err
 	}
 	run := begun.Body
-	c.Header("Tenon-Run", run.ID)
+	c.Header(runHeader, run.ID)
 	if req.Stream {
 		s.streamChat(c, run, form.speaker(), req.StreamOptions.IncludeUsage)
 		return nil
@@ -158,17 +157,4 @@ func chatAnswer(run *runtime.Run) (string, *httpProblem) {
 		return unfinished(run), nil
 	}
 	return "", refuse(http.StatusGatewayTimeout, "unfinished", "%s", unfinished(run))
-}
-
-// deny answers an error in the shape of the protocol that the request's path is in.
-func (s *Server) deny(c *gin.Context, err error) {
-	if !inFolder(c.Request, chatPrefix) || c.Writer.Written() {
-		s.fail(c, err)
-		return
-	}
-	p := s.problem(c.Request.Context(), c.Request.Method+" "+c.FullPath(), err)
-	maps.Copy(c.Writer.Header(), p.GetHeaders())
-	// OpenAI's clients would otherwise repeat some requests, and each would be a new run.
-	c.Header("X-Should-Retry", "false")
-	c.AbortWithStatusPureJSON(chatErrorOf(p))
 }

@@ -30,16 +30,6 @@ func (s *Server) checkRoutes(api huma.API) {
 	handle(s, api, takesDocument(viewers(operation("checkDocument", "POST /check", "Compile a document, and save nothing"))), s.check)
 }
 
-// takesDocument declares a body that is a graph. The handler gets its bytes, in huma's buffer.
-func takesDocument(op huma.Operation) huma.Operation {
-	op.MaxBodyBytes, op.SkipValidateBody = graph.MaxFileSize, true
-	op.RequestBody = &huma.RequestBody{
-		Description: "A graph's document, in JSON or YAML.",
-		Content:     map[string]*huma.MediaType{"application/json": {Schema: &huma.Schema{}}},
-	}
-	return op
-}
-
 func (s *Server) listNodeTypes(context.Context, *nothing) (*reply[nodeTypeList], error) {
 	var types []nodeType
 	for _, t := range s.types.Types() {

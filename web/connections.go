@@ -49,7 +49,6 @@ func (s *Server) connectionRoutes(api huma.API) {
 	handle(s, api, audited("connection.saved", operation("saveConnection", "PUT /connections/{name}", "Store a connection, encrypted")), s.saveConnection)
 	handle(s, api, audited("connection.deleted", operation("deleteConnection", "DELETE /connections/{name}", "Delete a stored connection")), s.deleteConnection)
 	handle(s, api, operation("testConnection", "POST /connections/{name}/test", "Test a connection, with no side effect"), s.testConnection)
-	s.authorizationRoutes(api)
 }
 
 func (s *Server) listConnections(ctx context.Context, _ *nothing) (*reply[connectionList], error) {
@@ -67,19 +66,20 @@ func (s *Server) saveConnection(ctx context.Context, in *saveConnectionInput) (*
 	if err := s.connections.Save(ctx, in.Name, conn); err != nil {
 		return nil, err
 	}
-	return s.describeConnection(ctx, in.Name)
+	info, err := s.connection(ctx, in.Name)
+	return &reply[runtime.ConnectionInfo]{info}, err
 }
 
-func (s *Server) describeConnection(ctx context.Context, name string) (*reply[runtime.ConnectionInfo], error) {
+func (s *Server) connection(ctx context.Context, name string) (runtime.ConnectionInfo, error) {
 	all, err := s.connections.List(ctx)
 	if err != nil {
-		return nil, err
+		return runtime.ConnectionInfo{}, err
 	}
 	i := slices.IndexFunc(all, func(c runtime.ConnectionInfo) bool { return c.Name == name })
 	if i < 0 {
-		return nil, notFound("the connection %q was deleted meanwhile", name)
+		return runtime.ConnectionInfo{}, notFound("there is no connection %q", name)
 	}
-	return &reply[runtime.ConnectionInfo]{all[i]}, nil
+	return all[i], nil
 }
 
 func (s *Server) deleteConnection(ctx context.Context, in *connectionInput) (*nothing, error) {

@@ -49,7 +49,8 @@ func (s *Server) completeAuthorization(ctx context.Context, in *struct{ Body com
 	if err != nil {
 		return nil, err
 	}
-	return s.describeConnection(ctx, name)
+	info, err := s.connection(ctx, name)
+	return &reply[runtime.ConnectionInfo]{info}, err
 }
 
 func (s *Server) disconnect(ctx context.Context, in *connectionInput) (*nothing, error) {

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 
 	"tenon/nodes"
 	"tenon/nodes/tool"
-	"tenon/runtime"
 )
 
 type connectionTestRequest struct {
@@ -29,16 +27,12 @@ type connectionTest struct {
 
 // testConnection answers 200 whatever the test found: it is the connection that failed, and not the request.
 func (s *Server) testConnection(ctx context.Context, in *testConnectionInput) (*reply[connectionTest], error) {
-	all, err := s.connections.List(ctx)
+	info, err := s.connection(ctx, in.Name)
 	if err != nil {
 		return nil, err
 	}
-	i := slices.IndexFunc(all, func(c runtime.ConnectionInfo) bool { return c.Name == in.Name })
-	if i < 0 {
-		return nil, notFound("there is no connection %q", in.Name)
-	}
 	req, result := cmp.Or(in.Body, &connectionTestRequest{}), connectionTest{OK: true}
-	err = s.engine.Reach(ctx, all[i], req.Secret, func(attempt nodes.Attempt) (err error) {
+	err = s.engine.Reach(ctx, info, req.Secret, func(attempt nodes.Attempt) (err error) {
 		result.Finding, err = req.Run(ctx, attempt)
 		return err
 	})

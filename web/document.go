@@ -6,9 +6,35 @@ import (
 	"fmt"
 	"net/http"
 
+	"github.com/danielgtaylor/huma/v2"
+
 	"tenon/graph"
 	"tenon/store"
 )
+
+const plainText = "text/plain; charset=utf-8"
+
+// takesDocument declares a body that is a graph. The handler gets its bytes, in huma's buffer.
+func takesDocument(op huma.Operation) huma.Operation {
+	op.MaxBodyBytes, op.SkipValidateBody = graph.MaxFileSize, true
+	op.RequestBody = &huma.RequestBody{
+		Description: "A graph's document, in JSON or YAML.",
+		Content:     map[string]*huma.MediaType{"application/json": {Schema: &huma.Schema{}}},
+	}
+	return op
+}
+
+// givesSource declares an answer that is a sourceReply.
+func givesSource(api huma.API, op huma.Operation) huma.Operation {
+	op.Responses["200"] = response[string](api, "JSON or YAML", "text/plain")
+	return op
+}
+
+type sourceReply struct {
+	ETag        string `header:"ETag"`
+	ContentType string `header:"Content-Type" hidden:"true"`
+	Body        []byte
+}
 
 // readDraft asks of a document only what it takes to keep and show it: that it
 // is an object, under its own name.

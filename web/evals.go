@@ -36,9 +36,8 @@ type evalInput struct {
 }
 
 type listEvalsInput struct {
-	Name   string `path:"name"`
-	Cursor string `query:"cursor" format:"uuid" doc:"The next_cursor of the page before."`
-	Limit  int    `query:"limit" default:"50" minimum:"1" maximum:"200"`
+	Name string `path:"name"`
+	Paging
 }
 
 type evalList struct {

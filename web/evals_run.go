@@ -71,7 +71,7 @@ func (s *Server) startEval(ctx context.Context, in *startEvalInput) (*reply[eval
 		return nil, refuse(http.StatusTooManyRequests, "too_many_evals", "the graph has %d evals running: wait for one, or cancel it", maxRunningEvals)
 	}
 	if err != nil {
-		return nil, missing(err, "there is no graph %q", in.Name)
+		return nil, missing(err, noGraph, in.Name)
 	}
 	go s.runEval(stored.ID, prepared)
 	info, err := describeEval(stored)

@@ -2,30 +2,14 @@ package web
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
-	"github.com/danielgtaylor/huma/v2/adapters/humagin"
 	"github.com/gin-gonic/gin"
 
 	"tenon/runtime"
 )
-
-const eventStream = "text/event-stream"
-
-// describeStream gives the schema of each event of a stream.
-func describeStream() *huma.MediaType {
-	text := func(description string) *huma.Schema {
-		return &huma.Schema{Type: huma.TypeString, Description: description}
-	}
-	return &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeObject, Properties: map[string]*huma.Schema{
-		"id": text("Where to resume."), "event": text("Its type."), "data": text("JSON."),
-	}}}
-}
 
 type eventList struct {
 	Events []runtime.Event `json:"events"`
@@ -45,7 +29,6 @@ func (s *Server) eventRoutes(api huma.API) {
 	op.Responses["200"] = journal
 	op.Responses["204"] = &huma.Response{Description: "A stream was asked for, but the run has ended and no event is left."}
 	handle(s, api, op, s.events)
-	s.streamRoutes(api)
 }
 
 func (s *Server) events(ctx context.Context, in *eventsInput) (*huma.StreamResponse, error) {
@@ -67,47 +50,5 @@ func (s *Server) streamAfter(ctx context.Context, id string, after int, stream g
 	if runtime.Status(run.Status).Ended() && len(next) == 0 {
 		stream = func(c *gin.Context) { c.Status(http.StatusNoContent) }
 	}
-	return raw(stream), missing(err, "there is no run %q", id)
-}
-
-// raw is an answer that is written without huma.
-func raw(write gin.HandlerFunc) *huma.StreamResponse {
-	return &huma.StreamResponse{Body: func(ctx huma.Context) { write(humagin.Unwrap(ctx)) }}
-}
-
-// sseViewer writes server-sent events.
-type sseViewer struct{ w http.ResponseWriter }
-
-func openEvents(c *gin.Context) sseViewer {
-	c.Header("Content-Type", eventStream)
-	c.Header("X-Accel-Buffering", "no")
-	return sseViewer{c.Writer}
-}
-
-func (v sseViewer) send(update runtime.Update) error {
-	var text []byte
-	for _, event := range update.Events {
-		data, err := json.Marshal(event)
-		if err != nil {
-			return err
-		}
-		// A provisional event has no id, so a reader resumes from the last committed one.
-		if event.Seq > 0 {
-			text = fmt.Appendf(text, "id: %d\n", event.Seq)
-		}
-		text = fmt.Appendf(text, "event: %s\ndata: %s\n\n", event.Type, data)
-	}
-	return v.write(text)
-}
-
-func (v sseViewer) ping() error { return v.write([]byte(": keep-alive\n\n")) }
-
-func (v sseViewer) write(text []byte) error {
-	control := http.NewResponseController(v.w)
-	// A writer with no deadlines can still stream.
-	_ = control.SetWriteDeadline(time.Now().Add(writeTimeout))
-	if _, err := v.w.Write(text); err != nil {
-		return err
-	}
-	return control.Flush()
+	return raw(stream), missing(err, noRun, id)
 }

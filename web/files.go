@@ -104,7 +104,7 @@ func readUploadForm(form *multipart.Reader) (upload nodes.Upload, err error) {
 		part, err := form.NextPart()
 		switch ended := err == io.EOF; { //nolint:errorlint // A form that breaks off gives a wrapped io.EOF.
 		case ended && upload.Name == "":
-			return upload, refuse(http.StatusUnprocessableEntity, "invalid_request", "the form has no file; with curl, write -F file=@PATH")
+			return upload, invalidRequest("the form has no file; with curl, write -F file=@PATH")
 		case ended:
 			return upload, nil
 		case err != nil:
@@ -112,7 +112,7 @@ func readUploadForm(form *multipart.Reader) (upload nodes.Upload, err error) {
 		case part.FileName() == "":
 			continue
 		case upload.Name != "":
-			return upload, refuse(http.StatusUnprocessableEntity, "invalid_request", "the form has several files: upload each by itself")
+			return upload, invalidRequest("the form has several files: upload each by itself")
 		}
 		upload.Name, upload.Type = part.FileName(), part.Header.Get("Content-Type")
 		if upload.Bytes, err = io.ReadAll(part); err != nil {

@@ -46,7 +46,7 @@ func (s *Server) follow(ctx context.Context, c *gin.Context, id string, after in
 				return errLeft
 			}
 		case <-ticker.C:
-			if _, err := s.identify(c.Request); err != nil || v.ping() != nil {
+			if _, err := s.holderOf(c.Request.Context(), credentialOf(c.Request)); err != nil || v.ping() != nil {
 				return errLeft
 			}
 		case <-s.life.Done():

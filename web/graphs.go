@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -63,21 +62,12 @@ type saveGraphInput struct {
 	RawBody     []byte `contentType:"application/yaml"`
 }
 
-type sourceReply struct {
-	ETag        string `header:"ETag"`
-	ContentType string `header:"Content-Type" hidden:"true"`
-	Body        []byte
-}
-
 func (s *Server) graphRoutes(api huma.API) {
 	handle(s, api, viewers(operation("listGraphs", "GET /graphs", "List the graphs")), s.listGraphs)
 	handle(s, api, viewers(operation("getGraph", "GET /graphs/{name}", "Read a graph's draft")), s.getGraph)
 	handle(s, api, takesDocument(builders(operation("saveGraph", "PUT /graphs/{name}", "Save a graph's draft, which may have problems"))), s.saveGraph)
 	handle(s, api, audited("graph.deleted", builders(operation("deleteGraph", "DELETE /graphs/{name}", "Delete a graph with its versions, webhook and schedule; its runs stay"))), s.deleteGraph)
-
-	source := viewers(operation("getGraphSource", "GET /graphs/{name}/source", "Read a draft's bytes as they were saved"))
-	source.Responses["200"] = response[string](api, "JSON or YAML", "text/plain")
-	handle(s, api, source, s.getGraphSource)
+	handle(s, api, givesSource(api, viewers(operation("getGraphSource", "GET /graphs/{name}/source", "Read a draft's bytes as they were saved"))), s.getGraphSource)
 }
 
 func (s *Server) listGraphs(ctx context.Context, _ *nothing) (*reply[graphList], error) {
@@ -101,7 +91,7 @@ func (s *Server) getGraph(ctx context.Context, in *graphInput) (*draftReply, err
 
 func (s *Server) getGraphSource(ctx context.Context, in *graphInput) (*sourceReply, error) {
 	g, err := s.graph(ctx, in.Name)
-	return &sourceReply{ETag: etag(g.Revision), ContentType: "text/plain; charset=utf-8", Body: g.Source}, err
+	return &sourceReply{ETag: etag(g.Revision), ContentType: plainText, Body: g.Source}, err
 }
 
 func (s *Server) saveGraph(ctx context.Context, in *saveGraphInput) (*draftReply, error) {
@@ -163,23 +153,6 @@ func (s *Server) graphAt(ctx context.Context, name, ifMatch string) (store.Graph
 		return g, stale("the draft of %q is at revision %d, and If-Match is %s", name, g.Revision, ifMatch)
 	}
 	return g, err
-}
-
-func stale(format string, args ...any) error {
-	return refuse(http.StatusPreconditionFailed, "stale_revision", format+"; nothing was changed", args...)
-}
-
-func etag(revision int) string { return `"` + strconv.Itoa(revision) + `"` }
-
-// matches takes a weak tag too, since a proxy that compresses weakens ours.
-func matches(ifMatch, current string) bool {
-	for tag := range strings.SplitSeq(ifMatch, ",") {
-		tag = strings.TrimPrefix(strings.TrimSpace(tag), "W/")
-		if tag == "*" || strings.Trim(tag, `"`) == current {
-			return true
-		}
-	}
-	return false
 }
 
 func (s *Server) showDraft(ctx context.Context, g store.Graph) (*draftReply, error) {

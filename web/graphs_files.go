@@ -30,9 +30,7 @@ type parsed struct {
 func (s *Server) graphFileRoutes(api huma.API) {
 	handle(s, api, takesDocument(viewers(operation("parseDocument", "POST /parse", "Read YAML as JSON, and save nothing"))), parseDocument)
 	handle(s, api, takesDocument(builders(operation("importGraph", "POST /graphs/{name}/import", "Store a file as a new graph, under this name"))), s.importGraph)
-	export := viewers(operation("exportGraph", "GET /graphs/{name}/export", "Read a draft as a YAML or JSON file"))
-	export.Responses["200"] = response[string](api, "JSON or YAML", "text/plain")
-	handle(s, api, export, s.exportGraph)
+	handle(s, api, givesSource(api, viewers(operation("exportGraph", "GET /graphs/{name}/export", "Read a draft as a YAML or JSON file"))), s.exportGraph)
 }
 
 func parseDocument(_ context.Context, in *checkInput) (*reply[parsed], error) {
@@ -77,7 +75,7 @@ func (s *Server) exportGraph(ctx context.Context, in *exportInput) (*sourceReply
 	if err != nil {
 		return nil, err
 	}
-	file := &sourceReply{ETag: etag(g.Revision), ContentType: "text/plain; charset=utf-8"}
+	file := &sourceReply{ETag: etag(g.Revision), ContentType: plainText}
 	tree, problems := graph.ParseStored(g.Source)
 	switch {
 	case problems != nil:

@@ -16,11 +16,7 @@ import (
 	"tenon/store"
 )
 
-const (
-	hookPrefix = "/hooks/"
-	// hookRunHeader names the run in every answer that has one.
-	hookRunHeader = "Tenon-Run"
-)
+const hookPrefix = "/hooks/"
 
 // A hookTarget is the graph that an address leads to.
 type hookTarget struct {
@@ -186,14 +182,14 @@ func (s *Server) runDelivery(c *gin.Context, t hookTarget, d hookDelivery) error
 	if err != nil {
 		return err
 	}
-	c.Header(hookRunHeader, run.ID)
+	c.Header(runHeader, run.ID)
 	switch {
 	case t.settings.Wait == 0 || !run.Status.Ended():
 		t.acknowledge(c, http.StatusAccepted, hookReceipt{Status: "accepted", Run: run.ID})
 	case run.Status != runtime.Succeeded:
 		return refuse(http.StatusInternalServerError, "run_failed", "the run %s did not succeed", run.ID)
 	case t.sender.slack && !bytes.HasPrefix(run.Output, []byte("{")): // To Slack, JSON is a message's object.
-		c.Data(http.StatusOK, "text/plain; charset=utf-8", []byte(outputText(run)))
+		c.Data(http.StatusOK, plainText, []byte(outputText(run)))
 	default:
 		c.Data(http.StatusOK, "application/json", graph.JSON(run.Output))
 	}

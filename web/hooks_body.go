@@ -30,7 +30,7 @@ func readHookBody(c *gin.Context) (body hookBody, err error) {
 	mediaType, params, _ := mime.ParseMediaType(c.GetHeader("Content-Type")) // A body with no type is read as JSON.
 	body.mediaType, body.boundary = mediaType, params["boundary"]
 	limit := int64(largeBody)
-	if mediaType == "multipart/form-data" {
+	if mediaType == formData {
 		limit = maxMultipart
 	}
 	body.raw, err = readBody(c, limit)
@@ -39,7 +39,7 @@ func readHookBody(c *gin.Context) (body hookBody, err error) {
 
 // input gives the body as a run's input, and stores its files.
 func (b hookBody) input(ctx context.Context, from hookSender, files nodes.Files) (any, error) {
-	if b.mediaType == "multipart/form-data" {
+	if b.mediaType == formData {
 		return b.parts(ctx, files)
 	}
 	isJSON := b.mediaType == "" || strings.HasSuffix(b.mediaType, "json")
@@ -120,7 +120,7 @@ func (b hookBody) parts(ctx context.Context, files nodes.Files) (any, error) {
 			fields.add(part.FormName(), string(data))
 		default:
 			upload := nodes.Upload{Name: part.FileName(), Type: part.Header.Get("Content-Type"), Bytes: data}
-			if upload.Type == "application/octet-stream" { // The sender did not know, and the bytes may tell.
+			if upload.Type == anyBytes { // The sender did not know, and the bytes may tell.
 				upload.Type = ""
 			}
 			file, err := files.Put(ctx, upload)

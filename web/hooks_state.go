@@ -2,7 +2,6 @@ package web
 
 import (
 	"context"
-	"net/http"
 	"strings"
 	"time"
 
@@ -54,7 +53,7 @@ func (s *Server) rotateHook(ctx context.Context, in *graphInput) (*reply[webhook
 func (s *Server) setHookSecret(ctx context.Context, in *hookSecretInput) (*reply[webhookState], error) {
 	secret := strings.TrimSpace(in.Body.Secret)
 	if secret == "" {
-		return nil, refuse(http.StatusUnprocessableEntity, "invalid_request", "body.secret: it is empty")
+		return nil, invalidRequest("body.secret: it is empty")
 	}
 	_, settings, err := s.draftHook(ctx, in.Name)
 	if err != nil {
@@ -62,7 +61,7 @@ func (s *Server) setHookSecret(ctx context.Context, in *hookSecretInput) (*reply
 	}
 	if check := hookSenders[settings.Signature].checkSecret; check != nil {
 		if err := check(secret); err != nil {
-			return nil, refuse(http.StatusUnprocessableEntity, "invalid_request", "%v", err)
+			return nil, invalidRequest("%v", err)
 		}
 	}
 	hook, err := s.store.SetWebhookSecret(ctx, in.Name, secret)

@@ -127,7 +127,7 @@ func TestAWebhookSentThreeTimesMakesOneRun(t *testing.T) {
 		runs := map[string]int{}
 		for status, answers := range s.atOnce(3, func(int) call { return send("2") }) {
 			for _, a := range answers {
-				runs[fmt.Sprint(status/100, "xx ", a.header.Get(hookRunHeader))]++
+				runs[fmt.Sprint(status/100, "xx ", a.header.Get(runHeader))]++
 			}
 		}
 		id := s.expect(call{route: "GET /runs?graph=" + sender, status: 200}).text("runs.0.id")
@@ -157,7 +157,7 @@ func TestNoCredentialOfADeliveryIsKept(t *testing.T) {
 	a := s.expect(call{route: hook + "?access_token=hush&apiKey=hush&sig=hush&author=kim&keyword=tea", header: header, body: body, status: 200, want: fields{
 		"input.id": bigID, "trigger.query": `{"author":"kim","keyword":"tea"}`, "trigger.headers.x-github-event": `"push"`, "trigger.headers.idempotency-key": `"k"`,
 	}})
-	kept := s.expect(call{route: "GET /runs/" + a.header.Get(hookRunHeader) + "/events", status: 200}).body + s.log.String()
+	kept := s.expect(call{route: "GET /runs/" + a.header.Get(runHeader) + "/events", status: 200}).body + s.log.String()
 	for _, secret := range []string{"hush", hookSecret, header["X-Hub-Signature-256"], strings.TrimPrefix(hook, "POST //hooks/")} {
 		if strings.Contains(kept, secret) {
 			t.Errorf("%q is in the journal or the log:\n%s", secret, kept)
@@ -185,7 +185,7 @@ func TestSlackIsAnsweredItsOwnWay(t *testing.T) {
 	if a.body != "" {
 		t.Errorf("people would see %s", a.body)
 	}
-	s.expect(call{route: "GET /runs/" + a.header.Get(hookRunHeader), status: 200, want: fields{"input": `{"command":"/ask"}`}})
+	s.expect(call{route: "GET /runs/" + a.header.Get(runHeader), status: 200, want: fields{"input": `{"command":"/ask"}`}})
 
 	s.publish("g", strings.NewReplacer("{type: input}", "{type: input, settings: {webhook: {signature: slack, respond: output}}}", "{{ input }}", "{{ input.say }}").Replace(echo("g")))
 	for say, want := range map[string]string{`"Hi"`: "text/plain Hi", `null`: "text/plain ", `{"text":"Hi"}`: `application/json {"text":"Hi"}`} {

@@ -71,20 +71,17 @@ func keyFor(who caller, req keyRequest) (store.APIKey, error) {
 	if req.Graphs != nil {
 		k.Graphs, k.Role = slices.Compact(slices.Sorted(slices.Values(req.Graphs))), k.Role.AtMost(store.Builder)
 	}
-	invalid := func(format string, args ...any) error {
-		return refuse(http.StatusUnprocessableEntity, "invalid_request", format, args...)
-	}
 	switch bad := slices.IndexFunc(k.Graphs, func(name string) bool { return !graph.ValidName(name) }); {
 	case k.Name == "" || k.Name == adminKeyName:
-		return k, invalid("body.name: a key cannot be called %q", k.Name)
+		return k, invalidRequest("body.name: a key cannot be called %q", k.Name)
 	case bad >= 0:
-		return k, invalid("body.graphs: %.80q cannot name a graph", k.Graphs[bad])
+		return k, invalidRequest("body.graphs: %.80q cannot name a graph", k.Graphs[bad])
 	case !who.role.Covers(req.Role):
 		return k, forbidden("a key cannot outrank its maker, who has the role %s", who.role)
 	case k.Decides && k.Graphs == nil:
-		return k, invalid("body.decides: it goes with graphs; a key that is not limited decides if its role does")
+		return k, invalidRequest("body.decides: it goes with graphs; a key that is not limited decides if its role does")
 	case k.Decides && !k.Role.Covers(store.Approver):
-		return k, invalid("body.decides: a key with the role %s cannot decide", k.Role)
+		return k, invalidRequest("body.decides: a key with the role %s cannot decide", k.Role)
 	}
 	return k, nil
 }

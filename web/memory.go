@@ -2,7 +2,6 @@ package web
 
 import (
 	"context"
-	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -10,7 +9,7 @@ import (
 	"tenon/store"
 )
 
-// MemoryChoice is the parameters that choose among a graph's memories. huma reads only an embedded struct that is exported.
+// MemoryChoice is the parameters that choose among a graph's memories.
 type MemoryChoice struct {
 	Name         string `path:"name"`
 	Kind         string `query:"kind" enum:"lesson,note,state,turn"`
@@ -27,8 +26,7 @@ func (c MemoryChoice) filter() store.MemoryFilter {
 
 type listMemoryInput struct {
 	MemoryChoice
-	Cursor string `query:"cursor" format:"uuid" doc:"The next_cursor of the page before."`
-	Limit  int    `query:"limit" default:"50" minimum:"1" maximum:"200"`
+	Paging
 }
 
 type forgetInput struct {
@@ -67,7 +65,6 @@ func (s *Server) memoryRoutes(api huma.API) {
 	handle(s, api, viewers(operation("listMemory", "GET /graphs/{name}/memory", "List a graph's lessons, notes and conversations")), s.listMemory)
 	handle(s, api, audited("memory.deleted", builders(operation("forget", "DELETE /graphs/{name}/memory", "Delete the memories that the filters choose"))), s.forget)
 	handle(s, api, audited("memory.deleted", builders(operation("forgetOne", "DELETE /graphs/{name}/memory/{id}", "Delete one memory"))), s.forgetOne)
-	s.erasureRoutes(api)
 }
 
 func (s *Server) listMemory(ctx context.Context, in *listMemoryInput) (*reply[memoryList], error) {
@@ -79,10 +76,10 @@ func (s *Server) listMemory(ctx context.Context, in *listMemoryInput) (*reply[me
 
 func (s *Server) forget(ctx context.Context, in *forgetInput) (*reply[forgotten], error) {
 	if in.blank != "" {
-		return nil, refuse(http.StatusUnprocessableEntity, "invalid_request", "query.%s is empty, so nothing was deleted", in.blank)
+		return nil, invalidRequest("query.%s is empty, so nothing was deleted", in.blank)
 	}
 	if !in.All && in.MemoryChoice == (MemoryChoice{Name: in.Name}) {
-		return nil, refuse(http.StatusUnprocessableEntity, "invalid_request", "give a filter, or all=true to delete all that the graph remembers")
+		return nil, invalidRequest("give a filter, or all=true to delete all that the graph remembers")
 	}
 	deleted, err := s.store.Forget(ctx, in.filter())
 	if aside := in.filter(); err == nil { // Or a trial would still recall what was to be forgotten.

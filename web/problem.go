@@ -64,6 +64,10 @@ func refuse(status int, code, format string, args ...any) *httpProblem {
 	return &httpProblem{Title: http.StatusText(status), Status: status, Code: code, Detail: fmt.Sprintf(format, args...)}
 }
 
+func invalidRequest(format string, args ...any) *httpProblem {
+	return refuse(http.StatusUnprocessableEntity, "invalid_request", format, args...)
+}
+
 func notFound(format string, args ...any) *httpProblem {
 	return refuse(http.StatusNotFound, "not_found", format, args...)
 }
@@ -99,7 +103,7 @@ func (s *Server) problem(ctx context.Context, operation string, err error) *http
 	}
 	switch {
 	case errors.Is(err, store.ErrBadText):
-		return refuse(http.StatusUnprocessableEntity, "invalid_request", "%s", store.ErrBadText)
+		return invalidRequest("%s", store.ErrBadText)
 	case errors.Is(err, store.ErrLastAdmin):
 		return refuse(http.StatusConflict, "last_admin", "%s: make someone else an admin first", store.ErrLastAdmin)
 	case errors.Is(err, store.ErrUnknownOutcome):
@@ -112,10 +116,6 @@ func (s *Server) problem(ctx context.Context, operation string, err error) *http
 		return refuse(http.StatusServiceUnavailable, "interrupted", "the request ended before its answer was ready")
 	}
 	s.log.ErrorContext(ctx, "request failed", "operation", operation, "error", err)
-	return internalProblem()
-}
-
-func internalProblem() *httpProblem {
 	return refuse(http.StatusInternalServerError, "internal", "the server failed; its log has the cause")
 }
 
@@ -160,7 +160,7 @@ func frameworkProblem(status int, message string, errs ...error) huma.StatusErro
 	case http.StatusRequestTimeout:
 		return bodyTooSlow()
 	case http.StatusUnprocessableEntity:
-		return refuse(status, "invalid_request", "%s", message)
+		return invalidRequest("%s", message)
 	}
 	// What is left is a body that is missing, is not JSON, or broke off.
 	return refuse(http.StatusBadRequest, "invalid_body", "%s", message)
@@ -169,6 +169,19 @@ func frameworkProblem(status int, message string, errs ...error) huma.StatusErro
 // fail answers an error that arose outside a huma handler.
 func (s *Server) fail(c *gin.Context, err error) {
 	abort(c, s.problem(c.Request.Context(), c.Request.Method+" "+c.FullPath(), err))
+}
+
+// deny answers an error in the shape of the protocol that the request's path is in.
+func (s *Server) deny(c *gin.Context, err error) {
+	if !inFolder(c.Request, chatPrefix) || c.Writer.Written() {
+		s.fail(c, err)
+		return
+	}
+	p := s.problem(c.Request.Context(), c.Request.Method+" "+c.FullPath(), err)
+	maps.Copy(c.Writer.Header(), p.GetHeaders())
+	// OpenAI's clients would otherwise repeat some requests, and each would be a new run.
+	c.Header("X-Should-Retry", "false")
+	c.AbortWithStatusPureJSON(chatErrorOf(p))
 }
 
 func abort(c *gin.Context, p *httpProblem) {

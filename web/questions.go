@@ -8,11 +8,6 @@ import (
 	"tenon/runtime"
 )
 
-type listQuestionsInput struct {
-	Cursor string `query:"cursor" format:"uuid" doc:"The next_cursor of the page before."`
-	Limit  int    `query:"limit" default:"50" minimum:"1" maximum:"200"`
-}
-
 type questionInput struct {
 	ID       string `path:"id"`
 	Question string `path:"question"`
@@ -21,7 +16,7 @@ type questionInput struct {
 func (s *Server) questionRoutes(api huma.API) {
 	var questions runtime.Questions
 	handle(s, api, viewers(operation("listQuestions", "GET /questions", "List what all runs wait for a person to decide")),
-		func(ctx context.Context, in *listQuestionsInput) (*reply[runtime.QuestionPage], error) {
+		func(ctx context.Context, in *Paging) (*reply[runtime.QuestionPage], error) {
 			page, err := questions.List(ctx, s.engine, in.Cursor, in.Limit)
 			return &reply[runtime.QuestionPage]{page}, err
 		})

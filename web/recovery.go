@@ -40,7 +40,7 @@ func (s *Server) recoveryRoutes(api huma.API) {
 	handle(s, api, builders(preview), s.previewRetry)
 }
 
-func (s *Server) diagnoseRun(ctx context.Context, in *runIDInput) (*reply[runtime.Diagnosis], error) {
+func (s *Server) diagnoseRun(ctx context.Context, in *idInput) (*reply[runtime.Diagnosis], error) {
 	diagnosis, err := s.engine.Diagnose(ctx, in.ID)
 	return &reply[runtime.Diagnosis]{diagnosis}, err
 }
@@ -76,7 +76,7 @@ func (s *Server) retryOf(ctx context.Context, id string, body *RetryRequest) (ru
 	}
 	old, err := s.store.Run(ctx, id)
 	if err != nil {
-		return retry, missing(err, "there is no run %q", id)
+		return retry, missing(err, noRun, id)
 	}
 	chosen := runtime.Start{Graph: old.Graph}
 	err = s.chooseDocument(ctx, &runRequest{Version: req.Version, Draft: req.Draft}, &chosen)

@@ -3,7 +3,6 @@ package web
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -12,39 +11,7 @@ import (
 	"tenon/store"
 )
 
-const maxWait = 5 * time.Minute
-
-// wait is the query parameter that holds an answer back until the run has ended or is waiting.
-type wait struct{ time.Duration }
-
-// UnmarshalText reads a duration, and cuts it to maxWait.
-func (w *wait) UnmarshalText(text []byte) error {
-	d, err := time.ParseDuration(string(text))
-	if err != nil || d < 0 {
-		return fmt.Errorf("%q is not a duration such as 30s or 2m", text)
-	}
-	w.Duration = min(d, maxWait)
-	return nil
-}
-
-// Schema describes the parameter wherever it is used.
-func (wait) Schema(huma.Registry) *huma.Schema {
-	return &huma.Schema{Type: huma.TypeString, Description: "How long to wait for the run to end or to need a person, such as 30s. More than 5m counts as 5m."}
-}
-
-// waiting gives a wait its context, which a shutdown cuts short: the caller then gets the run as it stands.
-// Once the server is stopping, no worker is left to wait for.
-func (s *Server) waiting(ctx context.Context, w wait) (_ context.Context, patience time.Duration, done func()) {
-	if w.Duration == 0 || s.life.Err() != nil {
-		return ctx, 0, func() {}
-	}
-	ctx, cut := context.WithCancel(ctx)
-	unhook := context.AfterFunc(s.life, cut)
-	return ctx, w.Duration, func() {
-		unhook()
-		cut()
-	}
-}
+const noRun = "there is no run %q"
 
 type listRunsInput struct {
 	Graph        string    `query:"graph"`
@@ -55,17 +22,12 @@ type listRunsInput struct {
 	Since        time.Time `query:"since" doc:"Runs that were created at this time or later."`
 	Until        time.Time `query:"until" doc:"Runs that were created before this time."`
 	Search       string    `query:"search" maxLength:"200" doc:"Words that must all occur, in any case: in the id, graph, user or conversation, or in a value of the input, output or error."`
-	Cursor       string    `query:"cursor" format:"uuid" doc:"The next_cursor of the page before."`
-	Limit        int       `query:"limit" default:"50" minimum:"1" maximum:"200"`
+	Paging
 }
 
 type runInput struct {
 	ID   string `path:"id"`
 	Wait wait   `query:"wait"`
-}
-
-type runIDInput struct {
-	ID string `path:"id"`
 }
 
 type decideInput struct {
@@ -83,7 +45,6 @@ func (s *Server) runRoutes(api huma.API) {
 	decide := audited("run.decided", orLimited(ownDecision, approvers(operation("decide", "POST /runs/{id}/decisions", "Answer an entry of a run's pending"))))
 	decide.MaxBodyBytes = largeBody
 	handle(s, api, decide, s.decide)
-	s.questionRoutes(api)
 }
 
 func (s *Server) listRuns(ctx context.Context, in *listRunsInput) (*reply[runtime.RunPage], error) {
@@ -122,10 +83,10 @@ func (s *Server) cancelRun(ctx context.Context, in *runInput) (*reply[*runtime.R
 	return s.getRun(ctx, in)
 }
 
-func (s *Server) getRunDocument(ctx context.Context, in *runIDInput) (*reply[json.RawMessage], error) {
+func (s *Server) getRunDocument(ctx context.Context, in *idInput) (*reply[json.RawMessage], error) {
 	run, err := s.store.Run(ctx, in.ID)
 	if err != nil {
-		return nil, missing(err, "there is no run %q", in.ID)
+		return nil, missing(err, noRun, in.ID)
 	}
 	source, err := s.store.Document(ctx, run.Document)
 	if err != nil {

@@ -63,9 +63,6 @@ func (s *Server) sessionRoutes(api huma.API) {
 	handle(s, api, audited("person.joined", public(operation("setUp", "POST /setup", "Make the first admin, and sign in"))), s.setUp)
 	handle(s, api, public(operation("signIn", "POST /session", "Sign in")), s.signIn)
 	handle(s, api, public(operation("signOut", "DELETE /session", "Sign out")), s.signOut)
-	s.accountRoutes(api)
-	s.peopleRoutes(api)
-	s.invitationRoutes(api)
 }
 
 // SetupToken returns the token for the link /setup#TOKEN, which makes the first
@@ -85,7 +82,7 @@ func (s *Server) getSession(ctx context.Context, _ *nothing) (*reply[session], e
 func readEmail(text string) (string, error) {
 	email := strings.ToLower(strings.TrimSpace(text))
 	if address, err := mail.ParseAddress(email); err != nil || address.Address != email {
-		return "", refuse(http.StatusUnprocessableEntity, "invalid_request", "body.email: %q is not an email address", text)
+		return "", invalidRequest("body.email: %q is not an email address", text)
 	}
 	return email, nil
 }

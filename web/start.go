@@ -14,6 +14,9 @@ import (
 	"tenon/runtime"
 )
 
+// runHeader names the run in the answer to a delivery or a chat.
+const runHeader = "Tenon-Run"
+
 type runRequest struct {
 	Input        json.RawMessage       `json:"input,omitempty" doc:"Left out, {}."`
 	User         string                `json:"user,omitempty" maxLength:"255"`
@@ -79,7 +82,7 @@ func (s *Server) startRun(ctx context.Context, in *startInput) (*huma.StreamResp
 	key := in.IdempotencyKey
 	if bare, err := strconv.Unquote(key); err == nil && key[0] == '"' {
 		if key = bare; key == "" {
-			return nil, refuse(http.StatusUnprocessableEntity, "invalid_request", "header.Idempotency-Key: the key is empty")
+			return nil, invalidRequest("header.Idempotency-Key: the key is empty")
 		}
 	}
 	start := runtime.Start{Graph: in.Name, Input: req.Input, User: req.User, Conversation: req.Conversation, IdempotencyKey: key, Secrets: req.Secrets, Trial: req.Trial, Trigger: req.Trigger}
@@ -96,7 +99,7 @@ func (s *Server) startRun(ctx context.Context, in *startInput) (*huma.StreamResp
 // chooseDocument puts in start what the request asks to run.
 func (s *Server) chooseDocument(ctx context.Context, req *runRequest, start *runtime.Start) error {
 	if req.Draft && req.Version != 0 {
-		return refuse(http.StatusUnprocessableEntity, "invalid_request", "body: give version or draft, not both")
+		return invalidRequest("body: give version or draft, not both")
 	}
 	if req.Draft && callerOf(ctx).limited() {
 		return forbidden("this key is limited to published versions")

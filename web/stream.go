@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/gin-gonic/gin"
@@ -12,9 +11,6 @@ import (
 	"tenon/graph"
 	"tenon/runtime"
 )
-
-// noWait is the shortest wait. With any, a run starts in this process, and spares its first words the queue.
-var noWait = wait{time.Nanosecond}
 
 type streamInput struct {
 	ID          string `path:"id"`

@@ -40,7 +40,6 @@ type scheduleTick struct {
 }
 
 func (s *Server) triggerRoutes(api huma.API) {
-	s.hookStateRoutes(api)
 	handle(s, api, viewers(operation("getWays", "GET /graphs/{name}/ways", "Read what a caller must know to start a graph")), s.getWays)
 	handle(s, api, viewers(operation("getSchedule", "GET /graphs/{name}/schedule", "Read a graph's published schedule, and what came of its last ticks")), s.getSchedule)
 	handle(s, api, viewers(operation("nextTimes", "GET /next-times", "Check a cron, and list its next five times")), listNextTimes)

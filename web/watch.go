@@ -33,7 +33,7 @@ func (s *Server) watchRoutes(api huma.API) {
 
 func (s *Server) watch(ctx context.Context, in *watchInput) (*huma.StreamResponse, error) {
 	if _, err := s.store.Run(ctx, in.ID); err != nil {
-		return nil, missing(err, "there is no run %q", in.ID)
+		return nil, missing(err, noRun, in.ID)
 	}
 	return raw(func(c *gin.Context) {
 		conn, ok := upgrade(c)
