@@ -57,6 +57,14 @@ test("half-typed JSON outlives its form, and is not saved as something else", as
   await select(page, "reply");
   expect(await hands.textOf(field(page, "Body"))).toBe('{"text": ');
   expect(toJson(await tenon.call("GET", "/graphs/desk"))).not.toContain('"body":null');
+
+  await button(page, "More").click();
+  await button(page, "Export as JSON").click();
+  await page.getByText("That file lacks what is half typed: body of reply").waitFor();
+  await hands.clickEmptyCanvas(page);
+  await button(page, "Edit as JSON").click();
+  await button(page, "Apply").click();
+  await shows(page.getByRole("dialog"), "First, body of reply needs mending");
 });
 
 test("wiring, moving, renaming and deleting all survive a reload", async ({ page, tenon }) => {

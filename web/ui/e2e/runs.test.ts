@@ -123,6 +123,7 @@ test("the inbox is worked through on a phone, while someone else decides too", a
   await link(page, "Inbox, 4 waiting").waitFor();
   await page.getByRole("link", { name: /A broken bell/ }).click();
   await region(page, "refund needs your approval").waitFor();
+  await shows(page.getByRole("article"), "This run of the draft is real");
   await accessible(page);
   await photograph(page, "inbox", true);
 

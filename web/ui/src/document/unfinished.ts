@@ -35,3 +35,9 @@ export function unfinishedRefusal(document: GraphDocument, types: Types): string
   const [first] = unfinishedProblems(document, types);
   return first && `${first.field ?? ""} of ${first.node ?? ""} needs mending. ${first.message}`;
 }
+
+/** For what would write a document out, and so lose such text. It throws the refusal, after a lead. */
+export function requireFinished({ document, types }: { document: GraphDocument; types: Types }, lead: string) {
+  const refusal = unfinishedRefusal(document, types);
+  if (refusal) throw new Error(`${lead} ${refusal}`);
+}

@@ -7,6 +7,7 @@ import { LabelledInput } from "../controls/Labelled";
 import { differences } from "../document/differences";
 import { asDocument } from "../document/document";
 import { layOut } from "../document/layout";
+import { requireFinished } from "../document/unfinished";
 import { useDraft, useDraftStore } from "./draft";
 
 /** Settles a stale save. One version keeps the name and the other becomes a copy, so neither is lost. */
@@ -17,6 +18,7 @@ export function ConflictDialog() {
   const close = () => store.setState({ settling: false });
   async function restore() {
     const { stored, document, adopt } = store.getState();
+    requireFinished(store.getState(), "First,");
     adopt(await createGraph(stored.name, document));
   }
   return conflict.theirs ? (
@@ -40,6 +42,7 @@ function KeepBoth({ theirs, close }: { theirs: StoredDraft; close: () => void })
   const [copy, setCopy] = useState(`${theirs.name}-copy`);
   const other = asDocument(theirs.document);
   async function keepBoth() {
+    requireFinished({ document: mine, types }, "First,");
     await (copyMine ? createGraph(copy, mine) : importGraph(copy, await exportGraph(theirs.name, "yaml")));
     adopt(copyMine ? theirs : await saveDraft(theirs.name, mine, theirs.revision));
   }

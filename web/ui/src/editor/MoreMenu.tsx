@@ -4,6 +4,7 @@ import { exportGraph } from "../api/graphs";
 import { download } from "../controls/download";
 import { ThemeChoice } from "../controls/ThemeChoice";
 import { messageOf } from "../controls/useAction";
+import { requireFinished } from "../document/unfinished";
 import { prettyJson } from "../json";
 import { useDraftStore } from "./draft";
 
@@ -19,6 +20,7 @@ export function MoreMenu() {
     const text =
       format === "json" ? `${prettyJson(store.getState().document)}\n` : await exportGraph(stored.name, format);
     download(`${stored.name}.${format}`, text);
+    if (format === "json") requireFinished(store.getState(), "That file lacks what is half typed:");
     if (!saved && format === "yaml")
       throw new Error("That file is the graph as it was last saved. Export as JSON for what this tab shows.");
   }

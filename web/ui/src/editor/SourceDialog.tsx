@@ -3,6 +3,7 @@ import { ActionForm } from "../controls/ActionForm";
 import { Dialog } from "../controls/Dialog";
 import { JsonInput, typedJson } from "../controls/JsonInput";
 import { layOut } from "../document/layout";
+import { requireFinished } from "../document/unfinished";
 import { isObject, prettyJson } from "../json";
 import { useDraftStore } from "./draft";
 
@@ -11,6 +12,7 @@ export function SourceDialog({ close }: { close: () => void }) {
   const { document, stored, types, edit } = useDraftStore().getState();
   const [text, setText] = useState(() => prettyJson(document));
   function apply() {
+    requireFinished({ document, types }, "First,");
     const typed = typedJson(text);
     if (!isObject(typed)) throw new Error("A graph is an object with version, name, nodes and edges.");
     edit(() => layOut({ ...typed, name: stored.name }, types));

@@ -11,7 +11,7 @@ import { asDocument, type GraphDocument } from "../document/document";
 import { fitFrames } from "../document/frames";
 import { layOut } from "../document/layout";
 import { notesOf } from "../document/notes";
-import { unfinishedProblems, unfinishedRefusal } from "../document/unfinished";
+import { requireFinished, unfinishedProblems } from "../document/unfinished";
 import { at, own, same, share, toJson } from "../json";
 import { may } from "../team/role";
 import { noHistory, record, travel, type History, type Moment } from "./history";
@@ -185,8 +185,7 @@ export function createDraft(first: StoredDraft, types: readonly NodeType[], conn
 
     async function flush(): Promise<boolean> {
       const { document, stored } = get();
-      const unfinished = unfinishedRefusal(document, types);
-      if (unfinished) throw new Error(`Not saved: ${unfinished}`);
+      requireFinished(get(), "Not saved:");
       try {
         if (isDirty(get()) || unanswered.length > 0) {
           unanswered.push(document);

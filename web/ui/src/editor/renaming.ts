@@ -6,7 +6,7 @@ import { messageOf } from "../controls/useAction";
 import { contentsOf, pathOf, type Member } from "../document/bodies";
 import { asDocument } from "../document/document";
 import { refile } from "../document/edits";
-import { unfinishedRefusal } from "../document/unfinished";
+import { requireFinished } from "../document/unfinished";
 import type { Draft } from "./draft";
 
 export function unsureRemark(paths: readonly string[]): string {
@@ -36,9 +36,7 @@ export async function rename(store: StoreApi<Draft>, path: string, id: string) {
   let unsure: string[] = [];
   try {
     await store.getState().compute(async (document) => {
-      // Text that does not parse would be lost on the way.
-      const unfinished = unfinishedRefusal(document, store.getState().types);
-      if (unfinished) throw new Error(`First, ${unfinished}`);
+      requireFinished(store.getState(), "First,");
       const answer = await renameNodes(document, { [path]: id });
       unsure = answer.unsure;
       const { report, selection } = store.getState();
