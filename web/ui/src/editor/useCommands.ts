@@ -90,7 +90,7 @@ export function useCommands() {
       edit((document) => join(document, one, other, types), null);
       show(one.node);
     },
-    addNote() {
+    addNote: () => {
       const { document, types, edit } = store.getState();
       const { x, y } = centre();
       const wanted = { x: Math.round(x - noteSize.width / 2), y: Math.round(y - noteSize.height / 2), ...noteSize };
@@ -98,7 +98,7 @@ export function useCommands() {
       edit(() => addNotes(document, [{ text: "", color: "yellow", ...wanted, ...spot }]), null);
       show(noteId(notesOf(document).size));
     },
-    tidy() {
+    tidy: () => {
       const { edit, types } = store.getState();
       edit((document) => tidy(document, types), null);
       void flow.fitView(fitOptions);
@@ -107,7 +107,7 @@ export function useCommands() {
       const { edit, selection, types } = store.getState();
       edit((document) => nudge(document, selection, by, types), nudge);
     },
-    selectAll() {
+    selectAll: () => {
       const draft = store.getState();
       draft.select([...contentsOf(draft).nodes.keys(), ...notesOf(draft.document).keys()]);
     },
@@ -118,7 +118,7 @@ export function useCommands() {
       return clipped && prettyJson(clipped.clipping);
     },
     paste: (text: string) => void pasteText(text).catch(fail),
-    duplicate() {
+    duplicate: () => {
       const clipped = selected();
       const owners = new Set(clipped?.taken.map((path) => contentsOf(store.getState()).nodes.get(path)?.owner));
       const [owner = "", other] = owners;

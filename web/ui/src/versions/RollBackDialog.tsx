@@ -21,7 +21,10 @@ export function RollBackDialog({ version, latest, close }: { version: number; la
   async function rollBack() {
     const { save, edit, types } = store.getState();
     const { document } = await getVersion(name, version);
-    if (!(await save())) return close();
+    if (!(await save())) {
+      close();
+      return;
+    }
     const keep = !replaced && !store.getState().stored.published && copy.trim();
     if (keep) await importGraph(keep, await exportGraph(name, "yaml"));
     setReplaced(true);
