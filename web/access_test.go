@@ -126,6 +126,8 @@ func TestALimitedKeyIsHeldOnEveryWayIn(t *testing.T) {
 	naming := start(key, "mine", `{"input":{"digest":"`+secret.text("digest")+`"}}`)
 	smuggled := `{"input":{"deep":[` + strings.Replace(secret.body, "digest", `\u0064igest`, 1) + `]}}`
 
+	s.publish("broken", failing("broken")+"\n# Mended.")
+
 	refused := func(name, route, body string) call {
 		return call{name: name, route: route, header: key, body: body, status: 403, code: "forbidden"}
 	}
@@ -137,6 +139,9 @@ func TestALimitedKeyIsHeldOnEveryWayIn(t *testing.T) {
 		{name: "the list of another graph", route: "GET /runs?graph=theirs", header: key, status: 200, want: fields{"runs": "[]"}},
 		{name: "a draft's run", route: "GET /runs/" + draft, header: key, status: 404},
 		refused("a draft", "POST /graphs/mine/runs", `{"draft":true}`),
+		refused("an old version", "POST /graphs/broken/runs", `{"version":1}`),
+		refused("a retry on an old version", "POST /runs/"+failed+"/retry", `{"version":1}`),
+		{name: "the latest, by its number", route: "POST /graphs/mine/runs?wait=60s", header: key, body: `{"version":1}`, status: 200},
 		refused("a retry on the draft", "POST /runs/"+failed+"/retry", `{"draft":true}`),
 		{name: "its own file", route: "POST /graphs/mine/runs?wait=60s", header: key, body: `{"input":` + own.body + `}`, status: 200},
 		{name: "is read back", route: "GET /files/" + own.text("digest"), header: key, status: 200},

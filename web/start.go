@@ -112,7 +112,14 @@ func (s *Server) chooseDocument(ctx context.Context, req *runRequest, start *run
 	if req.Version != 0 {
 		start.Asked = strconv.Itoa(req.Version)
 	}
-	v, err := s.version(ctx, start.Graph, req.Version)
+	number := req.Version
+	if callerOf(ctx).limited() { // An older version may lack an approval or a guard that was added since.
+		number = 0
+	}
+	v, err := s.version(ctx, start.Graph, number)
+	if err == nil && req.Version != 0 && req.Version != v.Number {
+		return forbidden("this key is limited to the latest version")
+	}
 	start.Version, start.Source = v.Number, v.Source
 	return err
 }
