@@ -105,9 +105,18 @@ test("an imported file keeps its comments, and its versions are compared and rol
   await dialog.waitFor({ state: "detached" });
   expect(at(await tenon.call("GET", "/graphs/shop-draft"), "document", "description")).toBe("Theirs");
 
+  // So is an edit that is still only in this tab.
+  await link(page, "Editor").click();
+  const saving = await hands.hold(page, "**/api/v1/graphs/shop*");
+  await type(field(page, "Description"), "Fourth");
+  await link(page, "Versions").click();
+  await button(page, "Restore version 3").click();
+  await field(dialog, "Keep the present draft as").waitFor();
+  await button(dialog, "Cancel").click();
+  await (await saving()).continue();
+
   // What is saved while a publish is answered is no conflict.
   await link(page, "Editor").click();
-  await type(field(page, "Description"), "Fourth");
   const publishing = await hands.hold(page, "**/publish");
   await button(page, "Publish").click();
   await button(dialog, "Publish").click();
