@@ -7,7 +7,7 @@ import (
 	"github.com/expr-lang/expr/builtin"
 )
 
-// SeesBody, among the names of a sees tag, lets a setting read the nodes of its node's body.
+// SeesBody is the name in a sees tag that lets a setting read the nodes of its node's body.
 const SeesBody = "body"
 
 var everywhere = []string{"input", "trigger", "nodes", "run"}

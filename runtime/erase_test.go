@@ -33,7 +33,10 @@ func TestErasingAUserLeavesOthersAlone(t *testing.T) {
 	// The write in flight is answered only once its run is stopping.
 	go func() {
 		defer release()
-		for update := range r.Watch(t.Context(), sending.ID, 0) {
+		for update, err := range r.Watch(t.Context(), sending.ID, 0) {
+			if err != nil {
+				t.Error(err)
+			}
 			for _, e := range update.Events {
 				if e.Type == "run.stopping" {
 					return

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -47,14 +48,14 @@ func (s *Store) Append(ctx context.Context, c Commit) error {
 			return err
 		}
 		var p params
-		var run Run
-		statement := c.update(&p) + " RETURNING " + placeInLine
-		err := plainRow(t.Statement.Context, t.DB, statement, p, &run.ID, &run.Graph, &run.User, &run.Conversation, &run.Stopped)
-		if errors.Is(err, ErrNotFound) {
-			return c.refusal(t)
-		}
+		// RETURNING would cost SQLite more than the update itself.
+		statement := c.update(&p)
+		updated, err := t.Statement.ConnPool.ExecContext(t.Statement.Context, statement, p...)
 		if err != nil {
 			return err
+		}
+		if n, err := updated.RowsAffected(); n == 0 {
+			return cmp.Or(err, c.refusal(t))
 		}
 		t.jobs = append(t.jobs, c.Jobs...)
 		if wake := wakeTime(c.WakeAt); c.Status == queued || c.Status == waiting && wake != nil {
@@ -73,11 +74,21 @@ func (s *Store) Append(ctx context.Context, c Commit) error {
 		if err := t.addMemories(c.Memories); err != nil || c.Status == "" {
 			return err
 		}
-		if err := t.lockLine(run); err != nil {
-			return err
-		}
-		return t.makeWay(run)
+		return t.leaveLine(c.RunID)
 	})
+}
+
+// leaveLine lets the runs go on that a run has held up.
+func (t *tx) leaveLine(id string) error {
+	run := Run{ID: id}
+	err := plainRow(t.Statement.Context, t.DB, "SELECT graph, user_id, conversation FROM runs WHERE id = $1", params{id}, &run.Graph, &run.User, &run.Conversation)
+	if err == nil {
+		err = t.lockLine(run)
+	}
+	if err != nil {
+		return err
+	}
+	return t.makeWay(run)
 }
 
 // alone reports whether a commit only adds events, and perhaps ends its run well.

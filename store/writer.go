@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"runtime/debug"
 
 	"gorm.io/gorm"
@@ -138,10 +139,8 @@ func (w *writer) commit(group []*write) (again []*write) {
 		}
 		queued = queued || len(t.jobs) > 0
 		if i == len(group)-1 && len(group) < maxGroup {
-			select {
-			case next := <-w.writes:
+			if next := w.another(); next != nil {
 				group = append(group, next)
-			default:
 			}
 		}
 	}
@@ -157,6 +156,21 @@ func (w *writer) commit(group []*write) (again []*write) {
 		close(each.done)
 	}
 	return nil
+}
+
+// another returns a write that can join a group with no wait, or nil.
+func (w *writer) another() *write {
+	for yielded := false; ; yielded = true {
+		select {
+		case next := <-w.writes:
+			return next
+		default:
+		}
+		if yielded {
+			return nil
+		}
+		runtime.Gosched() // Runs that are ready to go on may be about to write. If there are none, this takes no time.
+	}
 }
 
 // apply runs one write, and undoes it if it fails. It returns an error only if

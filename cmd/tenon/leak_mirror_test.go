@@ -51,8 +51,9 @@ func escapeAll(text string) (escaped string) {
 	return escaped
 }
 
-// echoOf repeats the secret in the ways that servers do.
-func echoOf(secret string) string {
+// echoed repeats the secret in the ways that servers do.
+func echoed() string {
+	const secret = marked
 	inJSON, _ := json.Marshal(secret)
 	forms := []string{"echo", secret, url.QueryEscape(secret), url.PathEscape(secret), string(inJSON), escapeAll(secret), html.EscapeString(secret)}
 	for _, before := range []string{"", "a", "ab"} {
@@ -78,7 +79,7 @@ const streamed = "over-and-out"
 func newMirror(t *testing.T) *mirror {
 	m := &mirror{}
 	tools := mcp.NewServer(&mcp.Implementation{Name: "mirror"}, nil)
-	echo := echoOf(marked)
+	echo := echoed()
 	tools.AddTool(&mcp.Tool{Name: "look", Description: echo, InputSchema: graph.JSON(map[string]string{"type": "object", "description": echo})},
 		func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			if m.mode.Load() == "break" {
@@ -119,7 +120,7 @@ func (m *mirror) note(parts ...any) {
 
 func (m *mirror) answer(w http.ResponseWriter, r *http.Request) {
 	_, _ = io.Copy(io.Discard, r.Body)
-	echo := fmt.Sprint(r.RequestURI, " ", r.Header.Get("Authorization"), " ", echoOf(marked))
+	echo := fmt.Sprint(r.RequestURI, " ", r.Header.Get("Authorization"), " ", echoed())
 	w.Header().Set("X-Seen", echo)
 	w.Header().Set("Content-Type", "application/json")
 	body := map[string]any{"ok": true, "channel": echo, "ts": "1.2", marked: echo}
@@ -149,15 +150,15 @@ func (m *mirror) answer(w http.ResponseWriter, r *http.Request) {
 
 func (m *mirror) generate(request modeltest.Request) modeltest.Reply {
 	m.note(request.Header)
-	reply := modeltest.Reply{Text: echoOf(marked) + " " + streamed + " . . .", Thinking: marked}
+	reply := modeltest.Reply{Text: echoed() + " " + streamed + " . . .", Thinking: marked}
 	switch m.mode.Load() {
 	case "refuse":
 		reply.Status = http.StatusUnauthorized
 	case "break":
-		reply.Fail = echoOf(marked)
+		reply.Fail = echoed()
 	default:
 		if len(request.Messages) > 0 && request.Messages[len(request.Messages)-1].Role != "tool" {
-			reply.Calls = []modeltest.Call{{Name: "note", Args: string(graph.JSON(map[string]string{"text": echoOf(marked)}))}}
+			reply.Calls = []modeltest.Call{{Name: "note", Args: string(graph.JSON(map[string]string{"text": echoed()}))}}
 		}
 		reply.Hold = *m.seen.Load()
 	}
@@ -171,16 +172,16 @@ func (m *mirror) takeMail(conn net.Conn) {
 	for lines, inData := bufio.NewScanner(conn), false; lines.Scan(); {
 		switch line, mode := lines.Text(), m.mode.Load(); {
 		case line == "." && mode == "break":
-			say("nonsense " + echoOf(marked))
+			say("nonsense " + echoed())
 		case line == ".":
 			inData = false
-			say("250 " + echoOf(marked))
+			say("250 " + echoed())
 		case inData:
 		case strings.HasPrefix(line, "EHLO"):
 			say("250-mirror\r\n250 AUTH PLAIN")
 		case strings.HasPrefix(line, "AUTH"):
 			m.note(line)
-			say(map[bool]string{true: "535 ", false: "235 "}[mode == "refuse"] + line + " " + echoOf(marked))
+			say(map[bool]string{true: "535 ", false: "235 "}[mode == "refuse"] + line + " " + echoed())
 		case line == "DATA":
 			inData = true
 			say("354 go on")

@@ -110,7 +110,7 @@ nodes:
 func mirrorDatabase(t *testing.T) string {
 	database := storetest.Database(t)
 	check(t, storetest.Exec(database, "CREATE ROLE mirror LOGIN PASSWORD '"+marked+"'; CREATE TABLE echo (note text); GRANT SELECT ON echo TO mirror"))
-	check(t, storetest.Exec(database, "INSERT INTO echo VALUES ($1)", echoOf(marked)))
+	check(t, storetest.Exec(database, "INSERT INTO echo VALUES ($1)", echoed()))
 	address, err := url.Parse(database)
 	check(t, err)
 	address.User = nil

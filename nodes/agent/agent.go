@@ -17,7 +17,7 @@ import (
 // Type is the agent node.
 var Type = nodes.Type{
 	Name: "agent", Title: "Agent", Group: "agent",
-	Help:   "Calls a model and its tools until there is an answer. Narration or a spent limit is never one. It can be another agent's tool.",
+	Help:   "Calls a model and its tools until the model answers. If it reaches a limit first, it fails. It can be another agent's tool.",
 	Yields: "`text`, `data`, `stop_reason`, `verdict`, `counts` and `usage`. A model that called it sees `text`.",
 	Fields: []string{"text", "data", "stop_reason", "verdict", "counts", "usage"},
 	New:    func() nodes.Node { return &settings{} },

@@ -17,7 +17,7 @@ var eventField = regexp.MustCompile(`(?m)^(data|event|id|retry)?:`)
 
 // read takes in the body of a 2xx reply, which should be a stream of events.
 func (a *chatAnswer) read(body io.Reader) *Error {
-	buffered := bufio.NewReader(body)
+	buffered := bufio.NewReaderSize(body, 16) // It only peeks: longer reads go past it.
 	first, err := firstRune(buffered)
 	switch {
 	case err != nil:

@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import { at } from "../src/json";
 import { openDesk } from "./desk";
-import { button, field, node, save, select, shows, startRun, textOf, type } from "./hands";
+import { button, field, hold, link, node, save, select, shows, startRun, textOf, type } from "./hands";
 import { photograph, test } from "./rig";
 
 const outcomes = [
@@ -62,4 +62,18 @@ test("an old tab does not run a draft that it has not shown", async ({ page, ten
   await shows(page.getByRole("alert"), "changed elsewhere");
   await node(page, "newer").waitFor();
   expect(await tenon.call("GET", "/runs")).toEqual({ runs: [] });
+});
+
+test("an edit that is undone while it is being saved is not kept", async ({ page, tenon, outside }) => {
+  await openDesk(page, tenon, outside);
+  const before = at(await tenon.call("GET", "/graphs/desk"), "document", "description");
+  const saving = await hold(page, "**/graphs/desk?*");
+  await field(page, "Description").fill("A slip");
+  const held = await saving();
+  await button(page, "Undo").click();
+  await link(page, "Graphs").click();
+  await held.continue();
+  await page.getByRole("heading", { name: "Your graphs" }).waitFor();
+  const stored = await tenon.call("GET", "/graphs/desk");
+  expect([at(stored, "document", "description"), at(stored, "revision")]).toEqual([before, 3]);
 });

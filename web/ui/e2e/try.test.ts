@@ -188,6 +188,10 @@ test("a form follows its schema, a missing connection is added in place, and a c
   await button(group(pane, "How to try"), "Chat").click();
   await shows(pane, "Talk to the draft");
   const [message, answers] = [field(pane, "Message"), pane.getByRole("article")];
+  await message.fill("Not sent yet");
+  for (const tab of ["Test run", "Chat"]) await button(group(pane, "How to try"), tab).click();
+  expect(await message.inputValue()).toBe("Not sent yet");
+  await message.clear();
   const ime = await page.context().newCDPSession(page);
   await message.click();
   await ime.send("Input.imeSetComposition", { text: "안녕", selectionStart: 2, selectionEnd: 2 });

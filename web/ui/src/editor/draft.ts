@@ -24,6 +24,8 @@ export interface Draft extends Scene {
   stored: StoredDraft;
   /** The document as it was then. */
   saved: GraphDocument;
+  /** Saves that have got no answer. The server may hold one of them. */
+  unanswered: readonly GraphDocument[];
   /** The document that the report is about. */
   checked: GraphDocument;
   /** Set when a save was refused as stale. It holds the server's draft, or null if the graph was deleted. */
@@ -72,8 +74,8 @@ export interface Computed extends Moment {
   renamed?: Report;
 }
 
-export function isDirty({ saved, document }: Draft): boolean {
-  return differ(saved, document);
+export function isDirty({ saved, document, unanswered }: Draft): boolean {
+  return unanswered.length > 0 || differ(saved, document);
 }
 
 /** The order of keys counts, since it is that of a form's fields. */
@@ -87,6 +89,7 @@ function opened(stored: StoredDraft, types: Types) {
     stored,
     document,
     saved: document,
+    unanswered: [],
     checked: document,
     report: reworded(stored.report, document, types),
     selection: [],
@@ -128,8 +131,6 @@ export function createDraft(first: StoredDraft, types: readonly NodeType[], conn
   // Saves go one at a time, each over the revision that the last one made.
   let queue: Promise<unknown> = Promise.resolve();
   const inTurn = <T>(task: () => Promise<T>): Promise<T> => (queue = queue.then(task, task));
-  // Saves that got no answer. The server may hold one of them.
-  let unanswered: GraphDocument[] = [];
 
   return createStore<Draft>((set, get, store) => {
     async function check() {
@@ -187,31 +188,30 @@ export function createDraft(first: StoredDraft, types: readonly NodeType[], conn
       const { document, stored } = get();
       requireFinished(get(), "Not saved:");
       try {
-        if (isDirty(get()) || unanswered.length > 0) {
-          unanswered.push(document);
+        if (isDirty(get())) {
+          set({ unanswered: [...get().unanswered, document] });
           set({
             stored: await saveDraft(stored.name, document, stored.revision, !get().dropComments),
             saved: document,
+            unanswered: [],
           });
-          unanswered = [];
         }
         if (!isDirty(get())) set({ saved: get().document });
         if (get().unsaved && get().checked !== get().document) void check();
         set({ unsaved: undefined, conflict: undefined });
         return true;
       } catch (error) {
-        if (error instanceof Refusal && error.status < 500) unanswered.pop();
+        if (error instanceof Refusal && error.status < 500) set({ unanswered: get().unanswered.slice(0, -1) });
         if (!(error instanceof Refusal) || error.status !== 412) throw error;
         const theirs = await getDraft(stored.name).catch(nullIfGone);
-        const ours = unanswered.find((sent) => same(sent, theirs?.document));
-        unanswered = [];
-        set(theirs && ours ? { stored: theirs, saved: ours } : { conflict: { theirs } });
+        const ours = get().unanswered.find((sent) => same(sent, theirs?.document));
+        set({ unanswered: [], ...(theirs && ours ? { stored: theirs, saved: ours } : { conflict: { theirs } }) });
         return ours !== undefined && flush();
       }
     }
 
     async function save(): Promise<boolean> {
-      const saved = await (isDirty(get()) || unanswered.length > 0 ? flush() : catchUp());
+      const saved = await (isDirty(get()) ? flush() : catchUp());
       set({ settling: !saved });
       return saved;
     }

@@ -1,5 +1,5 @@
 import { ArrowUp, MessageSquarePlus } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useRef } from "react";
 import { api, body } from "../api/client";
 import { isComposing } from "../controls/composition";
 import { Notice } from "../controls/Notice";
@@ -17,7 +17,8 @@ export function Chat() {
   const turns = useTrial(({ chat }) => chat?.turns);
   const busy = useTrial(({ starting, chat }) => starting === true || chat?.turns.some(({ run }) => !run.finished_at));
   const revision = useDraft(({ stored }) => stored.revision);
-  const [text, setText] = useState("");
+  const text = useTrial(({ unsent }) => unsent ?? "");
+  const setText = (unsent: string) => trial.setState({ unsent });
   const composer = useRef<HTMLTextAreaElement>(null);
   const name = useDraft(({ stored }) => stored.name);
   useEffect(() => composer.current?.focus(), []);
@@ -29,7 +30,7 @@ export function Chat() {
     setText("");
     const run = await startTest(draft, { turn: { conversation, input: () => chatInput(name, text) } });
     if (!run) {
-      setText((since) => text + since);
+      setText(text + (trial.getState().unsent ?? ""));
       return;
     }
     trial.setState(({ chat }) => ({ chat: { conversation, turns: [...(chat?.turns ?? []), { said: text, run }] } }));

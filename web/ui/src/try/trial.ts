@@ -5,6 +5,7 @@ import { getRun } from "../api/runs";
 import type { GraphDocument } from "../document/document";
 import { at, isObject, own, toJson, tryJson, withKey } from "../json";
 import { drawnPath } from "../run/repeats";
+import { useMe } from "../team/role";
 
 /** A result that stands in for a node in test runs. */
 export interface Pin {
@@ -52,6 +53,8 @@ export interface Trial {
   starting?: boolean;
   /** Why the last test run did not start. */
   refusal?: unknown;
+  /** What is typed in the chat pane, and not sent yet. */
+  unsent?: string;
   chat?: { conversation: string; turns: readonly Turn[] };
 
   pin: (path: string, result: unknown, port?: string) => void;
@@ -113,6 +116,11 @@ function storePins(graph: string, pins: Pins) {
 }
 
 const trials = new Map<string, StoreApi<Trial>>();
+
+// Someone else may sign in over a session that has ended.
+useMe.subscribe(({ email }, before) => {
+  if (email !== before.email) for (const trial of trials.values()) trial.setState({ secrets: {} });
+});
 
 export function trialOf(graph: string): StoreApi<Trial> {
   let store = trials.get(graph);
