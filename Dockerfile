@@ -8,7 +8,7 @@ RUN go mod download
 COPY . .
 ARG TARGETOS TARGETARCH VERSION
 RUN CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH \
-    go build -trimpath -ldflags="-s -w -X main.release=$VERSION" -o /out/tenon ./cmd/tenon && mkdir /out/data
+    go build -tags nomsgpack -trimpath -ldflags="-s -w -X main.release=$VERSION" -o /out/tenon ./cmd/tenon && mkdir /out/data
 
 # Alpine brings the root certificates, and wget for the health check.
 FROM alpine:3.22

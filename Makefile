@@ -7,8 +7,9 @@ GENERATED := docs/nodes.md docs/schema web/openapi.json web/ui/src/api/schema.d.
 
 .PHONY: build test bench bench-canvas crash-long lint generate fresh screenshot
 
+# The tag leaves out a codec of gin's that Tenon never uses, which is 3 MiB of an idle server's memory.
 build:
-	CGO_ENABLED=0 go build -o bin/tenon ./cmd/tenon
+	CGO_ENABLED=0 go build -tags nomsgpack -o bin/tenon ./cmd/tenon
 
 # The packages that share memory between goroutines. Checking SQLite's own memory would only slow them.
 SHARING = $(shell go list ./runtime/... ./web ./store ./nodes/... ./fixtures/eval)

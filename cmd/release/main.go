@@ -85,7 +85,7 @@ func (r release) contents(system, arch string) (_ []file, err error) {
 	env, built := []string{"GOOS=" + system, "GOARCH=" + arch}, filepath.Join(scratch, "tenon")
 	args := []string{"build", "-o", built, "-ldflags=-s -w -X main.release=" + r.Version}
 	if !r.Quick {
-		env, args = append(env, "CGO_ENABLED=0"), append(args, "-trimpath")
+		env, args = append(env, "CGO_ENABLED=0"), append(args, "-trimpath", "-tags=nomsgpack")
 	}
 	if _, err := r.output(env, "go", append(args, "./cmd/tenon")...); err != nil {
 		return nil, err

@@ -9,7 +9,6 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"runtime/debug"
 	"sync"
 	"time"
 
@@ -104,7 +103,7 @@ func (s *service) work(ctx context.Context) error {
 	if s.flags.Retention.Duration > 0 {
 		beside.Go(func() { s.engine.Retain(ctx, s.flags.Retention.Duration) })
 	}
-	beside.Go(debug.FreeOSMemory) // An idle process would keep the garbage of its start for minutes.
+	beside.Go(func() { releaseWhenQuiet(ctx) })
 	err := s.engine.Serve(ctx)
 	if s.tracer != nil {
 		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), requestGrace)
