@@ -35,6 +35,9 @@ func fileDSN(path, options string) string {
 	return (&url.URL{Scheme: "file", Path: path, RawQuery: sharedOptions + options}).String()
 }
 
+// dueJobsIndex keeps River's scheduler from reading the job of every waiting run, every five seconds. Its table is made after Tenon's migrations.
+const dueJobsIndex = "CREATE INDEX IF NOT EXISTS river_job_due ON river_job (state, scheduled_at) WHERE state IN ('retryable', 'scheduled')"
+
 func readers() int { return min(max(4, runtime.GOMAXPROCS(0)), 16) }
 
 // connect opens a pool of a fixed size, which closes with the store.

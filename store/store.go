@@ -140,6 +140,9 @@ func (s *Store) openFile(ctx context.Context, path string, log *slog.Logger) err
 	if s.queue, err = openQueue(ctx, riversqlite.New(pool), log); err != nil {
 		return err
 	}
+	if _, err := pool.ExecContext(ctx, dueJobsIndex); err != nil {
+		return err
+	}
 	// The folder is ours, so any leader on record is dead. Nothing scheduled would fire until its term ran out.
 	if _, err := pool.ExecContext(ctx, "DELETE FROM river_leader"); err != nil {
 		return err
