@@ -32,7 +32,7 @@ const indexes = new WeakMap<Report["problems"], Map<string | undefined, Problem[
 function problemsByNode(problems: Report["problems"]) {
   let index = indexes.get(problems);
   if (!index) {
-    indexes.set(problems, (index = new Map()));
+    indexes.set(problems, (index = new Map<string | undefined, Problem[]>()));
     for (const problem of problems) index.set(problem.node, [...(index.get(problem.node) ?? []), problem]);
   }
   return index;

@@ -21,7 +21,7 @@ function useShared<T>(slice: (scene: Scene) => T) {
 /** A node's handles: the flow runs left to right, and a tool's top joins its agent's bottom. */
 export function Ports({ path, connectable }: { path: string; connectable: boolean }) {
   const id = useScene((scene) => contentsOf(scene).nodes.get(path)?.id ?? path);
-  const ports = useScene(useShared((scene: Scene) => portsAt(scene, path)));
+  const ports = useScene(useShared((scene) => portsAt(scene, path)));
   const errorWired = useScene((scene) =>
     contentsOf(scene)
       .edgesAt.get(path)

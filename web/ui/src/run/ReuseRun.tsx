@@ -25,7 +25,7 @@ export function ReuseRun({ run }: { run: Run }) {
       >
         <PencilRuler /> Load into draft
       </button>
-      {!run.scripted && !run.trial?.pinned?.length && !run.trial?.node && <KeepRun key={run.status} run={run} />}
+      {!run.scripted && !run.trial?.pinned.length && !run.trial?.node && <KeepRun key={run.status} run={run} />}
       <Toast message={error} dismiss={dismiss} />
     </div>
   );
