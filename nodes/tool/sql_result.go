@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -84,6 +85,16 @@ func (a sqlAction) refuseResult(code, size, fix string) error {
 		size += ", so it was rolled back"
 	}
 	return &nodes.Failure{Refused: true, Cause: nodes.Errorf(code, "%s gave %s: %s", a.what(), size, fix)}
+}
+
+var plainWordOrNumber = regexp.MustCompile(`^([A-Za-z][a-z]{0,14}|[0-9]{1,10})$`)
+
+// rowMasker is nil for a password that rows may hold by chance. Masking that would garble them, and give it away too.
+func rowMasker(from nodes.Connection) *nodes.Masker {
+	if plainWordOrNumber.MatchString(from.Password) {
+		return nil
+	}
+	return from.Masker()
 }
 
 // maskSQLValue leaves a value that holds no secret as it is, with all its digits and the order of its keys.

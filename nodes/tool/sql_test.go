@@ -230,3 +230,18 @@ func TestSQLLimits(t *testing.T) {
 	r.want(r.query(`DELETE FROM t WHERE pg_sleep(60) IS NOT NULL`, "effect: write, timeout: 200ms, retries: 0", ""), "failed ")
 	r.wantRows(5)
 }
+
+func TestSQLMasksAPasswordUnlessRowsMayHaveItByChance(t *testing.T) {
+	t.Parallel()
+	r := newSQLRig(t, `CREATE ROLE masked LOGIN`)
+	defer r.exec(`DROP ROLE masked`)
+	for password, want := range map[string]string{
+		"warehouse": "warehouse", "Analytics": "Analytics", "12345678": "12345678",
+		"warehouse9": "[secret]", "qzKwTrbnXpLd": "[secret]", "correcthorsebattery": "[secret]",
+	} {
+		r.exec(`ALTER ROLE masked PASSWORD '` + password + `'`)
+		r.conn.Username, r.conn.Password = "masked", password
+		r.errandRig = newErrandRig(t, r.conn)
+		r.want(r.query(`SELECT 'at `+password+`' a`, "", ""), `…{"a":"at `+want+`"}`)
+	}
+}

@@ -38,7 +38,7 @@ func (a sqlAction) transact(ctx context.Context, dial nodes.Dial, to nodes.Conne
 	}
 	defer func() { _ = conn.Close(ctx) }()
 
-	result, err := a.execute(ctx, conn, statement, to.Masker())
+	result, err := a.execute(ctx, conn, statement, rowMasker(to))
 	switch {
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		cause := nodes.Errorf("timeout", "%s was stopped after %s, and changed nothing", a.what(), time.Duration(a.Timeout))
