@@ -134,7 +134,11 @@ func TestALimitedKeyIsHeldOnEveryWayIn(t *testing.T) {
 	chat := func(model string) string {
 		return fmt.Sprintf(`{"model":%q,"messages":[{"role":"user","content":"Hi"}]}`, model)
 	}
+	asDelivery := maps.Clone(key)
+	asDelivery["Idempotency-Key"] = "webhook:" + store.Digest([]byte("a delivery to come"))
 	s.table([]call{
+		{name: "a start with a webhook's key", route: "POST /graphs/mine/runs", header: asDelivery, status: 403, code: "forbidden"},
+		{name: "a chat with it", route: "POST //v1/chat/completions", header: asDelivery, body: chat("my_talk"), status: 403},
 		{name: "the list", route: "GET /runs", header: key, status: 200, want: fields{"runs.#.id": fmt.Sprintf("[%q,%q,%q]", naming, failed, mine)}},
 		{name: "the list of another graph", route: "GET /runs?graph=theirs", header: key, status: 200, want: fields{"runs": "[]"}},
 		{name: "a draft's run", route: "GET /runs/" + draft, header: key, status: 404},

@@ -159,6 +159,9 @@ func (s *Server) hookSecret(hook store.Webhook, from hookSender) (string, error)
 	return secret, nil
 }
 
+// deliveryKey starts the idempotency key of a webhook's run.
+const deliveryKey = "webhook:"
+
 func (s *Server) runDelivery(c *gin.Context, t hookTarget, d hookDelivery) error {
 	reading, err := d.read(t.settings)
 	if err != nil {
@@ -171,7 +174,7 @@ func (s *Server) runDelivery(c *gin.Context, t hookTarget, d hookDelivery) error
 	start := d.start(t.hook.Graph, reading)
 	start.Version, start.Source = t.version.Number, t.version.Source
 	if reading.DeliveryID != "" {
-		start.IdempotencyKey, start.Merge = "webhook:"+store.Digest([]byte(reading.DeliveryID)), true
+		start.IdempotencyKey, start.Merge = deliveryKey+store.Digest([]byte(reading.DeliveryID)), true
 	}
 	ctx, patience, done := s.waiting(c.Request.Context(), wait{t.settings.Wait})
 	defer done()

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"strconv"
+	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/gin-gonic/gin"
@@ -169,6 +170,9 @@ func (s *Server) startOrStream(ctx context.Context, start runtime.Start, w wait,
 }
 
 func (s *Server) start(ctx context.Context, start runtime.Start, w wait) (*startReply, error) {
+	if callerOf(ctx).limited() && strings.HasPrefix(start.IdempotencyKey, deliveryKey) { // The delivery would be taken for a repeat.
+		return nil, forbidden("an Idempotency-Key that starts with %q is kept for the graph's webhook", deliveryKey)
+	}
 	ctx, patience, done := s.waiting(ctx, w)
 	defer done()
 	return started(s.engine.Start(ctx, start, patience))
