@@ -2,16 +2,38 @@ package runtime
 
 import "tenon/nodes"
 
-// defaultMaxEvents has room for 10,000 items of twenty nodes each, or 100,000 of two.
-const defaultMaxEvents = 1_000_000
+const (
+	// defaultMaxEvents has room for 10,000 items of twenty nodes each, or 100,000 of two.
+	defaultMaxEvents = 1_000_000
+	// defaultMaxJournalMiB is what a server can be asked to load, as it does to diagnose or retry a run.
+	defaultMaxJournalMiB = 2048
+)
 
-// attend runs a node or an item in a goroutine of its own. If the run has too many events, or the task panics outside its node's own
+// An extent is how long a journal is, or may be.
+type extent struct {
+	events int
+	bytes  int64
+}
+
+// reached is the error of a run whose journal has reached a limit, or nil.
+func (journal extent) reached(limit extent) *nodes.Error {
+	const advice = "the most that one may have; split the work over several runs"
+	switch {
+	case journal.events >= limit.events:
+		return nodes.Errorf("too_many_events", "the run has reached %d events, %s", limit.events, advice)
+	case journal.bytes >= limit.bytes:
+		return nodes.Errorf("journal_too_large", "the run has recorded %d MiB, %s", limit.bytes>>20, advice)
+	}
+	return nil
+}
+
+// attend runs a node or an item in a goroutine of its own. If the run's journal is full, or the task panics outside its node's own
 // code, it stops the run as a cancel does, so that the writes in flight are still recorded. The task then counts as suspended.
-func (x *execution) attend(t *task, events int) {
+func (x *execution) attend(t *task, journal extent) {
 	t.finished = false
 	err := x.engine.guard(x.row.ID, func() error {
-		if limit := x.engine.maxEvents; events >= limit {
-			x.stop(runEnd{Status: Failed, Error: nodes.Errorf("too_many_events", "the run has reached %d events, the most that one may have; split the work over several runs", limit)})
+		if full := journal.reached(x.engine.maxJournal); full != nil {
+			x.stop(runEnd{Status: Failed, Error: full})
 		} else {
 			t.finished = t.run()
 		}

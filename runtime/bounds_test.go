@@ -111,6 +111,20 @@ func TestARunWithTooManyEventsEndsWithItsWritesRecorded(t *testing.T) {
 	}
 }
 
+func TestARunWhoseJournalIsTooLargeEnds(t *testing.T) {
+	t.Parallel()
+	run, events := bounded(t, runtime.Config{World: runtime.Live(nil), MaxJournalMiB: 1}, document(`
+		each: {type: for_each, settings: {items: '{{ 1..100 }}', concurrency: 1, result: 1, body: {nodes: {a: {type: transform, settings: {value: '{{ repeat("x", 100000) }}'}}}}}}
+		after: {type: transform, settings: {value: 1}}`, "in each", "each.error after"))
+	size := 0
+	for _, e := range events {
+		size += len(e.Data)
+	}
+	if run.Status != runtime.Failed || run.Error.Code != "journal_too_large" || size < 1<<20 || size > 1<<20+110_000 {
+		t.Errorf("the run is %s (%v) after %d bytes", run.Status, run.Error, size)
+	}
+}
+
 func TestAPanicBetweenNodesFailsItsRunOnceItsWritesAreRecorded(t *testing.T) {
 	arrived, panicked := make(chan struct{}), make(chan struct{})
 	var armed atomic.Bool

@@ -32,11 +32,11 @@ func newCrew(x *execution, size int) *crew { return &crew{x: x, endings: make(ch
 func (c *crew) unfinished() int { return c.running + len(c.suspended) }
 
 func (c *crew) start(t *task) {
-	var events int
-	c.x.journal.read(func(s *state) { t.wakes, events = len(s.wakes), s.applied })
+	var journal extent
+	c.x.journal.read(func(s *state) { t.wakes, journal = len(s.wakes), extent{s.applied, s.size} })
 	c.running++
 	c.x.world.Go(func() {
-		c.x.attend(t, events)
+		c.x.attend(t, journal)
 		c.endings <- t
 	})
 }

@@ -44,7 +44,9 @@ type Config struct {
 	MaxQueued int
 	// MaxEvents is how many events a run may have before it is stopped. It is a million if unset.
 	MaxEvents int
-	Log       *slog.Logger
+	// MaxJournalMiB is the same for the size of their data. It is 2,048 if unset.
+	MaxJournalMiB int
+	Log           *slog.Logger
 	// Observe and Notifier may be nil.
 	Observe  Observer
 	Notifier *Notifier
@@ -58,16 +60,16 @@ type Decided struct {
 
 // Engine starts, advances and reads runs. What it refuses is a *nodes.Error; any other error is internal.
 type Engine struct {
-	store     *store.Store
-	types     nodes.Registry
-	world     nodes.World
-	scripted  func([]byte, []Decided) (nodes.World, error)
-	lease     time.Duration
-	log       *slog.Logger
-	maxQueued int
-	maxEvents int
-	observe   Observer
-	notifier  *Notifier
+	store      *store.Store
+	types      nodes.Registry
+	world      nodes.World
+	scripted   func([]byte, []Decided) (nodes.World, error)
+	lease      time.Duration
+	log        *slog.Logger
+	maxQueued  int
+	maxJournal extent
+	observe    Observer
+	notifier   *Notifier
 	// poll is how often it looks for what no job or notice has told it of.
 	poll time.Duration
 
@@ -92,7 +94,7 @@ func New(c Config) *Engine {
 		plans: plans, held: map[string]*execution{},
 		slots:  slots{limit: cmp.Or(c.MaxRunning, defaultMaxRunning), nudged: make(chan struct{}, 1)},
 		depths: depths{byGraph: map[string]int{}}, maxQueued: cmp.Or(c.MaxQueued, defaultMaxQueued),
-		maxEvents: cmp.Or(c.MaxEvents, defaultMaxEvents),
+		maxJournal: extent{events: cmp.Or(c.MaxEvents, defaultMaxEvents), bytes: int64(cmp.Or(c.MaxJournalMiB, defaultMaxJournalMiB)) << 20},
 	}
 }
 

@@ -129,6 +129,10 @@ var leads = map[string]lead{
 		[]string{"The run may have more items than one run can take.", "A loop may not be reaching its end."},
 		"Compare the number of items or turns in the trace with what you expect.",
 	},
+	"journal_too_large": {
+		[]string{"Each item or turn may fetch more than it needs.", "A loop may not be reaching its end."},
+		"Look in the trace for the nodes with the largest results. A reply that is taken as a file does not count.",
+	},
 	"expression_failed": {
 		[]string{"This run's data may lack what the expression expects.", "The expression may name the wrong field."},
 		"Compare the expression with the input and the upstream results that this run shows.",

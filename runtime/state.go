@@ -13,8 +13,9 @@ import (
 // state is a journal, folded. The worker that holds a run and every reader of it use this one fold.
 type state struct {
 	started runStarted
-	// applied counts the events so far.
+	// applied counts the events so far, and size the bytes of their data.
 	applied   int
+	size      int64
 	startedAt *time.Time
 	// stop is set once the run is stopping, and end once it has finished.
 	stop, end  *runEnd
@@ -78,6 +79,7 @@ func (s *state) applyAll(events []Event) {
 func (s *state) apply(e Event) {
 	s.recorded[eventKey{e.Step, e.Type}] = e
 	s.items.note(eventKey{e.Step, e.Type})
+	s.size += int64(len(e.Data))
 	if s.applied++; s.carrying() {
 		// The time that the run before spent is not this one's.
 		defer func(spent TimeSplit) { s.summarizer.time = spent }(s.summarizer.time)
