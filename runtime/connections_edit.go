@@ -37,12 +37,8 @@ func (c *Connections) Save(ctx context.Context, name string, conn nodes.Connecti
 		return invalidConnection(name, r.faults[0].Message)
 	}
 	defer c.forget()
-	if old.Kind == nodes.AuthOAuth2 && c.basis(old) != c.basis(r.Connection) {
-		if err := c.store.DropTokens(ctx, name); err != nil {
-			return err
-		}
-	}
-	return c.store.SaveConnection(ctx, name, graph.JSON(r.Connection))
+	keepTokens := old.Kind != nodes.AuthOAuth2 || c.basis(old) == c.basis(r.Connection)
+	return c.store.SaveConnection(ctx, name, graph.JSON(r.Connection), keepTokens)
 }
 
 // keepSecrets fills in the secrets that an edit left empty, where each would still go to the same place in the same way.

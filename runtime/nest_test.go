@@ -106,7 +106,7 @@ func TestARunKeepsTheGraphsThatItBeganWith(t *testing.T) {
 		r.publish("inner", inner(word))
 		runs = append(runs, r.run(outer, runtime.Waiting))
 	}
-	r.must(r.store.DeleteGraph(t.Context(), "inner"))
+	r.must(r.store.DeleteGraph(t.Context(), "inner", store.AnyRevision))
 	r.restart()
 	for i, want := range []string{`"old"`, `"new"`} {
 		r.must(r.decide(runs[i], runtime.Approve, ""))

@@ -14,9 +14,16 @@ type connection struct {
 }
 
 // SaveConnection encrypts a connection's settings and stores them, in place of any before.
-func (s *Store) SaveConnection(ctx context.Context, name string, settings []byte) error {
+func (s *Store) SaveConnection(ctx context.Context, name string, settings []byte, keepTokens bool) error {
 	row := connection{Name: name, Sealed: s.keys.seal(settings, name)}
-	return s.changeConnections(ctx, func(t *tx) error { return t.Clauses(clause.OnConflict{UpdateAll: true}).Create(&row).Error })
+	return s.changeConnections(ctx, func(t *tx) error {
+		if !keepTokens {
+			if err := t.dropTokens(name); err != nil {
+				return err
+			}
+		}
+		return t.Clauses(clause.OnConflict{UpdateAll: true}).Create(&row).Error
+	})
 }
 
 const connectionsMark = "connections"

@@ -36,7 +36,7 @@ func TestAnEvalKeepsItsRowsAndEndsWithItsLease(t *testing.T) {
 		is(t, s.DeleteEval(ctx, "g", "a"), ErrNotFound)
 		equal(t, len(must(s.EvalRows(ctx, "a", 0, 10))), 0)
 
-		is(t, s.DeleteGraph(ctx, "g"), nil)
+		is(t, s.DeleteGraph(ctx, "g", AnyRevision), nil)
 		is(t, errOf(s.Eval(ctx, "g", "b")), ErrNotFound)
 	})
 }

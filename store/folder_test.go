@@ -25,7 +25,7 @@ func TestAFolderWithAnOddNameIsPrivateAndKeepsItsData(t *testing.T) {
 	parent := t.TempDir()
 	opts := Options{Dir: filepath.Join(parent, "데이터 ?mode=ro&x#1 %41'")}
 	s := open(t, opts)
-	is(t, s.SaveConnection(t.Context(), "a", []byte("secret")), nil)
+	is(t, s.SaveConnection(t.Context(), "a", []byte("secret"), true), nil)
 
 	modes := map[string]fs.FileMode{}
 	for _, entry := range append(must(os.ReadDir(parent)), must(os.ReadDir(opts.Dir))...) {
@@ -90,7 +90,7 @@ func TestNoSecretIsOnDisk(t *testing.T) {
 	session := must(s.CreateSession(t.Context(), admin, Session{ExpiresAt: time.Now().Add(time.Hour)}))
 	_, apiKey, err := s.CreateAPIKey(t.Context(), APIKey{Name: "deploy", Role: Admin})
 	is(t, err, nil)
-	is(t, s.SaveConnection(t.Context(), "a", []byte("sk-very-secret")), nil)
+	is(t, s.SaveConnection(t.Context(), "a", []byte("sk-very-secret"), true), nil)
 
 	var disk []byte
 	for _, entry := range must(os.ReadDir(opts.Dir)) {

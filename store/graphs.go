@@ -110,11 +110,15 @@ func (s *Store) Graphs(ctx context.Context) ([]Graph, error) {
 }
 
 // DeleteGraph removes a graph's draft, fixture, versions, triggers, evals and memory, or is ErrNotFound.
-// Its runs stay, with their documents.
-func (s *Store) DeleteGraph(ctx context.Context, name string) error {
+// Its runs stay, with their documents. It is ErrConflict unless expect is the draft's revision, or AnyRevision.
+func (s *Store) DeleteGraph(ctx context.Context, name string, expect int) error {
 	return s.write(ctx, func(t *tx) error {
 		emptied := map[string]any{"deleted": true, "description": "", "source": nil, "fixture": nil, "version": 0, "published": ""}
-		if err := affected(liveGraph(t.DB, name).Updates(emptied), ErrNotFound); err != nil {
+		row, otherwise := liveGraph(t.DB, name), ErrNotFound
+		if expect != AnyRevision {
+			row, otherwise = row.Where("revision = ?", expect), ErrConflict
+		}
+		if err := affected(row.Updates(emptied), otherwise); err != nil {
 			return err
 		}
 		for _, table := range []string{"schedules", "ticks", "webhooks", "memories", "evals", "versions"} {

@@ -64,8 +64,8 @@ func TestARecreatedGraphInheritsNothing(t *testing.T) {
 		version := must(s.Publish(t.Context(), "g", old.Source, nil, nil))
 		is(t, s.CreateRun(t.Context(), Run{ID: "r", Graph: "g", Version: 1, Document: version.Document, Status: waiting}, nil, nil), nil)
 
-		is(t, s.DeleteGraph(t.Context(), "g"), nil)
-		is(t, s.DeleteGraph(t.Context(), "g"), ErrNotFound)
+		is(t, s.DeleteGraph(t.Context(), "g", AnyRevision), nil)
+		is(t, s.DeleteGraph(t.Context(), "g", AnyRevision), ErrNotFound)
 		is(t, errOf(s.Publish(t.Context(), "g", old.Source, nil, nil)), ErrNotFound)
 		is(t, errOf(s.SaveGraph(t.Context(), old.Draft, old.Revision)), ErrConflict)
 		equal(t, len(must(s.Graphs(t.Context()))), 0)
@@ -85,8 +85,18 @@ func TestExamplesAreSeededOnce(t *testing.T) {
 		is(t, s.SeedGraphs(t.Context(), examples), nil)
 		equal(t, string(must(s.Graph(t.Context(), "a")).Source), "mine")
 
-		is(t, s.DeleteGraph(t.Context(), "b"), nil)
+		is(t, s.DeleteGraph(t.Context(), "b", AnyRevision), nil)
 		is(t, s.SeedGraphs(t.Context(), examples), nil)
 		is(t, errOf(s.Graph(t.Context(), "b")), ErrNotFound)
+	})
+}
+
+func TestAStaleDeleteIsRefused(t *testing.T) {
+	onEach(t, func(t *testing.T, s *Store) {
+		must(s.SaveGraph(t.Context(), draft("g", "seen"), AnyRevision))
+		must(s.SaveGraph(t.Context(), draft("g", "saved since"), AnyRevision))
+		is(t, s.DeleteGraph(t.Context(), "g", 1), ErrConflict)
+		equal(t, string(must(s.Graph(t.Context(), "g")).Source), "saved since")
+		is(t, s.DeleteGraph(t.Context(), "g", 2), nil)
 	})
 }

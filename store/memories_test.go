@@ -73,7 +73,7 @@ func TestMemoriesAreListedAndForgottenWithinTheirGraph(t *testing.T) {
 		equal(t, must(s.Forget(t.Context(), MemoryFilter{Graph: "g", User: "u"})), 2)
 
 		must(s.SaveGraph(t.Context(), Draft{Name: "h"}, AnyRevision))
-		is(t, s.DeleteGraph(t.Context(), "h"), nil)
+		is(t, s.DeleteGraph(t.Context(), "h", AnyRevision), nil)
 		equal(t, list(MemoryFilter{Graph: "h"}), []string{"next "})
 		equal(t, list(MemoryFilter{Graph: "g"}), []string{"2", "next "})
 	})

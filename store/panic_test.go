@@ -13,6 +13,6 @@ func TestAWriteThatPanicsFailsAlone(t *testing.T) {
 		if revision := must(s.ConnectionsRevision(t.Context())); err == nil || revision != "" {
 			t.Errorf("the write gave %v, and left %q", err, revision)
 		}
-		is(t, s.SaveConnection(t.Context(), "c", nil), nil)
+		is(t, s.SaveConnection(t.Context(), "c", nil, true), nil)
 	})
 }

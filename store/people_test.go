@@ -146,11 +146,11 @@ func testAudit(t *testing.T, s *Store, admin User) {
 		is(t, s.write(t.Context(), func(t *tx) error { return t.Exec("ALTER TABLE " + from + " RENAME TO " + to).Error }), nil)
 	}
 	rename("audit_entries", "away")
-	equal(t, s.SaveConnection(ctx, "shop", []byte("{}")) != nil, true)
+	equal(t, s.SaveConnection(ctx, "shop", []byte("{}"), true) != nil, true)
 	is(t, errOf(s.Connection(ctx, "shop")), ErrNotFound)
 	rename("away", "audit_entries")
 
-	is(t, s.SaveConnection(ctx, "shop", []byte("{}")), nil)
+	is(t, s.SaveConnection(ctx, "shop", []byte("{}"), true), nil)
 	is(t, s.DeleteConnection(ctx, "shop"), nil)
 	is(t, s.SettleAudit(ctx), nil)
 	equal(t, len(entries()), 1)

@@ -21,7 +21,7 @@ func sealEach(t *testing.T, opts Options) (opens func(Options) bool) {
 	is(t, s.CreateRun(ctx, run, nil, nil), nil)
 	is(t, s.SeedGraphs(ctx, []Draft{{Name: "g"}}), nil)
 	is(t, errOf(s.SetWebhookSecret(ctx, "g", "hook")), nil)
-	is(t, s.SaveConnection(ctx, "c", []byte("connection")), nil)
+	is(t, s.SaveConnection(ctx, "c", []byte("connection"), true), nil)
 	is(t, s.Authorize(ctx, "c", s.Fingerprint([]byte("terms")), []byte("token")), nil)
 	for _, ticket := range "abcdef" {
 		is(t, s.BeginAuthorization(ctx, string(ticket), []byte("begun"), time.Hour), nil)

@@ -57,7 +57,7 @@ func TestATickIsSettledOnce(t *testing.T) {
 		equal(t, kept[keptTicks-1].At, second.NextAt)
 
 		last := must(s.Schedule(ctx, "g"))
-		is(t, s.DeleteGraph(ctx, "g"), nil)
+		is(t, s.DeleteGraph(ctx, "g", AnyRevision), nil)
 		is(t, s.AdvanceSchedule(ctx, pastTick(last)), ErrConflict)
 		equal(t, len(must(s.Ticks(ctx, "g"))), 0)
 	})

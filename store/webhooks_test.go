@@ -31,7 +31,7 @@ func TestAWebhookKeepsItsAddressAndHidesItsSecret(t *testing.T) {
 		equal(t, must(s.WebhookSecret(rotated)), "open sesame")
 		equal(t, must(s.WebhookSecret(must(s.SetWebhookSecret(ctx, "g", "")))), "")
 
-		is(t, s.DeleteGraph(ctx, "g"), nil)
+		is(t, s.DeleteGraph(ctx, "g", AnyRevision), nil)
 		is(t, errOf(s.WebhookAt(ctx, rotated.Token)), ErrNotFound)
 	})
 }

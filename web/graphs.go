@@ -119,7 +119,7 @@ func (s *Server) saveGraph(ctx context.Context, in *saveGraphInput) (*draftReply
 	case errors.Is(err, store.ErrConflict) && expect == store.NoRevision:
 		return nil, refuse(http.StatusPreconditionFailed, "graph_exists", "a graph named %q exists already", in.Name)
 	case errors.Is(err, store.ErrConflict):
-		return nil, stale("the draft of %q was changed at the same moment", in.Name)
+		return nil, stale(changedMeanwhile, in.Name)
 	case err != nil:
 		return nil, err
 	}
@@ -127,13 +127,24 @@ func (s *Server) saveGraph(ctx context.Context, in *saveGraphInput) (*draftReply
 }
 
 func (s *Server) deleteGraph(ctx context.Context, in *guardedInput) (*nothing, error) {
-	if _, err := s.graphAt(ctx, in.Name, in.IfMatch); err != nil {
+	g, err := s.graphAt(ctx, in.Name, in.IfMatch)
+	if err != nil {
 		return nil, err
 	}
-	return nil, missing(s.store.DeleteGraph(ctx, in.Name), noGraph, in.Name)
+	expect := store.AnyRevision
+	if in.IfMatch != "" {
+		expect = g.Revision
+	}
+	if err = s.store.DeleteGraph(ctx, in.Name, expect); errors.Is(err, store.ErrConflict) {
+		return nil, stale(changedMeanwhile, in.Name)
+	}
+	return nil, missing(err, noGraph, in.Name)
 }
 
-const noGraph = "there is no graph %q"
+const (
+	noGraph          = "there is no graph %q"
+	changedMeanwhile = "the draft of %q was changed at the same moment"
+)
 
 func (s *Server) graph(ctx context.Context, name string) (store.Graph, error) {
 	g, err := s.store.Graph(ctx, name)

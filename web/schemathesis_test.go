@@ -85,7 +85,7 @@ func (s *site) seedForSchemathesis() (runs []string) {
 	graphs, err := s.config.Store.Graphs(s.t.Context())
 	must(s.t, err)
 	for _, example := range graphs {
-		must(s.t, s.config.Store.DeleteGraph(s.t.Context(), example.Name))
+		must(s.t, s.config.Store.DeleteGraph(s.t.Context(), example.Name, store.AnyRevision))
 	}
 	sources := map[string]string{
 		"fails": failing("fails"), "hooked": hookedEcho,
