@@ -15,6 +15,7 @@ func TestImportAndExport(t *testing.T) {
 		{name: "under another name", route: "POST /graphs/mine/import", body: commented, status: 200, want: fields{"document.name": `"mine"`}},
 		{name: "a name that is taken", route: "POST /graphs/mine/import", body: commented, status: 412, code: "graph_exists"},
 		{name: "with no name", route: "POST /graphs/bare/import", body: `{"nodes": {"a": {"type": "input"}}}`, status: 200},
+		{name: "as Python writes JSON", route: "POST /graphs/py/import", body: `{"name": "x", "description": "\ud83d\udd27", "nodes": {}}`, status: 200, want: fields{"document.description": `"🔧"`}},
 		{name: "a fixture", route: "POST /graphs/x/import", body: "graph: a.yaml\ncases: []\n", status: 422, detail: "this is a fixture"},
 		{name: "another tool's", route: "POST /graphs/x/import", body: `{"nodes": [{}], "connections": {}}`, status: 422, detail: "another tool"},
 		{name: "broken", route: "POST /graphs/x/import", body: "nodes:\n  a: [", status: 422, code: "invalid_document"},
