@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -25,6 +26,8 @@ var (
 	// bareTemplate is a value that starts with {{, which YAML reads as an object in an object.
 	bareTemplate = regexp.MustCompile(`^[^"']*[:-][ \t]+\{\{`)
 	invisible    = regexp.MustCompile(`(^[ -]*|^[^:"']*:)[\x{A0}\x{2007}\x{202F}\x{200B}\x{3000}\x{FEFF}]`)
+	content      = regexp.MustCompile(`^\s*[^\s#]`)
+	slashLine    = regexp.MustCompile(`^\s*//`)
 	slashComment = regexp.MustCompile(`^(//|(-?[\d.]+|true|false|null)\s+//)\s`)
 )
 
@@ -37,6 +40,7 @@ var hints = []struct {
 }{
 	{"", regexp.MustCompile("^\\s*```"), "remove the lines of the Markdown fence around the text"},
 	{"", invisible, hintInvisible},
+	{"", slashLine, hintComments},
 	{"tab character", nil, "indent with spaces, not tabs"},
 	{"cannot start any token", nil, "indent with spaces, not tabs, and put text that starts with @, % or ` in quotes"},
 	{"Unicode character escape", nil, `write the character itself, or one escape such as \U0001F600`},
@@ -76,6 +80,10 @@ func yamlProblem(text []byte, err error) *Problem {
 	}
 	if at := strings.IndexAny(string(text), "\u0085\u2028\u2029"); at >= 0 && len(lineBreak.Split(string(text[:at]), -1)) == line-2 {
 		return syntax(line-2, "%s; this line holds a Unicode line separator, so replace it with a line break", fault.Message)
+	}
+	// A first line that has no key is text, which runs on until a later line's colon.
+	if first := slices.IndexFunc(lines, content.MatchString) + 1; has(invisible, first) || has(slashLine, first) {
+		line = first
 	}
 	for _, h := range hints {
 		switch {

@@ -57,6 +57,21 @@ func TestWhatLooksLikeASlipIsRead(t *testing.T) {
 	}
 }
 
+func TestASlipThatRunsOnIntoTheNextLinesIsNamed(t *testing.T) {
+	for source, want := range map[string]string{
+		"version:\u00a01\nname: a":          "f:1: …no-break space",
+		"# Mine.\na:\u00a01\n\nb: 2":        "f:2: …no-break space",
+		"// Mine.\n{\n  \"name\": \"a\"\n}": "f:1: …a comment starts with #",
+		"a: 1\n// Mine.\nb: 2":              "f:2: …a comment starts with #",
+		"a: |\n  // Code.\nb: c: d":         "f:3: …needs quotes",
+	} {
+		_, problems := Parse([]byte(source))
+		if start, words, _ := strings.Cut(want, "…"); !strings.HasPrefix(problems.In("f"), start) || !strings.Contains(problems.In("f"), words) {
+			t.Errorf("%q: got %q, want %q", source, problems.In("f"), want)
+		}
+	}
+}
+
 func TestAFaultInJSONOfSeveralLinesHasItsLine(t *testing.T) {
 	if _, err := ParseJSON([]byte("{\n  \"a\": 1,\n  \"b\": NaN\n}")); err == nil || !strings.HasSuffix(err.Error(), "on line 3") {
 		t.Errorf("got %v", err)
