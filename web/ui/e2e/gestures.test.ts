@@ -200,4 +200,11 @@ test("a rename rewrites what refers to the node, and nodes go between graphs as 
   await copy("Dear Ana");
   await page.keyboard.press("ControlOrMeta+v");
   await page.getByText("The clipboard holds no nodes.").waitFor();
+
+  // A second message does not cover the first.
+  await wire(page, "Out of clerk_3", "Out of reply_2");
+  const upper = await boxOf(page.getByText("The clipboard holds no nodes."));
+  const lower = await boxOf(page.getByText("Both are ways out"));
+  await photograph(page, "two-messages");
+  expect(lower.y).toBeGreaterThan(upper.y + upper.height);
 });

@@ -1,15 +1,18 @@
 import { X } from "lucide-react";
+import { createPortal } from "react-dom";
 import { Notice } from "./Notice";
 
-/** A failure that has no form to stand in. It stays until it is dismissed. */
+/** A failure that has no form to stand in. It stays until it is dismissed, stacked with any others. */
 export function Toast({ message, dismiss }: { message: string | undefined; dismiss: () => void }) {
-  if (!message) return null;
-  return (
+  const stack = document.getElementById("toasts");
+  if (!message || !stack) return null;
+  return createPortal(
     <div className="toast">
       <Notice tone="bad">{message}</Notice>
       <button className="icon" aria-label="Dismiss" onClick={dismiss}>
         <X />
       </button>
-    </div>
+    </div>,
+    stack,
   );
 }
