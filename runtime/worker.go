@@ -13,13 +13,18 @@ import (
 
 // Serve takes unfinished runs back, and works the queue and the schedules until ctx ends.
 // It then lets writes in flight finish, hands its runs back, and returns.
-func (e *Engine) Serve(ctx context.Context) error {
+func (e *Engine) Serve(ctx context.Context) error { return e.ServeAndTell(ctx, func() {}) }
+
+// ServeAndTell is Serve, and calls ready once runs can start here.
+func (e *Engine) ServeAndTell(ctx context.Context, ready func()) error {
 	if err := e.store.TakeBack(ctx); err != nil && ctx.Err() == nil {
 		return fmt.Errorf("cannot take unfinished runs back: %w", err)
 	}
 	// Only now may a run start here: TakeBack would have taken it away.
 	ctx, stop := context.WithCancel(ctx)
-	e.slots.open(ctx)
+	if e.slots.open(ctx); ctx.Err() == nil {
+		ready()
+	}
 
 	// Leases and notices are needed until the last run has left.
 	holding, idle := context.WithCancel(context.WithoutCancel(ctx))

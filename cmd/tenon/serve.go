@@ -76,12 +76,16 @@ func (c serveCommand) Run(base context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := c.announce(base, service, site, listener); err != nil {
+	if err := service.warnOfConnections(base); err != nil {
+		return err
+	}
+	token, err := site.SetupToken(base)
+	if err != nil {
 		return err
 	}
 
 	server := service.httpServer(service.watched(site))
-	group.Go(func() error { return service.work(ctx) })
+	group.Go(func() error { return service.work(ctx, c.greeting(listener, token)) })
 	group.Go(func() error {
 		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			return err
@@ -100,15 +104,8 @@ func (c serveCommand) Run(base context.Context) (err error) {
 	return group.Wait()
 }
 
-// announce prints where the server is, and warns of connections that no run can use.
-func (c serveCommand) announce(ctx context.Context, service *service, site *web.Server, listener net.Listener) error {
-	if err := service.warnOfConnections(ctx); err != nil {
-		return err
-	}
-	token, err := site.SetupToken(ctx)
-	if err != nil {
-		return err
-	}
+// greeting says where the server is, with the link that makes the first admin if there is a token for that.
+func (c serveCommand) greeting(listener net.Listener, token string) string {
 	addr := listener.Addr().(*net.TCPAddr)
 	url, reach := "http://"+addr.String(), ""
 	if addr.IP.IsUnspecified() {
@@ -118,6 +115,5 @@ func (c serveCommand) announce(ctx context.Context, service *service, site *web.
 	if token != "" {
 		text += "Make the first admin with this one-time link: " + cmp.Or(strings.TrimRight(c.PublicURL, "/"), url) + "/setup#" + token + "\n"
 	}
-	stdout.printf("%s", text)
-	return nil
+	return text
 }

@@ -36,7 +36,6 @@ func (f operatorFlags) operate(ctx context.Context, sys *system) (s *service, er
 		}
 		s.metrics = telemetry.NewMetrics(sys.store, version())
 		sys.observers = append(sys.observers, s.metrics.Observe)
-		stdout.printf("Metrics are at http://%s/metrics\n", s.monitor.Addr())
 	}
 	// The OTEL_ variables are often set for a whole cluster, so one that does not suit Tenon stops only its traces.
 	collector, err := telemetry.CollectorFrom(os.Getenv)
@@ -86,7 +85,8 @@ func (s *service) watched(site http.Handler) http.Handler {
 }
 
 // work is the engine's Serve. The monitor answers until the last run has been handed over.
-func (s *service) work(ctx context.Context) error {
+// Nothing is printed before the process is ready and hears signals, since scripts wait for its first line.
+func (s *service) work(ctx context.Context, greeting string) error {
 	ctx, stop := context.WithCancel(ctx)
 	var beside sync.WaitGroup
 	defer beside.Wait()
@@ -99,12 +99,15 @@ func (s *service) work(ctx context.Context) error {
 		server := s.httpServer(routes)
 		beside.Go(func() { _ = server.Serve(s.monitor) }) // Only Close ends it.
 		defer func() { _ = server.Close() }()
-	}
-	if s.flags.Retention.Duration > 0 {
-		beside.Go(func() { s.engine.Retain(ctx, s.flags.Retention.Duration) })
+		greeting = fmt.Sprintf("Metrics are at http://%s/metrics\n", s.monitor.Addr()) + greeting
 	}
 	beside.Go(func() { releaseWhenQuiet(ctx) })
-	err := s.engine.Serve(ctx)
+	err := s.engine.ServeAndTell(ctx, func() {
+		stdout.printf("%s", greeting)
+		if s.flags.Retention.Duration > 0 {
+			beside.Go(func() { s.engine.Retain(ctx, s.flags.Retention.Duration) })
+		}
+	})
 	if s.tracer != nil {
 		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), requestGrace)
 		defer cancel()

@@ -39,6 +39,5 @@ func (c workerCommand) Run(base context.Context) (err error) {
 	if err := service.warnOfConnections(base); err != nil {
 		return err
 	}
-	stdout.printf("Tenon is working on runs\n")
-	return service.work(ctx)
+	return service.work(ctx, "Tenon is working on runs\n")
 }
