@@ -110,6 +110,7 @@ nodes:
 func mirrorDatabase(t *testing.T) string {
 	database := storetest.Database(t)
 	check(t, storetest.Exec(database, "CREATE ROLE mirror LOGIN PASSWORD '"+marked+"'; CREATE TABLE echo (note text); GRANT SELECT ON echo TO mirror"))
+	t.Cleanup(func() { check(t, storetest.Exec(database, "DROP TABLE echo; DROP ROLE mirror")) })
 	check(t, storetest.Exec(database, "INSERT INTO echo VALUES ($1)", echoed()))
 	address, err := url.Parse(database)
 	check(t, err)
