@@ -10,14 +10,14 @@ import (
 )
 
 func TestViewersSeeTextStreamAndBeWithdrawn(t *testing.T) {
-	r := newRig(t, modeltest.Reply{Text: "Half an", Cut: true}, modeltest.Reply{Text: "A whole answer."})
-	_, watching := r.hold("/r")
-	id := r.begin(document("r: {type: http, settings: {url: $R/r}}\na: {type: agent, settings: {model: m/x, prompt: hi}}", "in r", "r a"))
+	// A viewer is not shown an attempt that it knows to have ended, so each waits for it.
+	seen, withdrawn := make(chan struct{}), make(chan struct{})
+	r := newRig(t, modeltest.Reply{Text: "Half an", Hold: seen, Cut: true}, modeltest.Reply{Text: "A whole answer.", Hold: withdrawn})
+	id := r.begin(document("a: {type: agent, settings: {model: m/x, prompt: hi}}", "in a"))
 
 	shown, seq := "", 0
 	for update, err := range r.Watch(t.Context(), id, 0) {
 		r.must(err)
-		watching()
 		for _, e := range update.Events {
 			var data struct{ Text string }
 			r.must(json.Unmarshal(e.Data, &data))
@@ -28,8 +28,11 @@ func TestViewersSeeTextStreamAndBeWithdrawn(t *testing.T) {
 				seq++
 			case e.Type == "text.withdrawn":
 				shown += "|withdrawn|"
+				close(withdrawn)
 			default:
-				shown += data.Text
+				if shown += data.Text; shown == "Half an" {
+					close(seen)
+				}
 			}
 		}
 	}
