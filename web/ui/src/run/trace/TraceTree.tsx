@@ -85,7 +85,8 @@ export function TraceTree({ trace, scale, now, height, folding, setFolding, pick
     moves[event.key]?.();
   }
 
-  const first = Math.max(0, Math.floor(top / rowHeight) - spare);
+  // When rows are folded away, top is past the end until the next scroll event.
+  const first = Math.max(0, Math.floor(Math.min(top, rows.length * rowHeight - height) / rowHeight) - spare);
   const drawn = new Set(Array.from({ length: Math.ceil(height / rowHeight) + 2 * spare }, (_, i) => first + i));
   const streamOf = (span: Span) => (span.agent && !span.ending ? own(streams, span.path) : undefined);
   return (
