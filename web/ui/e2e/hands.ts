@@ -158,7 +158,8 @@ export async function run(page: Page, input: string, more: Record<string, string
   );
   await startRun(page, input, more);
   const id = (await (await started).headerValue("Location"))?.replace(/.*\//, "") ?? "";
-  await region(page, "Outcome").locator(`a[href$="/${id}"]`).click();
+  // By the key, since the pane grows when a question comes, and the link would move from under a click.
+  await region(page, "Outcome").locator(`a[href$="/${id}"]`).press("Enter");
   await field(page, "Run status").waitFor();
 }
 
