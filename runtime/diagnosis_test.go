@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"tenon/nodes"
+	"tenon/nodes/model/modeltest"
 	"tenon/runtime"
 )
 
@@ -21,8 +22,7 @@ func TestEachWayOfFailingHasItsOwnDiagnosis(t *testing.T) {
 	net.DefaultResolver = &net.Resolver{PreferGo: true, Dial: func(context.Context, string, string) (net.Conn, error) { return nil, errors.New("no resolver") }}
 	t.Cleanup(func() { net.DefaultResolver = resolver })
 
-	r, gone, untrusted := newRig(t), httptest.NewServer(nil), httptest.NewUnstartedServer(nil)
-	gone.Close()
+	r, untrusted := newRig(t), httptest.NewUnstartedServer(nil)
 	untrusted.Config.ErrorLog = log.New(io.Discard, "", 0)
 	untrusted.StartTLS()
 	t.Cleanup(untrusted.Close)
@@ -40,7 +40,7 @@ func TestEachWayOfFailingHasItsOwnDiagnosis(t *testing.T) {
 			observed       string
 		}{
 			{"http://nowhere.invalid", "1m", runtime.PhaseDNS, "looking the host's name up"},
-			{gone.URL, "1m", runtime.PhaseConnect, "connection refused"},
+			{modeltest.Down(t), "1m", runtime.PhaseConnect, "connection refused"},
 			{untrusted.URL, "1m", runtime.PhaseTLS, "certificate"},
 			{r.receiver.URL + "/silent", "1s", runtime.PhaseWaiting, "before any byte of a reply"},
 			{r.receiver.URL + "/denied", "1m", runtime.PhaseReply, "status was 401"},

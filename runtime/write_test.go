@@ -3,7 +3,6 @@ package runtime_test
 import (
 	"fmt"
 	"net/http"
-	"net/http/httptest"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -70,9 +69,8 @@ func TestAWriteIsRetriedOnlyWhenItWasRefused(t *testing.T) {
 
 func TestAWriteThatReachesNoOneFails(t *testing.T) {
 	t.Parallel()
-	r, gone := newRig(t), httptest.NewServer(nil)
-	gone.Close()
-	run := r.run(strings.ReplaceAll(posting("retries: 1"), "$R", gone.URL), runtime.Failed)
+	r := newRig(t)
+	run := r.run(strings.ReplaceAll(posting("retries: 1"), "$R", modeltest.Down(t)), runtime.Failed)
 	r.wantEffects(run, "w failed")
 	if r.wantCode(run.Error, "no_connection"); run.Effects[0].Attempts != 2 || !strings.Contains(run.Error.Message, "connection refused") {
 		t.Errorf("got %+v after %d attempts", run.Error, run.Effects[0].Attempts)

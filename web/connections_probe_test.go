@@ -54,8 +54,6 @@ func guarded(t *testing.T) string {
 func TestAConnectionIsTestedWithNoSideEffect(t *testing.T) {
 	s, far := newSite(t, modeltest.Reply{Text: "OK"}), guarded(t)
 	mail := smtptest.New(t, smtptest.Options{Username: "desk", Password: rightSecret})
-	gone := httptest.NewServer(nil)
-	gone.Close()
 	database, err := url.Parse(storetest.Database(t))
 	must(t, err)
 	absent := *database
@@ -73,7 +71,7 @@ func TestAConnectionIsTestedWithNoSideEffect(t *testing.T) {
 		{connection: keyed("anthropic", far, rightSecret), says: "lists 2 models", names: `["large","small"]`},
 		{connection: keyed("openai_compatible", far+"/v1", wrongSecret), code: "http_status", says: "check the connection's credential"},
 		{connection: keyed("openai_compatible", far, rightSecret), code: "http_status", says: "usually ends in /v1"},
-		{connection: keyed("openai_compatible", gone.URL, rightSecret), code: "no_connection", says: "connection refused"},
+		{connection: keyed("openai_compatible", modeltest.Down(t), rightSecret), code: "no_connection", says: "connection refused"},
 		{connection: keyed("openai_compatible", s.model.URL, rightSecret), request: `{"model":"small"}`, says: "small answers"},
 		{connection: keyed("openai_compatible", far+"/v1", wrongSecret), request: `{"model":"small"}`, code: "model_error", says: "no such key"},
 		{connection: keyed("http", far+"/shop", rightSecret), says: "says nothing of the credential"},

@@ -135,8 +135,7 @@ func TestAddresses(t *testing.T) {
 	untrusted.Config.ErrorLog = log.New(io.Discard, "", 0)
 	untrusted.StartTLS()
 	defer untrusted.Close()
-	down := modeltest.New(t)
-	down.Close()
+	down := modeltest.Down(t) + "/v1"
 	root := strings.TrimSuffix(server.URL, "/v1")
 	tests := []struct {
 		name   string
@@ -144,7 +143,7 @@ func TestAddresses(t *testing.T) {
 		kind   model.Kind
 		says   []string
 	}{
-		{"server down", model.Compatible{BaseURL: down.URL + "?key=hidden"}, model.Unreachable, []string{down.URL, "is it running"}},
+		{"server down", model.Compatible{BaseURL: down + "?key=hidden"}, model.Unreachable, []string{down, "is it running"}},
 		{"no /v1", model.Compatible{BaseURL: root}, model.Rejected, []string{root + "/chat/completions", "404", "base_url"}},
 		{"no scheme", model.Compatible{BaseURL: strings.TrimPrefix(server.URL, "http://")}, model.Rejected, []string{"base_url", "http://"}},
 		{"https to a plain server", model.Compatible{BaseURL: strings.Replace(server.URL, "http", "https", 1)}, model.Rejected, []string{"base_url"}},
