@@ -91,7 +91,7 @@ test("wiring, moving, renaming and deleting all survive a reload", async ({ page
   await node(page, "constructor").locator("header").hover();
   await page.mouse.down();
   await page.mouse.move(700, 700, { steps: 8 });
-  await page.mouse.up();
+  await hands.letGo(page);
   await photograph(page, "ports");
 
   await hands.clickEdge(page, "Flow edge start → size");

@@ -165,7 +165,7 @@ test("a rename rewrites what refers to the node, and nodes go between graphs as 
   await page.mouse.move(first.x - 20, first.y - 20);
   await page.mouse.down();
   await page.mouse.move(last.x + last.width + 20, last.y + last.height + 60, { steps: 4 });
-  await page.mouse.up();
+  await hands.letGo(page);
   for (const id of ["clerk", "reply"]) await node(page, id).locator("header").click();
   await page.keyboard.up("Shift");
   await expect.poll(() => page.locator(".react-flow__node.selected").count()).toBe(4);

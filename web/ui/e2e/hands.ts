@@ -100,6 +100,12 @@ export async function boxOf(element: Locator) {
   return box;
 }
 
+/** Ends a drag. React Flow swallows clicks until a timer that it sets has run, which a busy browser puts after input. */
+export async function letGo(page: Page) {
+  await page.mouse.up();
+  await page.evaluate(() => new Promise((resolve) => setTimeout(resolve)));
+}
+
 /** Drags an element by its middle, to a point of the screen. */
 export async function drag(element: Locator, { x, y }: { x: number; y: number }) {
   const { mouse } = element.page();
@@ -109,7 +115,7 @@ export async function drag(element: Locator, { x, y }: { x: number; y: number })
   // A drag counts from its first step.
   await mouse.move(from.x + from.width / 2 + 4, from.y + from.height / 2);
   await mouse.move(x, y, { steps: 3 });
-  await mouse.up();
+  await letGo(element.page());
 }
 
 /** Drags from one port to another, each named by its tooltip. */
@@ -118,7 +124,7 @@ export async function wire(page: Page, from: string, to: string) {
   await page.mouse.down();
   const box = await boxOf(page.getByTitle(to, { exact: true }));
   await page.mouse.move(box.x + box.width / 2, box.y + box.height / 2, { steps: 4 });
-  await page.mouse.up();
+  await letGo(page);
   await checked(page);
 }
 

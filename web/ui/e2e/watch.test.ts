@@ -1,7 +1,7 @@
 import type { Page } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
 import { asText, at } from "../src/json";
-import { button, field, group, node, nodesOutOfView, region, runIs, shows } from "./hands";
+import { button, field, group, node, nodesOutOfView, region, runIs, shows, letGo } from "./hands";
 import { startLine } from "./line";
 import { accessible, photograph, test } from "./rig";
 
@@ -217,7 +217,7 @@ test("a long run has counts on its edges, and a trace that draws only what is in
   await page.mouse.move(300, 80);
   await page.mouse.down();
   await page.mouse.move(1000, 90, { steps: 3 });
-  await page.mouse.up();
+  await letGo(page);
   expect(await nodesOutOfView(page)).toContain("Node done");
   await page.getByRole("tree").press("End");
   await expect.poll(() => nodesOutOfView(page)).not.toContain("Node done");
