@@ -1,6 +1,10 @@
 package runtime
 
-import "tenon/graph"
+import (
+	"slices"
+
+	"tenon/graph"
+)
 
 // flow is the scheduling rule. Each edge is waiting, live or skipped. A node is
 // due once none of its incoming edges is waiting: to run if one is live, or else to be skipped.
@@ -12,7 +16,8 @@ type flow struct {
 }
 
 func newFlow(starts ...*graph.Node) *flow {
-	f := &flow{settled: map[*graph.Node]int{}, live: map[*graph.Node]bool{}, due: starts}
+	// starts is the plan's, which other items and runs share, so an append must not write into it.
+	f := &flow{settled: map[*graph.Node]int{}, live: map[*graph.Node]bool{}, due: slices.Clip(starts)}
 	for _, n := range starts {
 		f.live[n] = true
 	}
