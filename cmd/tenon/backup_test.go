@@ -103,7 +103,7 @@ func TestABackupTakenUnderLoadRestoresWholeAndRepeatsNoWrite(t *testing.T) {
 	var schedule struct{ Ticks []store.Tick }
 	eventually(t, "a tick after the restore", func() bool {
 		check(t, json.Unmarshal(s.must("GET", "/graphs/clock/schedule", ""), &schedule))
-		return schedule.Ticks[0].At.After(stopped) && schedule.Ticks[0].Outcome == runtime.TickStarted
+		return len(schedule.Ticks) > 0 && schedule.Ticks[0].At.After(stopped) && schedule.Ticks[0].Outcome == runtime.TickStarted
 	})
 	for _, tick := range schedule.Ticks {
 		if tick.At.After(taken) && tick.At.Before(stopped) && tick.Outcome != runtime.TickMissed {
