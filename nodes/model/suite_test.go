@@ -303,7 +303,7 @@ func TestEachClientClassesAFailureAndTriesOnce(t *testing.T) {
 			})
 		}
 		k := p.talk(t)
-		k.server.Close()
+		k.server.URL = modeltest.Down(t) + "/v1"
 		_, err := k.try()
 		_ = wantError(t, err, model.Unreachable)
 	})
