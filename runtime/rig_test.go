@@ -110,7 +110,7 @@ func (r *rig) boot() {
 	})
 	ctx, cancel := context.WithCancel(context.Background())
 	served := make(chan error)
-	go func(e *runtime.Engine) { served <- e.Serve(ctx) }(r.Engine)
+	go func(e *runtime.Engine) { served <- e.Serve(ctx, func() {}) }(r.Engine)
 	r.stopServing = sync.OnceFunc(func() {
 		cancel()
 		r.must(<-served)

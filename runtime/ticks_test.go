@@ -71,7 +71,7 @@ func TestATickWhoseJobIsLostStillComes(t *testing.T) {
 	connections, _ := runtime.NewConnections(db, nil, nil)
 	engine := runtime.New(runtime.Config{Store: db, Types: builtin.Registry(), World: runtime.Live(connections), Lease: time.Second})
 	served := make(chan error)
-	go func() { served <- engine.Serve(t.Context()) }()
+	go func() { served <- engine.Serve(t.Context(), func() {}) }()
 	t.Cleanup(func() { r.must(errors.Join(<-served, db.Close())) })
 
 	if ticks := r.overdueSince2020("lost", `{type: transform, settings: {value: 1}}`); ticks[0].Outcome != runtime.TickStarted {

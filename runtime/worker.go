@@ -13,10 +13,8 @@ import (
 
 // Serve takes unfinished runs back, and works the queue and the schedules until ctx ends.
 // It then lets writes in flight finish, hands its runs back, and returns.
-func (e *Engine) Serve(ctx context.Context) error { return e.ServeAndTell(ctx, func() {}) }
-
-// ServeAndTell is Serve, and calls ready once runs can start here.
-func (e *Engine) ServeAndTell(ctx context.Context, ready func()) error {
+// It calls ready once runs can start here.
+func (e *Engine) Serve(ctx context.Context, ready func()) error {
 	if err := e.store.TakeBack(ctx); err != nil && ctx.Err() == nil {
 		return fmt.Errorf("cannot take unfinished runs back: %w", err)
 	}

@@ -121,7 +121,7 @@ func TestAFileUploadedAtOneServerIsReadAtAnother(t *testing.T) {
 	first, _ := open()
 	second, worker := open()
 	served := make(chan error)
-	go func() { served <- worker.Serve(t.Context()) }()
+	go func() { served <- worker.Serve(t.Context(), func() {}) }()
 	t.Cleanup(func() { must(t, <-served) })
 
 	bill := first.expect(call{route: "POST /files?name=bill.pdf", body: billPDF, status: 201})

@@ -124,7 +124,7 @@ func newSealedSite(t *testing.T) *site {
 	types := nodes.NewRegistry(slices.DeleteFunc(builtin.Registry().Types(), func(t nodes.Type) bool { return t.Name == "code" })...)
 	engine := runtime.New(runtime.Config{Store: db, Types: types, World: sealedWorld{runtime.Live(connections)}, Scripted: fixtures.PlayWorld, Log: log})
 	served := make(chan error)
-	go func() { served <- engine.Serve(t.Context()) }()
+	go func() { served <- engine.Serve(t.Context(), func() {}) }()
 	t.Cleanup(func() { must(t, <-served) })
 
 	s.config = Config{Store: db, Engine: engine, Connections: connections, Types: types, AdminKey: adminKey, Log: log}

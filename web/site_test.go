@@ -78,7 +78,7 @@ func newSite(t *testing.T, replies ...modeltest.Reply) *site {
 	types := builtin.Registry()
 	engine := runtime.New(runtime.Config{Store: db, Types: types, World: runtime.Live(connections), Scripted: fixtures.PlayWorld, Log: log})
 	served := make(chan error)
-	go func() { served <- engine.Serve(t.Context()) }()
+	go func() { served <- engine.Serve(t.Context(), func() {}) }()
 	t.Cleanup(func() { must(t, <-served) })
 
 	life, shutDown := context.WithCancel(t.Context())

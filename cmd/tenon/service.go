@@ -102,7 +102,7 @@ func (s *service) work(ctx context.Context, greeting string) error {
 		greeting = fmt.Sprintf("Metrics are at http://%s/metrics\n", s.monitor.Addr()) + greeting
 	}
 	beside.Go(func() { releaseWhenQuiet(ctx) })
-	err := s.engine.ServeAndTell(ctx, func() {
+	err := s.engine.Serve(ctx, func() {
 		stdout.printf("%s", greeting)
 		if s.flags.Retention.Duration > 0 {
 			beside.Go(func() { s.engine.Retain(ctx, s.flags.Retention.Duration) })

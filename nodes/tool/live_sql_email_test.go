@@ -55,7 +55,7 @@ func newErrandRig(t *testing.T, conn nodes.Connection) errandRig {
 	world := &errandWorld{World: runtime.Live(connections), conn: conn}
 	engine := runtime.New(runtime.Config{Store: s, Types: builtin.Registry(), World: world})
 	served := make(chan error)
-	go func() { served <- engine.Serve(t.Context()) }()
+	go func() { served <- engine.Serve(t.Context(), func() {}) }()
 	t.Cleanup(func() {
 		if err := errors.Join(<-served, s.Close()); err != nil {
 			t.Error(err)

@@ -79,7 +79,7 @@ func mcpRun(t *testing.T, connections string, document []byte) (*runtime.Engine,
 	engine := runtime.New(runtime.Config{Store: db, Types: builtin.Registry(), World: runtime.Live(known)})
 	ctx, stop := context.WithCancel(t.Context())
 	served := make(chan error)
-	go func() { served <- engine.Serve(ctx) }()
+	go func() { served <- engine.Serve(ctx, func() {}) }()
 	t.Cleanup(func() {
 		stop()
 		if err := <-served; err != nil {
