@@ -6,7 +6,7 @@ import { button, checked, field, group, node, region, runIs, select, shows, type
 import { photograph, test } from "./rig";
 
 async function top(page: Page, id: string): Promise<number> {
-  return (await node(page, id).boundingBox())?.y ?? NaN;
+  return (await hands.boxOf(node(page, id))).y;
 }
 
 test("a run shows each agent's stages, its time, its cost and its events in words", async ({ page }) => {

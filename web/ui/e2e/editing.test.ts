@@ -88,10 +88,7 @@ test("wiring, moving, renaming and deleting all survive a reload", async ({ page
   await type(field(page, "Node id"), "constructor");
   await type(field(page, "Label"), "Builds it");
 
-  await node(page, "constructor").locator("header").hover();
-  await page.mouse.down();
-  await page.mouse.move(700, 700, { steps: 8 });
-  await hands.letGo(page);
+  await hands.drag(node(page, "constructor").locator("header"), { x: 700, y: 700 });
   await photograph(page, "ports");
 
   await hands.clickEdge(page, "Flow edge start → size");

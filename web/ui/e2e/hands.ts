@@ -94,7 +94,14 @@ export async function addNode(page: Page, title: string, path: string) {
   await rename(page, path);
 }
 
+/** Waits until the canvas stands still. A report resizes cards, and a new size or view takes two frames to draw. */
+async function still(page: Page) {
+  await page.locator("main[aria-busy=true]").waitFor({ state: "detached" });
+  await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
+}
+
 export async function boxOf(element: Locator) {
+  await still(element.page());
   const box = await element.boundingBox();
   if (!box) throw new Error(`${String(element)} is not on the screen`);
   return box;
@@ -120,6 +127,7 @@ export async function drag(element: Locator, { x, y }: { x: number; y: number })
 
 /** Drags from one port to another, each named by its tooltip. */
 export async function wire(page: Page, from: string, to: string) {
+  await still(page);
   await page.getByTitle(from, { exact: true }).hover();
   await page.mouse.down();
   const box = await boxOf(page.getByTitle(to, { exact: true }));
@@ -170,7 +178,8 @@ export async function run(page: Page, input: string, more: Record<string, string
 }
 
 /** The names of the nodes that are not wholly on the canvas. */
-export function nodesOutOfView(page: Page) {
+export async function nodesOutOfView(page: Page) {
+  await still(page);
   return page.locator(".react-flow").evaluate((canvas) => {
     const view = canvas.getBoundingClientRect();
     return [...canvas.querySelectorAll(".react-flow__node")].flatMap((card) => {
