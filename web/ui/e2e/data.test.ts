@@ -124,6 +124,7 @@ test("settings are written from a run's data", async ({ page, tenon, outside }) 
 
   await select(page, "size");
   const when = field(page, "When");
+  await row(page, "input.orders").waitFor();
   await type(when, '"Ada" == ');
   await page.keyboard.press("ControlOrMeta+i");
   await page.keyboard.press("Escape");

@@ -94,9 +94,10 @@ test("providers, presets and prices are set, and the environment's connection is
   page,
   tenon,
 }) => {
+  await page.goto("about:blank");
   await tenon.stop();
   await tenon.startAgain({ env: { OPENAI_API_KEY: "never-sent" } });
-  await link(page, "Connections").click();
+  await page.goto("/connections");
   const dialog = page.getByRole("dialog");
   const row = (name: string) => page.getByRole("listitem").filter({ has: page.locator("b", { hasText: name }) });
   await shows(row("openai"), "from the environment");

@@ -27,6 +27,18 @@ if (missing.length > 0) {
   process.stderr.write(`${message}\n`);
 }
 
+/** Runs in the page, and holds each request and each answer back by a random time of up to `ms`. */
+function lag(ms: number) {
+  const send = fetch.bind(window);
+  const pause = () => new Promise((resolve) => setTimeout(resolve, Math.random() ** 2 * ms));
+  window.fetch = async (...request) => {
+    await pause();
+    const response = await send(...request);
+    await pause();
+    return response;
+  };
+}
+
 interface Rig {
   browser: Browser;
   tenon: Tenon;
@@ -72,6 +84,7 @@ export const test = base
       context.on("request", (request) => {
         if (!request.url().startsWith(`${tenon.origin}/`)) errors.push(`a request to another host: ${request.url()}`);
       });
+      if (process.env.TENON_LAG) await context.addInitScript(lag, Number(process.env.TENON_LAG));
       const page = await context.newPage();
       await provide(page);
       if (task.result?.state === "fail") await photograph(page, "failure");

@@ -48,7 +48,8 @@ test("an imported file keeps its comments, and its versions are compared and rol
   expect(at(await tenon.call("GET", "/graphs/shop"), "revision")).toBe(1);
   await tenon.call("POST", "/graphs/shop/publish", {});
 
-  await type(field(page, "Label"), "Says goodbye to each visitor");
+  // In one edit: a save of the emptied field would take the label out of its place.
+  await field(page, "Label").fill("Says goodbye to each visitor");
   expect(await exported(page, "YAML")).toContain("shop's.\r\n  hello: {type: transform, label: Says goodbye to each");
   const json = parseJson(await exported(page, "JSON"));
   expect(String(at(json, "nodes", "hello", "settings", "value"))).toBe("9007199254740993");
