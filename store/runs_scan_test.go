@@ -80,13 +80,11 @@ func TestFindingQuestionsReadsNoRunThatHasEnded(t *testing.T) {
 	}
 }
 
-// BenchmarkListingRuns reads a page of the list among 100,000 runs and among 1,000,000, by turns, so that both meet the same load.
+// BenchmarkListingRuns has one store open at a time: SQLite's page cache is the process's, and one of two would get most of it.
 func BenchmarkListingRuns(b *testing.B) {
-	sizes := []int{100_000, 1_000_000}
 	for _, database := range []string{"sqlite", "postgres"} {
-		b.Run(database, func(b *testing.B) {
-			var stores []*Store
-			for _, size := range sizes {
+		for _, size := range []int{100_000, 1_000_000} {
+			b.Run(fmt.Sprint(database, "/", size), func(b *testing.B) {
 				opts := Options{Dir: b.TempDir()}
 				if database == "postgres" {
 					opts = postgresOptions(storetest.Database(b))
@@ -94,25 +92,15 @@ func BenchmarkListingRuns(b *testing.B) {
 				s := must(Open(b.Context(), opts))
 				b.Cleanup(func() { _ = s.Close() })
 				fillRuns(b.Context(), s, database, size)
-				stores = append(stores, s)
-			}
-			for _, page := range benchmarkPages() {
-				b.Run(page.name, func(b *testing.B) {
-					took := make([][]time.Duration, len(stores))
-					for b.Loop() {
-						for _, i := range rand.Perm(len(stores)) {
-							began := time.Now()
-							page.read(b.Context(), stores[i])
-							took[i] = append(took[i], time.Since(began))
+				for _, page := range benchmarkPages() {
+					b.Run(page.name, func(b *testing.B) {
+						for b.Loop() {
+							page.read(b.Context(), s)
 						}
-					}
-					for i, size := range sizes {
-						slices.Sort(took[i])
-						b.ReportMetric(took[i][len(took[i])/2].Seconds()*1000, fmt.Sprintf("median-ms/%d-runs", size))
-					}
-				})
-			}
-		})
+					})
+				}
+			})
+		}
 	}
 }
 
