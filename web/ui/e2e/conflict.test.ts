@@ -55,6 +55,44 @@ test("a graph that was deleted elsewhere can be saved again", async ({ page, ten
   expect(at(await tenon.call("GET", "/graphs/desk"), "document", "description")).toBe("Still wanted");
 });
 
+test("a conflict is settled only after a save that is under way", async ({ page, tenon, outside, expectedErrors }) => {
+  expectedErrors.push(/status of 412/, /status of 404/);
+  await openDesk(page, tenon, outside);
+  await tenon.call("DELETE", "/graphs/desk");
+  await field(page, "Description").fill("Still wanted");
+  await button(page, "Resolve…").waitFor();
+  const saving = await hold(page, "**/graphs/desk?*");
+  await page.keyboard.press("ControlOrMeta+s");
+  const held = await saving();
+  await button(page, "Resolve…").click();
+  await button(page, "Save it again").click();
+  await expect(tenon.call("GET", "/graphs/desk")).rejects.toThrow("there is no graph");
+  await held.continue();
+  await save(page);
+  expect(at(await tenon.call("GET", "/graphs/desk"), "document", "description")).toBe("Still wanted");
+});
+
+test("what is typed while a conflict is being settled is kept", async ({ page, tenon, outside, expectedErrors }) => {
+  expectedErrors.push(/status of 412/, /status of 404/);
+  await openDesk(page, tenon, outside);
+  await tenon.call("DELETE", "/graphs/desk");
+  await field(page, "Description").fill("First");
+  await button(page, "Resolve…").click();
+  const restoring = await hold(page, "**/api/v1/graphs/desk");
+  await button(page, "Save it again").click();
+  const held = await restoring();
+  await page.keyboard.press("Escape");
+  await field(page, "Description").fill("Second");
+  await held.continue();
+  await page.getByText("This graph was deleted elsewhere, so").waitFor({ state: "detached" });
+  expect(await field(page, "Description").inputValue()).toBe("Second");
+  await button(page, "Resolve…").click();
+  await field(page, "Mine. The saved one becomes a copy.").check();
+  await button(page, "Keep both").click();
+  await save(page);
+  expect(at(await tenon.call("GET", "/graphs/desk"), "document", "description")).toBe("Second");
+});
+
 test("an old tab does not run a draft that it has not shown", async ({ page, tenon, outside }) => {
   await openDesk(page, tenon, outside);
   await tenon.call("PUT", "/graphs/desk", { version: 1, name: "desk", nodes: { newer: { type: "input" } } });

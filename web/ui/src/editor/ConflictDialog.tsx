@@ -17,9 +17,9 @@ export function ConflictDialog() {
   if (!conflict) return null;
   const close = () => store.setState({ settling: false });
   async function restore() {
-    const { stored, document, adopt } = store.getState();
+    const { stored, document, settle } = store.getState();
     requireFinished(store.getState(), "First,");
-    adopt(await createGraph(stored.name, document));
+    await settle(() => createGraph(stored.name, document));
   }
   return conflict.theirs ? (
     <Dialog title="This graph was changed elsewhere" close={close}>
@@ -37,14 +37,16 @@ export function ConflictDialog() {
 function KeepBoth({ theirs, close }: { theirs: StoredDraft; close: () => void }) {
   const mine = useDraft((draft) => draft.document);
   const types = useDraft((draft) => draft.types);
-  const adopt = useDraft((draft) => draft.adopt);
+  const settle = useDraft((draft) => draft.settle);
   const [copyMine, setCopyMine] = useState(true);
   const [copy, setCopy] = useState(`${theirs.name}-copy`);
   const other = asDocument(theirs.document);
   async function keepBoth() {
     requireFinished({ document: mine, types }, "First,");
-    await (copyMine ? createGraph(copy, mine) : importGraph(copy, await exportGraph(theirs.name, "yaml")));
-    adopt(copyMine ? theirs : await saveDraft(theirs.name, mine, theirs.revision));
+    await settle(async () => {
+      await (copyMine ? createGraph(copy, mine) : importGraph(copy, await exportGraph(theirs.name, "yaml")));
+      return copyMine ? theirs : saveDraft(theirs.name, mine, theirs.revision);
+    });
   }
   return (
     <ActionForm submit="Keep both" action={keepBoth} cancel={close}>

@@ -63,8 +63,8 @@ export interface Draft extends Scene {
   save: () => Promise<boolean>;
   /** Sends what is unsaved, if anything is, and opens no dialog. */
   flush: () => Promise<boolean>;
-  /** Drops the document for one from the server. */
-  adopt: (stored: StoredDraft) => void;
+  /** Ends a conflict with the draft that `work` stores or chooses. It waits for saves under way, which would raise it again. */
+  settle: (work: () => Promise<StoredDraft>) => Promise<void>;
   /** It takes the place of one of the same name. */
   addConnection: (connection: Connection) => void;
 }
@@ -171,6 +171,10 @@ export function createDraft(first: StoredDraft, types: readonly NodeType[], conn
       show(to.document, to.history, to.selection);
     }
 
+    function adopt(stored: StoredDraft) {
+      set({ ...opened(stored, types), conflict: undefined, settling: false, unsaved: undefined });
+    }
+
     // A run or a version is made from the server's draft, which must be the one that this tab shows.
     async function catchUp() {
       const latest = await getDraft(get().stored.name).catch(nullIfGone);
@@ -180,7 +184,7 @@ export function createDraft(first: StoredDraft, types: readonly NodeType[], conn
       }
       if (latest.revision === get().stored.revision) return true;
       if (isDirty(get())) return flush();
-      get().adopt(latest);
+      adopt(latest);
       throw new Error("This graph was changed elsewhere, and this tab now shows that draft. Look it over first.");
     }
 
@@ -237,7 +241,15 @@ export function createDraft(first: StoredDraft, types: readonly NodeType[], conn
       redo: () => step("forth"),
       flush: () => inTurn(flush),
       save: () => inTurn(save),
-      adopt: (stored) => set({ ...opened(stored, types), conflict: undefined, settling: false, unsaved: undefined }),
+      settle(work) {
+        const { document } = get();
+        return inTurn(async () => {
+          const theirs = await work();
+          // The author may have closed the dialog meanwhile, and gone on editing.
+          if (get().document === document) adopt(theirs);
+          else set({ conflict: { theirs } });
+        });
+      },
       addConnection: (connection) =>
         set({ connections: [...get().connections.filter(({ name }) => name !== connection.name), connection] }),
     };
