@@ -7,7 +7,7 @@ GENERATED := docs/nodes.md docs/schema web/openapi.json web/ui/src/api/schema.d.
 
 .PHONY: build test bench bench-canvas crash-long lint generate fresh screenshot
 
-# The tag leaves out a codec of gin's that Tenon never uses, which is 3 MiB of an idle server's memory.
+# The tag leaves out a large codec of gin's that Tenon never uses.
 build:
 	CGO_ENABLED=0 go build -tags nomsgpack -o bin/tenon ./cmd/tenon
 
