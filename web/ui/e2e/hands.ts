@@ -68,7 +68,9 @@ export async function unfold(scope: Page | Locator, title: string) {
   if ((await fold.getAttribute("open")) === null) await fold.locator("> summary").click();
 }
 
+/** Selects a node in the editor. The page that is being left may draw it too. */
 export async function select(page: Page, id: string) {
+  await field(page, "Inspector").waitFor();
   await node(page, id).locator("header").click();
   await expect.poll(() => field(page, "Node id").inputValue()).toBe(id.replace(/.*\//, ""));
 }
