@@ -151,13 +151,19 @@ test("unsaved work outlives its session", async ({ page, tenon, outside, expecte
   expectedErrors.push(/status of 401/);
   await openDesk(page, tenon, outside);
   await page.context().clearCookies();
+  const checking = await hands.hold(page, "**/check");
   await field(page, "Description").fill("Typed before the session ended");
+  const response = await (await checking()).fetch();
   await type(field(page, "Email"), admin.email);
   await type(field(page, "Password"), admin.password);
   await page.keyboard.press("Enter");
   await page.getByRole("dialog").waitFor({ state: "detached" });
+  // A refusal from before signing in does not ask again.
+  await (await checking()).fulfill({ response });
   await save(page);
+  await checked(page);
   expect(at(await tenon.call("GET", "/graphs/desk"), "document", "description")).toBe("Typed before the session ended");
+  expect(await page.getByRole("dialog").count()).toBe(0);
 });
 
 test("a draft of any shape opens, and keeps what the canvas cannot draw", async ({ page, tenon }) => {

@@ -56,7 +56,7 @@ test("runs are filtered, searched and paged by their URL, and one is loaded into
   await field(page, "Version").selectOption("Any version");
   await field(page, "Time").selectOption("Last hour");
   await type(field(page, "Conversation"), "c-1");
-  await page.waitForURL("/runs?graph=shop&status=succeeded&user=u-1&conversation=c-1&time=hour");
+  await page.waitForURL("/runs?graph=shop&user=u-1&status=succeeded&time=hour&conversation=c-1");
   await page.reload();
   await shows(list, old.slice(-8));
   expect(await field(page, "Status").inputValue()).toBe("succeeded");

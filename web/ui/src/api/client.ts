@@ -44,16 +44,21 @@ function refusalOf({ status, headers }: Response, problem: unknown): Refusal {
   return new Refusal(status, code, `${lead}: ${detail || `it answered ${status}`}.${advice}`);
 }
 
+/** Counts the sign-ins, since a refusal of what was asked before the last one says nothing of the session. */
+let signIns = 0;
+
 async function send(request: Request): Promise<Response> {
+  const [asked, ofSession] = [signIns, /\/(session|setup)$/.test(request.url)];
   const response = await fetch(request).catch(() => {
     throw new Error("The server cannot be reached. Check that Tenon is running, then try again.");
   });
   const text = await response.text();
   if (!response.ok) {
-    if (response.status === 401 && !/\/(session|setup)$/.test(request.url)) useSessionLost.setState(true);
+    if (response.status === 401 && !ofSession && asked === signIns) useSessionLost.setState(true);
     if (response.status === 403) dispatchEvent(new Event(forbidden));
     throw refusalOf(response, tryJson(text).value);
   }
+  if (ofSession && request.method === "POST") signIns++;
   // openapi-fetch calls json() only on a response that states a length; otherwise it parses by itself.
   return new LosslessResponse(text, { headers: { "Content-Length": String(text.length) } });
 }

@@ -4,6 +4,7 @@ import type { components } from "../api/schema";
 import { Empty } from "../controls/Empty";
 import { Labelled } from "../controls/Labelled";
 import { Time } from "../controls/Time";
+import { useQuery } from "../controls/useQuery";
 import { actionName, deeds } from "./deeds";
 
 export async function loader({ request }: LoaderFunctionArgs) {
@@ -64,9 +65,9 @@ interface FilterProps {
 }
 
 function Filter({ label, name, all, values, word }: FilterProps) {
-  const [search, setSearch] = useSearchParams();
-  const chosen = search.get(name) ?? "";
-  const choose = (value: string) => setSearch({ ...Object.fromEntries(search), [name]: value, cursor: "" });
+  const [query, change] = useQuery();
+  const chosen = query.get(name) ?? "";
+  const choose = (value: string) => change({ [name]: value, cursor: "" });
   return (
     <Labelled label={label}>
       {(control) => (

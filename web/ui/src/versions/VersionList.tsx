@@ -1,18 +1,17 @@
 import { ArrowRight } from "lucide-react";
 import { useState } from "react";
-import { useSearchParams } from "react-router";
 import { Section } from "../controls/Section";
 import { Time } from "../controls/Time";
+import { useQuery } from "../controls/useQuery";
 import { useMay } from "../team/role";
 import { RollBackDialog } from "./RollBackDialog";
 import type { Versions } from "./VersionsPage";
 
-export function VersionList({ versions, from, to }: { versions: Versions["versions"]; from: number; to?: number }) {
-  const [, setQuery] = useSearchParams();
+export function VersionList({ versions }: Pick<Versions, "versions">) {
+  const [query, change] = useQuery();
+  const [from, to] = [query.get("from") ?? String(versions[0]?.version), query.get("to") ?? ""];
   const [rolling, setRolling] = useState<number>();
   const editable = useMay("builder");
-  const show = (earlier: string, later: string) =>
-    setQuery({ from: earlier, ...(later && { to: later }) }, { replace: true });
   const options = versions.map(({ version }) => (
     <option key={version} value={version}>
       Version {version}
@@ -47,11 +46,11 @@ export function VersionList({ versions, from, to }: { versions: Versions["versio
       </Section>
       <Section title="Compare">
         <div className="compare">
-          <select aria-label="From" value={from} onChange={({ target }) => show(target.value, String(to ?? ""))}>
+          <select aria-label="From" value={from} onChange={({ target }) => change({ from: target.value }, true)}>
             {options}
           </select>
           <ArrowRight />
-          <select aria-label="To" value={to ?? ""} onChange={({ target }) => show(String(from), target.value)}>
+          <select aria-label="To" value={to} onChange={({ target }) => change({ from, to: target.value }, true)}>
             <option value="">The draft</option>
             {options}
           </select>

@@ -82,7 +82,7 @@ function Compared({ versions, from, to }: Versions & { from: NonNullable<Version
             <Canvas />
           </ReactFlowProvider>
           <aside className="panel nokey" aria-label="Versions and changes">
-            <VersionList versions={versions} from={from.version} to={to?.version} />
+            <VersionList versions={versions} />
             <Changes comparison={comparison} />
           </aside>
         </main>

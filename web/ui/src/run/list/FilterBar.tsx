@@ -1,8 +1,8 @@
 import { Search } from "lucide-react";
 import { useEffect, useEffectEvent, useState, type ComponentProps } from "react";
-import { useLocation, useNavigate, useNavigation } from "react-router";
+import { useQuery } from "../../controls/useQuery";
 import { capitalised } from "../../controls/words";
-import { filtersIn, periods, queryWith, statuses, type Filters } from "./filters";
+import { filtersIn, periods, statuses, type Filters } from "./filters";
 
 interface Props {
   /** Absent on the page of one graph. */
@@ -11,13 +11,9 @@ interface Props {
 }
 
 export function FilterBar({ graphs, versions }: Props) {
-  const navigate = useNavigate();
-  const here = useLocation();
-  // While a list loads, its filters are already those that the next change adds to.
-  const { location: next } = useNavigation();
-  const filters = filtersIn(new URLSearchParams((next?.pathname === here.pathname ? next : here).search));
-  const change = (changes: Partial<Filters>, replace = false) =>
-    void navigate(queryWith({ ...filters, ...changes }), { replace });
+  const [query, changeQuery] = useQuery();
+  const filters = filtersIn(query);
+  const change = (changes: Partial<Filters>, replace = false) => changeQuery({ ...changes, cursor: "" }, replace);
   const typed = (name: keyof Filters) => ({
     value: filters[name],
     set: (text: string) => change({ [name]: text }, filters[name] !== ""),
